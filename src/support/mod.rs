@@ -1,0 +1,3 @@
+//! Building blocks that know no IR.
+
+pub mod source;
