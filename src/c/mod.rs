@@ -1,1 +1,3 @@
-//! The `c` module.
+//! The C front end.
+
+pub mod token;

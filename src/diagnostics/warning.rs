@@ -1,0 +1,184 @@
+//! The table of warnings, and the options that turn each on, off or into an error.
+
+use super::{Diagnostic, Severity};
+use crate::support::source::SourceMap;
+
+/// Stands in the table for "on unless turned off".
+const DEFAULT: &str = "";
+
+macro_rules! warnings {
+    ($($variant:ident $name:literal [$($group:expr),*] $help:literal;)*) => {
+        /// A warning that has a `-W` flag.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Warning { $($variant),* }
+
+        impl Warning {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
+        const TABLE: &[(&str, &[&str], &str)] = &[$(($name, &[$($group),*], $help)),*];
+    };
+}
+
+// Each line has the flag without `-W`, the flags that imply it, and its help text.
+warnings! {
+    Attributes "attributes" [DEFAULT] "Warn about attributes that are unknown or misplaced.";
+    BuiltinMacroRedefined "builtin-macro-redefined" [DEFAULT] "Warn when a built-in macro is redefined or undefined.";
+    Comment "comment" ["all", "comments"] "Warn about '/*' within a comment, and '//' comments over several lines.";
+    Cpp "cpp" [DEFAULT] "Show the text of '#warning' directives.";
+    Deprecated "deprecated" [DEFAULT] "Warn about deprecated features.";
+    EndifLabels "endif-labels" [DEFAULT] "Warn about text after '#else' and '#endif'.";
+    ExpansionToDefined "expansion-to-defined" ["extra", "pedantic"] "Warn when a macro in '#if' expands to 'defined'.";
+    Multichar "multichar" [DEFAULT] "Warn about character constants of several characters.";
+    Pedantic "pedantic" [] "Warn about all that strict ISO C forbids.";
+    Pragmas "pragmas" [DEFAULT] "Warn about malformed pragmas.";
+    Trigraphs "trigraphs" [DEFAULT] "Warn about trigraphs that are ignored.";
+    Undef "undef" [] "Warn when '#if' evaluates a name that is not a macro.";
+    UnknownPragmas "unknown-pragmas" ["all"] "Warn about pragmas that are not understood.";
+    UnusedMacros "unused-macros" [] "Warn about macros of the main file that are never used.";
+    VariadicMacros "variadic-macros" ["pedantic"] "Warn about variadic macros that the chosen standard lacks.";
+}
+
+impl Warning {
+    /// The flag without `-W`.
+    pub fn name(self) -> &'static str {
+        TABLE[self as usize].0
+    }
+
+    pub fn help(self) -> &'static str {
+        TABLE[self as usize].2
+    }
+
+    fn groups(self) -> &'static [&'static str] {
+        TABLE[self as usize].1
+    }
+
+    /// The table's own copy of `name`, if that is a warning or a group of them.
+    pub fn known_flag(name: &str) -> Option<&'static str> {
+        let mut flags = TABLE.iter().flat_map(|(own, groups, _)| std::iter::once(own).chain(*groups));
+        flags.find(|&&flag| flag == name && flag != DEFAULT).copied()
+    }
+
+    fn named_by(flag: &str) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |warning| warning.name() == flag || warning.groups().contains(&flag))
+    }
+}
+
+/// What becomes of a diagnostic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disposition {
+    Ignored,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Setting {
+    enabled: bool,
+    /// The warning's own flag was given, which outranks its groups whatever their order.
+    explicit: bool,
+    ever_enabled: bool,
+    as_error: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct WarningOptions {
+    /// `-w`
+    pub inhibit: bool,
+    /// `-Werror`
+    pub all_errors: bool,
+    /// `-pedantic-errors`, which goes with `apply("pedantic")`.
+    pub pedantic_errors: bool,
+    /// `-fpermissive`
+    pub permissive: bool,
+    /// `-Wsystem-headers`
+    pub system_headers: bool,
+    settings: Vec<Setting>,
+}
+
+impl Default for WarningOptions {
+    fn default() -> Self {
+        let setting =
+            |warning: &Warning| Setting { enabled: warning.groups().contains(&DEFAULT), ..Setting::default() };
+        Self {
+            inhibit: false,
+            all_errors: false,
+            pedantic_errors: false,
+            permissive: false,
+            system_headers: false,
+            settings: Warning::ALL.iter().map(setting).collect(),
+        }
+    }
+}
+
+impl WarningOptions {
+    /// Applies what follows `-W` in a flag, such as `all`, `no-undef` or `error=comment`. False if it is unknown.
+    pub fn apply(&mut self, flag: &str) -> bool {
+        let (flag, on) = flag.strip_prefix("no-").map_or((flag, true), |rest| (rest, false));
+        let error_for = flag.strip_prefix("error=");
+        let mut parts = error_for.unwrap_or(flag).splitn(2, '=');
+        let (name, level) = (parts.next().unwrap_or_default(), parts.next());
+        match name {
+            "error" => self.all_errors = on,
+            "system-headers" => self.system_headers = on,
+            _ if Warning::known_flag(name).is_none() => return false,
+            _ if error_for.is_none() => self.enable(name, on && level != Some("0")),
+            _ if on => self.set_disposition(name, Disposition::Error),
+            _ => self.set_as_error(name, false),
+        }
+        true
+    }
+
+    fn enable(&mut self, flag: &str, on: bool) {
+        for warning in Warning::named_by(flag) {
+            let (setting, explicit) = (&mut self.settings[warning as usize], warning.name() == flag);
+            if explicit || !setting.explicit {
+                *setting = Setting { enabled: on, explicit, ever_enabled: setting.ever_enabled | on, ..*setting };
+            }
+        }
+    }
+
+    fn set_as_error(&mut self, flag: &str, as_error: bool) {
+        Warning::named_by(flag).for_each(|warning| self.settings[warning as usize].as_error = Some(as_error));
+    }
+
+    pub(super) fn set_disposition(&mut self, flag: &str, disposition: Disposition) {
+        self.enable(flag, disposition != Disposition::Ignored);
+        self.set_as_error(flag, disposition == Disposition::Error);
+    }
+
+    pub(super) fn restore(&mut self, saved: &Self) {
+        for (setting, saved) in self.settings.iter_mut().zip(&saved.settings) {
+            *setting = Setting { ever_enabled: setting.ever_enabled, ..*saved };
+        }
+    }
+
+    pub fn is_enabled(&self, warning: Warning) -> bool {
+        self.settings[warning as usize].enabled
+    }
+
+    pub(super) fn was_ever_enabled(&self, warning: Warning) -> bool {
+        self.settings[warning as usize].ever_enabled
+    }
+
+    pub(super) fn disposition(&self, diagnostic: &Diagnostic, sources: &SourceMap) -> Disposition {
+        let always = Setting { enabled: true, ..Setting::default() };
+        let setting = diagnostic.flag.map_or(always, |flag| self.settings[flag as usize]);
+        let error_by_nature = match diagnostic.severity {
+            Severity::Error | Severity::Fatal => return Disposition::Error,
+            Severity::Note => return Disposition::Warning,
+            Severity::Warning => false,
+            Severity::Pedwarn => self.pedantic_errors,
+            Severity::Permerror => self.pedantic_errors || !self.permissive,
+        };
+        let is_error = setting.as_error.unwrap_or(error_by_nature || self.all_errors);
+        let is_hard = diagnostic.severity == Severity::Permerror && error_by_nature && is_error;
+        let is_quiet =
+            !self.system_headers && diagnostic.flag != Some(Warning::Cpp) && sources.is_system(diagnostic.location);
+        match (setting.enabled && (is_hard || !(self.inhibit || is_quiet)), is_error) {
+            (false, _) => Disposition::Ignored,
+            (true, false) => Disposition::Warning,
+            (true, true) => Disposition::Error,
+        }
+    }
+}
