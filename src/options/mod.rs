@@ -1,1 +1,332 @@
-//! The `options` module.
+//! Options: what the command line asked for, as plain data.
+//!
+//! Two tables hold every flag with its help text: `switches` (`-fNAME`) and `table` (the rest). Parsing, `--help` and
+//! spelling suggestions all read them. The names of warnings are in `diagnostics`.
+//!
+//! Invariant: a flag that changes the meaning of a program is honoured or refused (`refused`). Only flags that
+//! tune GCC's optimizer or its reports are accepted without effect (`ignored`).
+//! Not here: `-m` flags, which are kept in order for the target to interpret.
+
+mod dumps;
+mod ignored;
+mod parse;
+mod refused;
+mod switches;
+mod table;
+
+use std::path::PathBuf;
+
+pub use dumps::{DebugCounterLimit, DumpOptions, DumpRequest, PassFamily, PassOverride};
+pub use switches::Flags;
+
+use crate::diagnostics::WarningOptions;
+
+/// Everything that one command line says.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `--target=TRIPLE`; `None` is the default target.
+    pub target: Option<String>,
+    /// The `-m` flags in order, without the `-m`: `arch=rv64gc`, `no-relax`.
+    pub machine_flags: Vec<String>,
+    /// `--md=FILE`, in order.
+    pub overlays: Vec<PathBuf>,
+
+    pub standard: Standard,
+    /// The `-std=gnu*` dialects, as opposed to strict ISO C.
+    pub dialect: Dialect,
+    /// `-f[un]signed-char`; `None` leaves it to the target.
+    pub signed_char: Option<bool>,
+    /// `-fno-builtin-NAME`. See [`Options::is_builtin_enabled`].
+    disabled_builtins: Vec<String>,
+    pub preprocessor: PreprocessorOptions,
+
+    pub level: OptimizationLevel,
+    /// The `-fNAME` switches, with the defaults of `level` filled in.
+    pub flags: Flags,
+    /// `-fpic`, `-fPIE` and their like; `None` leaves it to the target.
+    pub position_independence: Option<PositionIndependence>,
+    /// `-ffp-contract=`; `None` is decided by the dialect. See [`Options::contracts_floating_point`].
+    fp_contract: Option<bool>,
+    /// `-fvisibility=`: for definitions that have no attribute.
+    pub visibility: Visibility,
+    /// `-g` is 2, `-g0` is 0.
+    pub debug_level: u8,
+    /// `-fmax-errors=`; 0 is no limit.
+    pub max_errors: usize,
+    pub color: ColorChoice,
+    pub warnings: WarningOptions,
+
+    pub dumps: DumpOptions,
+    /// `--passes=FILE`: replaces `passes.def`.
+    pub passes_file: Option<PathBuf>,
+    /// `--start-at=PASS`: the first pass to run on GIMPLE or RTL text.
+    pub start_at: Option<String>,
+    /// `--threads=N`; `None` is as many as the machine and make's jobserver allow.
+    pub threads: Option<usize>,
+
+    pub driver: DriverOptions,
+}
+
+impl Options {
+    /// Whether any optimization is on.
+    pub fn optimize(&self) -> bool {
+        self.level != OptimizationLevel::O0
+    }
+
+    /// `-Os` or `-Oz`.
+    pub fn optimize_size(&self) -> bool {
+        matches!(self.level, OptimizationLevel::Os | OptimizationLevel::Oz)
+    }
+
+    /// Whether `a * b + c` may become a fused multiply-add. ISO dialects need to be asked.
+    pub fn contracts_floating_point(&self) -> bool {
+        self.fp_contract.unwrap_or(self.dialect == Dialect::Gnu || self.flags.unsafe_math_optimizations)
+    }
+
+    /// Whether a call to the library function `name` may be taken to have its standard meaning.
+    pub fn is_builtin_enabled(&self, name: &str) -> bool {
+        self.flags.builtin && !self.flags.freestanding && !self.disabled_builtins.iter().any(|off| off == name)
+    }
+}
+
+/// The edition of C, in order of age.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standard {
+    C89,
+    /// C89 with Amendment 1, which brought digraphs.
+    C94,
+    C99,
+    C11,
+    #[default]
+    C17,
+    C23,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Gnu,
+    Iso,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OptimizationLevel {
+    #[default]
+    O0,
+    Og,
+    O1,
+    O2,
+    O3,
+    Os,
+    Oz,
+}
+
+impl OptimizationLevel {
+    /// The numbered level whose passes this one starts from.
+    pub fn number(self) -> u8 {
+        match self {
+            Self::O0 => 0,
+            Self::Og | Self::O1 => 1,
+            Self::O2 | Self::Os | Self::Oz => 2,
+            Self::O3 => 3,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PositionIndependence {
+    /// Addresses are fixed when linking.
+    Fixed,
+    /// For an executable, whose own symbols cannot be interposed. `level` is the value of `__PIE__`.
+    Executable { level: u8 },
+    /// For a shared library. `level` is the value of `__PIC__`.
+    Library { level: u8 },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Visibility {
+    #[default]
+    Default,
+    Protected,
+    Hidden,
+    Internal,
+}
+
+impl Visibility {
+    pub fn from_name(name: &str) -> Option<Self> {
+        Some(match name {
+            "default" => Self::Default,
+            "protected" => Self::Protected,
+            "hidden" => Self::Hidden,
+            "internal" => Self::Internal,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ColorChoice {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PreprocessorOptions {
+    /// `-D` and `-U`, in order.
+    pub macros: Vec<MacroOption>,
+    /// `-iquote`: searched for `"file"` only.
+    pub quote_folders: Vec<PathBuf>,
+    /// `-I`.
+    pub include_folders: Vec<PathBuf>,
+    /// `-isystem`. rgcc's own headers come next.
+    pub system_folders: Vec<PathBuf>,
+    /// The C library's folders, which the driver finds. They follow rgcc's own headers.
+    pub library_folders: Vec<PathBuf>,
+    /// `-idirafter`.
+    pub after_folders: Vec<PathBuf>,
+    /// `-nostdinc`: neither rgcc's headers nor the C library's.
+    pub no_standard_includes: bool,
+    /// `-include`.
+    pub forced_includes: Vec<PathBuf>,
+    /// `-imacros`.
+    pub macro_files: Vec<PathBuf>,
+    /// `-undef`: predefine only what the standard requires.
+    pub no_predefined_macros: bool,
+    /// `-trigraphs`, or an ISO dialect before C23.
+    pub trigraphs: bool,
+    /// `-P`.
+    pub no_line_markers: bool,
+    /// `-C`.
+    pub keep_comments: bool,
+    /// `-H`.
+    pub print_includes: bool,
+    pub macro_dump: Option<MacroDump>,
+    /// Set by the driver for `.S` files: stray tokens and unknown `#` lines pass through.
+    pub assembly: bool,
+    pub dependencies: DependencyOptions,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MacroOption {
+    /// `NAME`, `NAME=BODY` or `NAME(PARAMETERS)=BODY`, as written.
+    Define(String),
+    Undefine(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MacroDump {
+    /// `-dM`: the definitions in force at the end, and no text.
+    Only,
+    /// `-dD`: definitions among the text.
+    WithText,
+    /// `-dN`: as `-dD`, without the bodies.
+    Names,
+}
+
+/// The `-M` family. The driver writes the rule from the list of files that the preprocessor read.
+#[derive(Clone, Debug, Default)]
+pub struct DependencyOptions {
+    pub wanted: bool,
+    /// `-M` or `-MM`: the rule replaces the preprocessed text.
+    pub instead_of_output: bool,
+    pub skip_system_headers: bool,
+    /// `-MG`: a missing header is a dependency, not an error.
+    pub allow_missing: bool,
+    /// `-MP`.
+    pub phony_targets: bool,
+    /// `-MF`.
+    pub file: Option<PathBuf>,
+    /// `-MT` and `-MQ`, each with whether it still needs quoting for make.
+    pub targets: Vec<(String, bool)>,
+}
+
+/// Where to stop, from earliest to latest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Preprocess,
+    CheckSyntax,
+    Compile,
+    Assemble,
+    #[default]
+    Link,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Header,
+    PreprocessedC,
+    Assembly,
+    AssemblyWithPreprocessor,
+    Gimple,
+    Rtl,
+}
+
+/// A file or a linker flag. They share one list because the linker cares about their order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// `language` is that of the `-x` in force.
+    File {
+        path: PathBuf,
+        language: Option<Language>,
+    },
+    Linker(String),
+}
+
+/// A question that the driver answers instead of compiling.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Query {
+    Help(Option<String>),
+    Version,
+    MajorVersion,
+    FullVersion,
+    Machine,
+    SearchFolders,
+    Sysroot,
+    LibgccPath,
+    FilePath(String),
+    ProgramPath(String),
+    MultilibFolder,
+    MultilibOsFolder,
+    Multilibs,
+    Multiarch,
+}
+
+/// What only the driver reads.
+#[derive(Clone, Debug, Default)]
+pub struct DriverOptions {
+    pub stage: Stage,
+    pub inputs: Vec<Input>,
+    pub output: Option<PathBuf>,
+    pub query: Option<Query>,
+    pub verbose: bool,
+    /// `-###`.
+    pub dry_run: bool,
+    pub save_temporaries: bool,
+    pub sysroot: Option<PathBuf>,
+    /// `-B`.
+    pub tool_prefixes: Vec<PathBuf>,
+    /// `--specs=picolibc.specs`.
+    pub picolibc: bool,
+    /// `--oslib=`: picolibc's operating-system layer.
+    pub os_library: Option<String>,
+    /// `--crt0=`: picolibc's start-up variant.
+    pub crt0: Option<String>,
+    pub assembler_flags: Vec<String>,
+    /// `-L`.
+    pub library_folders: Vec<PathBuf>,
+    /// `-T`.
+    pub linker_scripts: Vec<PathBuf>,
+    pub link_static: bool,
+    pub shared: bool,
+    /// `-r`.
+    pub relocatable: bool,
+    /// `-pie` or `-no-pie`.
+    pub pie: Option<bool>,
+    pub pthread: bool,
+    pub no_start_files: bool,
+    pub no_default_libraries: bool,
+    pub no_libc: bool,
+}
