@@ -23,7 +23,7 @@ static IGNORED: &str = "
     -fvar-tracking* -fvariable-expansion-in-unroller -fvect-cost-model* -fverbose-asm -fversion-loops-for-strides
     -fdiagnostics-show-option -fshow-column -fweb -fwhole-program -fworking-directory -fdiagnostics-format=text -fzero-call-used-regs=skip
     -fcf-protection=none -ftrivial-auto-var-init=uninitialized
-    -no-canonical-prefixes -no-integrated-cpp -pass-exit-codes -shared-libgcc -static-libgcc";
+    -no-canonical-prefixes -no-integrated-cpp -pass-exit-codes -pipe -shared-libgcc -static-libgcc";
 
 pub fn is_ignored(flag: &str) -> bool {
     match flag.strip_prefix("-fno-") {

@@ -76,7 +76,6 @@ flags! {
             => parser.language = language(value)?;
         "-v" "Show the programs that are run" => o.driver.verbose = true;
         "-###" "Show the programs that would be run" => o.driver.dry_run = true;
-        "-pipe" "Avoid temporary files where possible, as is always done" => ();
         "-save-temps" "Keep the intermediate files" => o.driver.save_temporaries = true;
         "--save-temps" "Same as -save-temps" => o.driver.save_temporaries = true;
         "-B" [Either "PREFIX"] "Look for programs and libraries under PREFIX first" => o.driver.tool_prefixes.push(value.into());
