@@ -8,6 +8,7 @@
 //! Not here: `-m` flags, which are kept in order for the target to interpret.
 
 mod dumps;
+pub mod help;
 mod ignored;
 mod parse;
 mod refused;
@@ -19,7 +20,7 @@ use std::path::PathBuf;
 pub use dumps::{DebugCounterLimit, DumpOptions, DumpRequest, PassFamily, PassOverride};
 pub use switches::Flags;
 
-use crate::diagnostics::WarningOptions;
+use crate::diagnostics::{Message, WarningOptions};
 
 /// Everything that one command line says.
 #[derive(Clone, Debug, Default)]
@@ -184,6 +185,8 @@ pub struct PreprocessorOptions {
     pub system_folders: Vec<PathBuf>,
     /// The C library's folders, which the driver finds. They follow rgcc's own headers.
     pub library_folders: Vec<PathBuf>,
+    /// What to add to a message about a missing header, when the driver found no C library.
+    pub missing_library: Option<Message>,
     /// `-idirafter`.
     pub after_folders: Vec<PathBuf>,
     /// `-nostdinc`: neither rgcc's headers nor the C library's.
