@@ -1,1 +1,15 @@
-//! The `gimple` module.
+//! GIMPLE: the target-independent IR, a graph of blocks whose statements compute scalar or vector values.
+//!
+//! Values are always in SSA form. C variables start out as stack slots, which the `ssa` pass turns into values
+//! where it can. Aggregates exist only in memory: the gimplifier has already lowered bit-fields, complex numbers
+//! and the passing of structs. Integers have no sign; each operation says how it reads them.
+
+mod function;
+mod module;
+mod op;
+mod types;
+
+pub use function::{BlockData, Def, Function, Label, Slot, SlotData, Stmt, StmtData, Value};
+pub use module::*;
+pub use op::*;
+pub use types::Type;

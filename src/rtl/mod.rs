@@ -1,1 +1,17 @@
-//! The `rtl` module.
+//! RTL: instructions as expressions over registers and memory, in the vocabulary of machine descriptions.
+//!
+//! From expand until register allocation a function has phis, and a pseudo that is set exactly once is an SSA value:
+//! its definition dominates its uses. A pseudo that an expander sets twice or in part is a plain variable, as a hard register is.
+
+mod code;
+pub mod emit;
+mod expr;
+mod function;
+mod reg;
+mod walk;
+
+pub use code::Code;
+pub use expr::{MemAttrs, MemBase, Pool, Rtx, SymbolFlags, SymbolInfo};
+pub use function::*;
+pub use reg::{Reg, RegSet};
+pub use walk::Role;

@@ -1,3 +1,36 @@
 //! Building blocks that know no IR.
 
+pub mod arith;
+pub mod cfg;
+pub mod dominators;
+pub mod float;
+pub mod frequency;
+pub mod loops;
+pub mod memory;
+pub mod mode;
+pub mod named;
+pub mod origin;
 pub mod source;
+
+/// The name of something in the program or the assembly.
+pub type Name = std::sync::Arc<str>;
+
+/// Lets a struct be indexed by the keys of the tables that it holds.
+macro_rules! index_by {
+    ($owner:ty, $($table:ident: $key:ty => $value:ty),*) => {$(
+        impl std::ops::Index<$key> for $owner {
+            type Output = $value;
+
+            fn index(&self, key: $key) -> &$value {
+                &self.$table[key]
+            }
+        }
+
+        impl std::ops::IndexMut<$key> for $owner {
+            fn index_mut(&mut self, key: $key) -> &mut $value {
+                &mut self.$table[key]
+            }
+        }
+    )*};
+}
+pub(crate) use index_by;

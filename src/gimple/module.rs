@@ -1,0 +1,237 @@
+//! A translation unit: its symbols, their initial values, and the types that alias analysis knows.
+
+use super::function::{Function, Label};
+use super::op::Effects;
+use crate::support::Name;
+use crate::support::memory::{AddressSpace, Align};
+use crate::support::named::named_enum;
+use crate::support::source::Location;
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+
+#[derive(Default)]
+pub struct Module {
+    pub file_name: String,
+    pub symbols: PrimaryMap<Symbol, SymbolData>,
+    /// A body is absent while a pass works on it, so ask `SymbolData::is_defined` whether there is one.
+    pub bodies: SecondaryMap<Symbol, Option<Box<Function>>>,
+    pub alias_types: AliasTypes,
+    pub top_level_asm: Vec<Vec<u8>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(u32);
+entity_impl!(Symbol, "sym");
+
+#[derive(Clone, Debug)]
+pub struct SymbolData {
+    /// The name in the assembly, unique in the module.
+    pub name: Name,
+    pub kind: SymbolKind,
+    pub location: Location,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    /// This unit has its body, its storage or, for an alias, its target. Removing a symbol clears this.
+    pub is_defined: bool,
+    /// Must be emitted even if nothing refers to it.
+    pub is_kept: bool,
+    pub alias_of: Option<Symbol>,
+    pub section: Option<Name>,
+    pub align: Align,
+}
+
+#[derive(Clone, Debug)]
+pub enum SymbolKind {
+    Function(FunctionAttributes),
+    Variable(Variable),
+}
+
+named_enum! {
+    pub enum Linkage {
+        /// Made by the compiler and absent from the symbol table, as string literals are.
+        Private = "private",
+        Internal = "internal",
+        External = "external",
+        Weak = "weak",
+        Common = "common",
+        /// A C inline definition: the body may be inlined and is never emitted.
+        InlineOnly = "inline_only",
+    }
+}
+
+named_enum! {
+    pub enum Visibility {
+        Default = "default",
+        Protected = "protected",
+        Hidden = "hidden",
+        Internal = "internal",
+    }
+}
+
+named_enum! {
+    /// From the most general to the fastest.
+    pub enum TlsModel {
+        GlobalDynamic = "global-dynamic",
+        LocalDynamic = "local-dynamic",
+        InitialExec = "initial-exec",
+        LocalExec = "local-exec",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FunctionAttributes {
+    pub flags: FunctionFlags,
+    pub effects: Effects,
+    /// Priorities; 65535 when none was given.
+    pub constructor: Option<u16>,
+    pub destructor: Option<u16>,
+    /// Attributes that the target claimed, each with its string argument.
+    pub target: Vec<(String, Option<String>)>,
+}
+
+impl Default for FunctionAttributes {
+    fn default() -> Self {
+        Self {
+            flags: FunctionFlags::empty(),
+            effects: Effects::Any,
+            constructor: None,
+            destructor: None,
+            target: Vec::new(),
+        }
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct FunctionFlags: u32 {
+        const DECLARED_INLINE = 1 << 0;
+        const ALWAYS_INLINE = 1 << 1;
+        const NO_INLINE = 1 << 2;
+        const NO_CLONE = 1 << 3;
+        /// Callers may assume nothing from the body, nor the body from its callers.
+        const NO_IPA = 1 << 4;
+        const FLATTEN = 1 << 5;
+        const NO_RETURN = 1 << 6;
+        const RETURNS_TWICE = 1 << 7;
+        const COLD = 1 << 8;
+        const HOT = 1 << 9;
+        /// The result points to a fresh object.
+        const MALLOC = 1 << 10;
+        /// It is the C library's function of this name, with the standard meaning and prototype.
+        const STANDARD = 1 << 11;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Variable {
+    /// Unknown for a declaration of an incomplete type.
+    pub size: Option<u64>,
+    pub is_read_only: bool,
+    /// Its address has no identity, so equal contents may share storage, as for a string literal.
+    pub is_mergeable: bool,
+    pub thread_local: Option<TlsModel>,
+    pub space: AddressSpace,
+    /// Disjoint pieces by ascending offset. All other bytes are zero.
+    pub initializer: Vec<(u64, Datum)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    /// In the target's byte order.
+    Bytes(Vec<u8>),
+    /// As wide as a pointer.
+    Address { symbol: Symbol, offset: i64 },
+    /// `&&label - &&base + offset`, in `bytes` bytes.
+    Label { function: Symbol, label: Label, base: Option<Label>, offset: i64, bytes: u8 },
+}
+
+impl SymbolData {
+    /// An external declaration.
+    pub fn new(name: Name, kind: SymbolKind) -> Self {
+        Self {
+            name,
+            kind,
+            location: Location::UNKNOWN,
+            linkage: Linkage::External,
+            visibility: Visibility::Default,
+            is_defined: false,
+            is_kept: false,
+            alias_of: None,
+            section: None,
+            align: Align::BYTE,
+        }
+    }
+
+    pub fn function(&self) -> Option<&FunctionAttributes> {
+        match &self.kind {
+            SymbolKind::Function(attributes) => Some(attributes),
+            SymbolKind::Variable(_) => None,
+        }
+    }
+
+    pub fn variable(&self) -> Option<&Variable> {
+        match &self.kind {
+            SymbolKind::Variable(variable) => Some(variable),
+            SymbolKind::Function(_) => None,
+        }
+    }
+
+    pub fn has(&self, flags: FunctionFlags) -> bool {
+        self.function().is_some_and(|attributes| attributes.flags.intersects(flags))
+    }
+
+    /// Other units cannot name it.
+    pub fn is_local(&self) -> bool {
+        matches!(self.linkage, Linkage::Private | Linkage::Internal)
+    }
+
+    /// Whether the definition in this unit is the one that the program will use.
+    /// `interposable` says that a shared library is being built, whose exported symbols can be overridden.
+    pub fn has_final_definition(&self, interposable: bool) -> bool {
+        self.is_defined
+            && match self.linkage {
+                Linkage::Private | Linkage::Internal | Linkage::InlineOnly => true,
+                Linkage::External => !interposable || self.visibility != Visibility::Default,
+                Linkage::Weak | Linkage::Common => false,
+            }
+    }
+}
+
+/// What C's effective-type rule says about an access.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AliasTag(u32);
+entity_impl!(AliasTag, "tag");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AliasType(u32);
+entity_impl!(AliasType, "type");
+
+impl AliasTag {
+    /// May alias anything, as an access through `char` or a union does.
+    pub const ANY: Self = Self(0);
+}
+
+impl AliasType {
+    /// `char`, unions and `may_alias` types.
+    pub const ANY: Self = Self(0);
+}
+
+/// An access to a `leaf`, `offset` bytes into an object of type `base`. Within an array, the offset is that of element 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AccessPath {
+    pub base: AliasType,
+    pub offset: u64,
+    pub leaf: AliasType,
+}
+
+pub struct AliasTypes {
+    /// Each struct's members by ascending offset, an array member standing as its element. A scalar has none.
+    pub members: PrimaryMap<AliasType, Vec<(u64, AliasType)>>,
+    pub paths: PrimaryMap<AliasTag, AccessPath>,
+}
+
+impl Default for AliasTypes {
+    fn default() -> Self {
+        let any = AccessPath { base: AliasType::ANY, offset: 0, leaf: AliasType::ANY };
+        Self { members: [Vec::new()].into_iter().collect(), paths: [any].into_iter().collect() }
+    }
+}
