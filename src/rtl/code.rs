@@ -5,6 +5,7 @@ use crate::support::named::named_enum;
 
 named_enum! {
     /// Grouped by number of sub-expressions, which `arity` relies on.
+    #[expect(clippy::enum_variant_names, reason = "`code_label` is GCC's name")]
     pub enum Code {
         /// Sign-extended from the mode that it is used in, and without a mode of its own.
         ConstInt = "const_int",
