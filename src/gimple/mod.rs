@@ -4,11 +4,15 @@
 //! where it can. Aggregates exist only in memory: the gimplifier has already lowered bit-fields, complex numbers
 //! and the passing of structs. Integers have no sign; each operation says how it reads them.
 
+mod builder;
+pub mod fold;
 mod function;
 mod module;
 mod op;
 mod types;
 
+pub use builder::Builder;
+pub use fold::FoldContext;
 pub use function::{BlockData, Def, Function, Label, Slot, SlotData, Stmt, StmtData, Value};
 pub use module::*;
 pub use op::*;
