@@ -9,6 +9,7 @@ pub mod fold;
 mod function;
 mod module;
 mod op;
+pub mod passes;
 mod types;
 
 pub use builder::Builder;

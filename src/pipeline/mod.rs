@@ -1,1 +1,92 @@
-//! The `pipeline` module.
+//! The pass manager: reads `passes.def`, and owns gates, properties, dumps, timing and verification.
+//!
+//! It never knows what a pass does. Each module that has passes lists them in a `PASSES` table.
+
+mod body;
+mod counters;
+mod groups;
+mod manager;
+mod order;
+mod pass;
+mod reports;
+mod run;
+mod syntax;
+mod tree;
+mod workers;
+
+pub use pass::*;
+
+use crate::diagnostics::{Diagnostic, Diagnostics, msg};
+use crate::gimple::Module;
+use crate::options::Options;
+use crate::rtl;
+use crate::support::source::{Location, SourceMap, SourceText};
+use crate::target::Target;
+use manager::Manager;
+use std::io::Write;
+use tree::Pipeline;
+
+const PASSES: &[&[Pass]] = &[groups::PASSES, crate::gimple::passes::PASSES, crate::ipa::PASSES, rtl::passes::PASSES];
+
+/// A unit to compile. `expanded` holds the functions that were read as RTL.
+pub struct Unit {
+    pub module: Module,
+    pub expanded: Vec<rtl::Function>,
+}
+
+/// Gives the unit's assembly, or `None` after an error. Reports that flags ask for go to `log`.
+pub fn compile(
+    Unit { mut module, expanded }: Unit,
+    options: &Options,
+    target: &dyn Target,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+    log: &mut dyn Write,
+) -> Option<Vec<u8>> {
+    let loaded = load(options, sources).and_then(|pipeline| {
+        check_pass_names(options, &pipeline)?;
+        Ok((starting_point(options, &pipeline, !expanded.is_empty())?, pipeline))
+    });
+    let (start, pipeline) = loaded.map_err(|error| diagnostics.report(error)).ok()?;
+    let environment = Environment { options, target, sources };
+    let functions = Manager::new(environment, &pipeline, start).compile(&mut module, expanded, diagnostics, log)?;
+    Some(functions.into_iter().flat_map(|(_, text)| text).collect())
+}
+
+fn load(options: &Options, sources: &mut SourceMap) -> Result<Pipeline, Diagnostic> {
+    let (name, text) = match &options.passes_file {
+        Some(path) => (path.to_string_lossy(), SourceText::read(path)),
+        None => ("passes.def".into(), SourceText::new(include_bytes!("../../passes.def").to_vec())),
+    };
+    let unreadable = |cause| Diagnostic::fatal(Location::UNKNOWN, msg!("{0}: {1}", name, cause));
+    let text = text.map_err(unreadable)?;
+    let start = sources.add_file(&name, text.clone(), Location::UNKNOWN).map_err(unreadable)?;
+    let mut pipeline = Pipeline::default();
+    pipeline.extend(&syntax::parse(text.bytes(), start)?, &PASSES.concat())?;
+    pipeline.finish()?;
+    Ok(pipeline)
+}
+
+/// As in GCC, turning an unknown pass on or off is an error. Dumping one is not, as GCC's tests ask for many.
+fn check_pass_names(options: &Options, pipeline: &Pipeline) -> Result<(), Diagnostic> {
+    let nodes = pipeline.nodes();
+    let unknown =
+        options.dumps.overrides.iter().find(|it| !nodes.iter().any(|(node, _)| node.is_named(it.family, &it.pass)));
+    unknown.map_or(Ok(()), |it| {
+        let message = msg!("there is no {0} pass '{1}'; -fdump-passes lists them", it.family.name(), it.pass);
+        Err(Diagnostic::error(Location::UNKNOWN, message))
+    })
+}
+
+/// The index of the first node to run: the one that `--start-at` names, or else the first that takes the input's IR.
+fn starting_point(options: &Options, pipeline: &Pipeline, is_rtl: bool) -> Result<usize, Diagnostic> {
+    let nodes = pipeline.nodes();
+    let mut candidates = nodes.iter().map(|(node, _)| node).filter(|node| matches!(node.pass, Pass::Rtl(_)) == is_rtl);
+    let Some(name) = &options.start_at else {
+        return Ok(candidates.next().map_or(0, |node| node.index));
+    };
+    let start = candidates.find(|node| node.is_named(node.pass.family(), name));
+    start
+        .map(|node| node.index)
+        .ok_or_else(|| Diagnostic::error(Location::UNKNOWN, msg!("no pass '{0}' takes this input", name)))
+}

@@ -7,6 +7,7 @@ mod code;
 pub mod emit;
 mod expr;
 mod function;
+pub mod passes;
 mod reg;
 mod walk;
 

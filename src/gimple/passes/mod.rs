@@ -1,0 +1,5 @@
+//! The GIMPLE passes. `passes.def` gives their order.
+
+use crate::pipeline::Pass;
+
+pub const PASSES: &[Pass] = &[];

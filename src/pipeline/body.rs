@@ -1,0 +1,79 @@
+//! The few things that the manager does to a function between passes, for either IR.
+
+use super::{PassContext, Todo};
+use crate::{gimple, rtl};
+
+pub trait Body {
+    fn symbol(&self) -> gimple::Symbol;
+
+    /// Applies pending deletions and replacements.
+    fn sweep(&mut self);
+
+    fn cleanup_cfg(&mut self, cx: &mut PassContext);
+
+    fn verify(&self, cx: &PassContext) -> Result<(), String>;
+
+    fn print(&self, cx: &PassContext) -> String;
+
+    /// Panics if the IR is found to be invalid.
+    fn run_todo(&mut self, cx: &mut PassContext, todo: Todo) {
+        if todo.contains(Todo::CLEANUP_CFG) {
+            self.cleanup_cfg(cx);
+            self.sweep();
+        }
+        if todo.contains(Todo::VERIFY)
+            && let Err(fault) = self.verify(cx)
+        {
+            panic!("verification failed: {fault}");
+        }
+    }
+}
+
+impl Body for gimple::Function {
+    fn symbol(&self) -> gimple::Symbol {
+        self.symbol
+    }
+
+    fn sweep(&mut self) {
+        self.sweep();
+    }
+
+    fn cleanup_cfg(&mut self, _cx: &mut PassContext) {
+        self.remove_unreachable_blocks();
+    }
+
+    fn verify(&self, _cx: &PassContext) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn print(&self, _cx: &PassContext) -> String {
+        String::new()
+    }
+}
+
+impl Body for rtl::Function {
+    fn symbol(&self) -> gimple::Symbol {
+        self.symbol
+    }
+
+    fn sweep(&mut self) {
+        self.sweep();
+    }
+
+    fn cleanup_cfg(&mut self, _cx: &mut PassContext) {
+        self.remove_unreachable_blocks();
+    }
+
+    fn verify(&self, _cx: &PassContext) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn print(&self, _cx: &PassContext) -> String {
+        String::new()
+    }
+}
+
+/// What has to come before the functions of a dump for it to parse back.
+pub fn print_declarations(_module: &gimple::Module) -> String {
+    String::new()
+}

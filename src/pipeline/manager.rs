@@ -1,0 +1,242 @@
+//! Runs the pipeline over a module.
+//!
+//! Functions go through their passes in parallel, each in a `Run` of its own. What they report is merged in a fixed
+//! order, so nothing depends on the number of threads.
+
+use super::body::print_declarations;
+use super::counters::DebugCounters;
+use super::pass::{Environment, IpaContext, IpaPass, Pass, PassContext, Properties, Todo};
+use super::run::Run;
+use super::tree::{Node, Pipeline};
+use super::{order, reports, workers};
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity, msg};
+use crate::gimple::{self, Module, Symbol};
+use crate::options::{DumpRequest, PassOverride};
+use crate::rtl;
+use crate::support::source::Location;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+/// What this compilation's options say about one node of the pipeline, and the time spent in it.
+pub struct Instance<'a> {
+    pub gate: bool,
+    /// Overrides that name functions.
+    pub overrides: Vec<&'a PassOverride>,
+    pub dump: Option<&'a DumpRequest>,
+    pub nanoseconds: AtomicU64,
+}
+
+pub struct Manager<'a> {
+    environment: Environment<'a>,
+    pub(super) pipeline: &'a Pipeline,
+    pub(super) instances: Vec<Instance<'a>>,
+    counters: DebugCounters,
+    /// Passes before this position are skipped, and taken to have run.
+    pub(super) start: usize,
+    /// What holds for every function.
+    properties: Properties,
+    /// The text of each dump by node: what comes first, then each function's part.
+    dumps: BTreeMap<usize, (String, BTreeMap<Symbol, String>)>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| matches!(diagnostic.severity, Severity::Error | Severity::Fatal))
+}
+
+impl<'a> Manager<'a> {
+    pub fn new(environment: Environment<'a>, pipeline: &'a Pipeline, start: usize) -> Self {
+        let options = environment.options;
+        let instance = |(node, _): (&Node, usize)| {
+            let overrides = options.dumps.overrides.iter().filter(|it| node.is_named(it.family, &it.pass));
+            let (everywhere, overrides): (Vec<_>, _) = overrides.partition(|it| it.functions.is_empty());
+            let dump = options.dumps.requests.iter().rfind(|request| {
+                node.is_named(request.family, &request.pass)
+                    || (request.family == node.pass.family() && request.pass == "all")
+            });
+            let gate = everywhere.last().map_or_else(|| node.pass.gate(options), |last| last.enabled);
+            Instance { gate, overrides, dump, nanoseconds: AtomicU64::new(0) }
+        };
+        Self {
+            environment,
+            pipeline,
+            instances: pipeline.nodes().into_iter().map(instance).collect(),
+            counters: DebugCounters::new(&options.dumps.counter_limits),
+            start,
+            properties: Properties::GIMPLE,
+            dumps: BTreeMap::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// Gives the assembly of each function in order of their symbols, or `None` after an error.
+    /// `expanded` are functions that were read as RTL.
+    pub fn compile(
+        mut self,
+        module: &mut Module,
+        expanded: Vec<rtl::Function>,
+        diagnostics: &mut Diagnostics,
+        log: &mut dyn Write,
+    ) -> Option<Vec<(Symbol, Vec<u8>)>> {
+        let result = catch_unwind(AssertUnwindSafe(|| self.run_lists(module, expanded)));
+        self.write_reports(log);
+        let failed = has_errors(&self.diagnostics);
+        self.diagnostics.into_iter().for_each(|diagnostic| diagnostics.report(diagnostic));
+        Some(result.unwrap_or_else(|panic| resume_unwind(panic))).filter(|_| !failed)
+    }
+
+    fn run_lists(&mut self, module: &mut Module, expanded: Vec<rtl::Function>) -> Vec<(Symbol, Vec<u8>)> {
+        let [lowering, small_ipa, regular_ipa, late_ipa, per_function] = &self.pipeline.lists;
+        let all = module.symbols.keys().collect();
+        self.update_bodies(module, all, |run, func| run.list(lowering, func));
+        for node in small_ipa.iter().chain(regular_ipa).chain(late_ipa) {
+            match node.pass {
+                _ if has_errors(&self.diagnostics) => return Vec::new(),
+                _ if !self.instances[node.index].gate => {}
+                _ if node.index < self.start => self.run_nested(node, module, |_, _| {}),
+                Pass::Ipa(pass) => pass.run(self, node, module),
+                Pass::SimpleIpa(pass) => {
+                    self.execute_ipa(node, module, |cx| pass.execute(cx));
+                    self.run_nested(node, module, |_, _| {});
+                }
+                Pass::Gimple(_) | Pass::Expand(_) | Pass::Rtl(_) => unreachable!("the lists were checked"),
+            }
+        }
+        if has_errors(&self.diagnostics) {
+            return Vec::new();
+        }
+
+        let bodies: Vec<_> = module.bodies.values_mut().filter_map(Option::take).collect();
+        let is_emitted = |func: &gimple::Function| module.symbols[func.symbol].linkage != gimple::Linkage::InlineOnly;
+        let jobs =
+            bodies.into_iter().filter(|func| is_emitted(func)).map(|func| (func.symbol, func.stmt_count(), func));
+        let mut texts = self.for_each(module, jobs.collect(), |run, func| run.compile(per_function, Some(func), None));
+        let jobs = expanded.into_iter().map(|func| (func.symbol, func.insn_count(), func));
+        texts.extend(self.for_each(module, jobs.collect(), |run, func| run.compile(per_function, None, Some(func))));
+        texts
+    }
+
+    pub(super) fn run_regular_ipa<P: IpaPass>(&mut self, pass: &P, node: &Node, module: &mut Module) {
+        let jobs = module.bodies.values().flatten().map(|func| (func.symbol, func.stmt_count(), func)).collect();
+        let summaries = self.for_each(module, jobs, |run, func| run.timed(node, |cx| pass.summarize(cx, func)));
+        let plan = self.execute_ipa(node, module, |cx| pass.execute(cx, summaries));
+        self.run_nested(node, module, |run, func| run.execute(node, func, |cx, func| pass.transform(cx, &plan, func)));
+    }
+
+    fn execute_ipa<R>(&mut self, node: &Node, module: &mut Module, execute: impl FnOnce(&mut IpaContext) -> R) -> R {
+        let instance = &self.instances[node.index];
+        let mut cx = PassContext::new(self.environment, &self.counters, &mut *module);
+        cx.details = instance.dump.map(|_| String::new());
+        let started = Instant::now();
+        let result = catch_unwind(AssertUnwindSafe(|| execute(&mut cx)));
+        instance.nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        self.diagnostics.append(&mut cx.diagnostics);
+        let result = result.unwrap_or_else(|panic| {
+            let message = msg!("during ipa pass '{0}'", node.name);
+            self.diagnostics.push(Diagnostic::new(Severity::Note, None, Location::UNKNOWN, message));
+            resume_unwind(panic)
+        });
+        if let Some(details) = cx.details {
+            self.dumps.entry(node.index).or_default().0 = details + &print_declarations(module);
+        }
+        if matches!(node.pass, Pass::SimpleIpa(_))
+            && (instance.dump.is_some() || self.environment.options.flags.checking)
+        {
+            let all = module.symbols.keys().collect();
+            self.update_bodies(module, all, |run, func| run.execute(node, func, |_, _| Todo::NONE));
+        }
+        result
+    }
+
+    /// Runs `first` and then the passes nested in `node` on each function, callees before callers.
+    fn run_nested(
+        &mut self,
+        node: &Node,
+        module: &mut Module,
+        first: impl Fn(&mut Run<'_>, &mut gimple::Function) + Sync,
+    ) {
+        if node.children.is_empty() && !matches!(node.pass, Pass::Ipa(_)) {
+            return;
+        }
+        let before = self.properties;
+        for wave in order::bottom_up_waves(module) {
+            self.properties = before;
+            self.update_bodies(module, wave, |run, func| {
+                first(run, func);
+                run.list(&node.children, func);
+            });
+        }
+    }
+
+    /// Takes the bodies of `symbols` out of the module while `update` works on them.
+    fn update_bodies(
+        &mut self,
+        module: &mut Module,
+        symbols: Vec<Symbol>,
+        update: impl Fn(&mut Run<'_>, &mut gimple::Function) + Sync,
+    ) {
+        let bodies = symbols.into_iter().filter_map(|symbol| module.bodies[symbol].take());
+        let jobs = bodies.map(|func| (func.symbol, func.stmt_count(), func)).collect();
+        let updated = self.for_each(module, jobs, |run, mut func| {
+            update(run, &mut func);
+            func
+        });
+        for (symbol, func) in updated {
+            module.bodies[symbol] = Some(func);
+        }
+    }
+
+    /// Each job is a function's symbol, its size, and what `work` needs.
+    fn for_each<J: Send, R: Send>(
+        &mut self,
+        module: &Module,
+        jobs: Vec<(Symbol, usize, J)>,
+        work: impl Fn(&mut Run<'_>, J) -> R + Sync,
+    ) -> Vec<(Symbol, R)> {
+        let run_one = |(symbol, _, job)| {
+            let cx = PassContext::new(self.environment, &self.counters, module);
+            let mut run =
+                Run { manager: self, cx, symbol, properties: self.properties, dumps: Vec::new(), current: None };
+            let result = catch_unwind(AssertUnwindSafe(|| work(&mut run, job)));
+            if result.is_err() {
+                run.note_crash();
+            }
+            (symbol, result, run.properties, run.dumps, run.cx.diagnostics)
+        };
+        let outcomes = workers::map(self.environment.options, jobs, |job| job.1, run_one);
+        if let Some(common) = outcomes.iter().map(|outcome| outcome.2).reduce(Properties::intersection) {
+            self.properties = common;
+        }
+        let merge =
+            |(symbol, result, _, dumps, diagnostics): (_, std::thread::Result<R>, _, Vec<(usize, String)>, _)| {
+                self.diagnostics.extend::<Vec<_>>(diagnostics);
+                for (node, text) in dumps {
+                    let (_, functions) =
+                        self.dumps.entry(node).or_insert_with(|| (print_declarations(module), BTreeMap::new()));
+                    functions.insert(symbol, text);
+                }
+                (symbol, result.unwrap_or_else(|panic| resume_unwind(panic)))
+            };
+        outcomes.into_iter().map(merge).collect()
+    }
+
+    fn write_reports(&mut self, log: &mut dyn Write) {
+        let options = self.environment.options;
+        // A report that cannot be shown is no reason to fail the compilation.
+        if options.flags.dump_passes {
+            let _ = reports::list_passes(self.pipeline, &self.instances, log);
+        }
+        if options.flags.time_report {
+            let _ = reports::report_times(self.pipeline, &self.instances, log);
+        }
+        for (index, (mut text, functions)) in std::mem::take(&mut self.dumps) {
+            text.extend(functions.into_values());
+            let file = self.instances[index].dump.and_then(|request| request.file.as_ref());
+            self.diagnostics
+                .extend(reports::write_dump(options, self.pipeline.nodes()[index].0, file, &text, log).err());
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! What a pass is: the four kinds, what they declare, and what they are given.
+
+use super::counters::DebugCounters;
+use super::manager::Manager;
+use super::tree::Node;
+use crate::diagnostics::Diagnostic;
+use crate::gimple::{self, Module, Symbol};
+use crate::options::{Options, PassFamily};
+use crate::rtl;
+use crate::support::source::SourceMap;
+use crate::target::Target;
+use std::fmt::{Arguments, Write};
+
+bitflags::bitflags! {
+    /// Facts about a function that passes establish, need and end.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Properties: u16 {
+        const GIMPLE = 1 << 0;
+        /// The variables that can be SSA values are.
+        const SSA = 1 << 1;
+        const RTL = 1 << 2;
+        /// RTL that still has phis and may get new pseudos.
+        const PSEUDOS = 1 << 3;
+        const ALLOCATED = 1 << 4;
+        const FRAMED = 1 << 5;
+        const LAID_OUT = 1 << 6;
+        const EMITTED = 1 << 7;
+    }
+
+    /// Work that a pass leaves to the manager.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Todo: u8 {
+        const CLEANUP_CFG = 1 << 0;
+        /// Verify the IR even without `-fchecking`.
+        const VERIFY = 1 << 1;
+    }
+}
+
+impl Todo {
+    pub const NONE: Self = Self::empty();
+
+    pub fn cleanup_if(changed: bool) -> Self {
+        if changed { Self::CLEANUP_CFG } else { Self::NONE }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct PassInfo {
+    /// `passes.def` calls it `pass_NAME`, or `pass_rtl_NAME` and `pass_ipa_NAME` for those families.
+    pub name: &'static str,
+    pub requires: Properties,
+    pub provides: Properties,
+    pub destroys: Properties,
+    pub todo_start: Todo,
+}
+
+impl PassInfo {
+    pub const fn new(name: &'static str) -> Self {
+        let none = Properties::empty();
+        Self { name, requires: none, provides: none, destroys: none, todo_start: Todo::NONE }
+    }
+
+    pub const fn requires(self, requires: Properties) -> Self {
+        Self { requires, ..self }
+    }
+
+    pub const fn provides(self, provides: Properties) -> Self {
+        Self { provides, ..self }
+    }
+
+    pub const fn destroys(self, destroys: Properties) -> Self {
+        Self { destroys, ..self }
+    }
+
+    pub const fn todo_start(self, todo_start: Todo) -> Self {
+        Self { todo_start, ..self }
+    }
+}
+
+/// What every pass of one compilation shares.
+#[derive(Clone, Copy)]
+pub struct Environment<'a> {
+    pub options: &'a Options,
+    pub target: &'a dyn Target,
+    pub sources: &'a SourceMap,
+}
+
+/// What a pass sees besides its function. The bodies in `module` are those that no pass is working on:
+/// under an IPA pass the function's callees, which are finished first, and in `all_passes` none.
+pub struct PassContext<'a, M = &'a Module> {
+    pub options: &'a Options,
+    pub target: &'a dyn Target,
+    pub sources: &'a SourceMap,
+    pub module: M,
+    /// The function's text, which `final` writes.
+    pub assembly: Vec<u8>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) details: Option<String>,
+    counters: &'a DebugCounters,
+}
+
+pub type IpaContext<'a> = PassContext<'a, &'a mut Module>;
+
+impl<'a, M> PassContext<'a, M> {
+    pub(super) fn new(environment: Environment<'a>, counters: &'a DebugCounters, module: M) -> Self {
+        let Environment { options, target, sources } = environment;
+        Self {
+            options,
+            target,
+            sources,
+            module,
+            assembly: Vec::new(),
+            diagnostics: Vec::new(),
+            details: None,
+            counters,
+        }
+    }
+
+    /// After an error, no further pass runs on the function.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Whether `detail` goes anywhere, for text that is costly to make.
+    pub fn wants_details(&self) -> bool {
+        self.details.is_some()
+    }
+
+    /// Adds a comment to the pass's `-details` dump.
+    pub fn detail(&mut self, text: Arguments) {
+        if let Some(details) = &mut self.details {
+            for line in text.to_string().lines() {
+                let _ = writeln!(details, ";; {line}");
+            }
+        }
+    }
+
+    /// Counts one transformation, and says whether `-fdbg-cnt` lets it happen.
+    pub fn allows(&self, counter: &str) -> bool {
+        self.counters.allows(counter)
+    }
+}
+
+/// A pass over one function, of type `F`.
+pub trait FunctionPass<F>: Sync {
+    fn info(&self) -> PassInfo;
+
+    /// If this is false, the passes nested in this one are skipped too.
+    fn gate(&self, _options: &Options) -> bool {
+        true
+    }
+
+    fn execute(&self, cx: &mut PassContext, func: &mut F) -> Todo;
+}
+
+pub type GimplePass = dyn FunctionPass<gimple::Function>;
+pub type RtlPass = dyn FunctionPass<rtl::Function>;
+
+/// A pass that may change anything in the module. GIMPLE passes nested in it then run on each function, callees first.
+pub trait SimpleIpaPass: Sync {
+    fn info(&self) -> PassInfo;
+
+    fn gate(&self, _options: &Options) -> bool {
+        true
+    }
+
+    fn execute(&self, cx: &mut IpaContext);
+}
+
+/// A pass that summarizes each function, decides from the summaries, and then transforms each function, callees first.
+/// GIMPLE passes nested in it run on a function straight after its transform.
+pub trait IpaPass: Sync {
+    type Summary: Send;
+    type Plan: Sync;
+
+    fn info(&self) -> PassInfo;
+
+    fn gate(&self, _options: &Options) -> bool {
+        true
+    }
+
+    fn summarize(&self, cx: &mut PassContext, func: &gimple::Function) -> Self::Summary;
+
+    /// The summaries are in order of their symbols.
+    fn execute(&self, cx: &mut IpaContext, summaries: Vec<(Symbol, Self::Summary)>) -> Self::Plan;
+
+    fn transform(&self, cx: &mut PassContext, plan: &Self::Plan, func: &mut gimple::Function) -> Todo;
+}
+
+/// An `IpaPass` with its types of summary and plan hidden.
+pub trait AnyIpaPass: Sync {
+    fn pass_info(&self) -> PassInfo;
+
+    fn pass_gate(&self, options: &Options) -> bool;
+
+    fn run(&self, manager: &mut Manager, node: &Node, module: &mut Module);
+}
+
+impl<P: IpaPass> AnyIpaPass for P {
+    fn pass_info(&self) -> PassInfo {
+        self.info()
+    }
+
+    fn pass_gate(&self, options: &Options) -> bool {
+        self.gate(options)
+    }
+
+    fn run(&self, manager: &mut Manager, node: &Node, module: &mut Module) {
+        manager.run_regular_ipa(self, node, module);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Pass {
+    Gimple(&'static GimplePass),
+    /// The one RTL pass whose input is GIMPLE.
+    Expand(fn(&mut PassContext, &gimple::Function) -> rtl::Function),
+    Rtl(&'static RtlPass),
+    SimpleIpa(&'static dyn SimpleIpaPass),
+    Ipa(&'static dyn AnyIpaPass),
+}
+
+impl Pass {
+    pub fn info(self) -> PassInfo {
+        let needing = |info: PassInfo, ir| info.requires(info.requires | ir);
+        match self {
+            Self::Gimple(pass) => needing(pass.info(), Properties::GIMPLE),
+            Self::Expand(_) => PassInfo::new("expand")
+                .requires(Properties::GIMPLE)
+                .provides(Properties::RTL | Properties::PSEUDOS)
+                .destroys(Properties::GIMPLE | Properties::SSA),
+            Self::Rtl(pass) => needing(pass.info(), Properties::RTL),
+            Self::SimpleIpa(pass) => pass.info(),
+            Self::Ipa(pass) => pass.pass_info(),
+        }
+    }
+
+    pub fn gate(self, options: &Options) -> bool {
+        match self {
+            Self::Gimple(pass) => pass.gate(options),
+            Self::Expand(_) => true,
+            Self::Rtl(pass) => pass.gate(options),
+            Self::SimpleIpa(pass) => pass.gate(options),
+            Self::Ipa(pass) => pass.pass_gate(options),
+        }
+    }
+
+    pub fn family(self) -> PassFamily {
+        match self {
+            Self::Gimple(_) => PassFamily::Tree,
+            Self::Expand(_) | Self::Rtl(_) => PassFamily::Rtl,
+            Self::SimpleIpa(_) | Self::Ipa(_) => PassFamily::Ipa,
+        }
+    }
+}

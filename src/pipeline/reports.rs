@@ -1,0 +1,60 @@
+//! What the manager can tell about a run: dump files, `-fdump-passes` and `-ftime-report`.
+
+use super::manager::Instance;
+use super::tree::{Node, Pipeline};
+use crate::diagnostics::{Diagnostic, Message, msg};
+use crate::options::{Options, PassFamily};
+use crate::support::source::Location;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+pub fn list_passes(pipeline: &Pipeline, instances: &[Instance], log: &mut dyn Write) -> io::Result<()> {
+    pipeline.nodes().into_iter().try_for_each(|(node, depth)| {
+        let label = format!("{:indent$}{}-{}", "", node.pass.family().name(), node.name, indent = 3 * (depth + 1));
+        writeln!(log, "{label:50}:  {}", if instances[node.index].gate { "ON" } else { "OFF" })
+    })
+}
+
+/// CPU time in each pass, over all its instances and all threads.
+pub fn report_times(pipeline: &Pipeline, instances: &[Instance], log: &mut dyn Write) -> io::Result<()> {
+    let mut by_pass = BTreeMap::<_, u64>::new();
+    for (node, _) in pipeline.nodes() {
+        let name = format!("{}-{}", node.pass.family().name(), node.info.name);
+        *by_pass.entry(name).or_default() += instances[node.index].nanoseconds.load(Ordering::Relaxed);
+    }
+    let total = by_pass.values().sum::<u64>().max(1);
+    let mut rows: Vec<_> = by_pass.into_iter().filter(|&(_, time)| time > 0).collect();
+    rows.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
+    rows.push(("TOTAL".to_owned(), total));
+    writeln!(log, "Time variable{:>34}", "seconds")?;
+    rows.into_iter().try_for_each(|(name, time)| {
+        writeln!(log, " {name:35}: {:9.4} ({:3.0}%)", time as f64 / 1e9, 100.0 * time as f64 / total as f64)
+    })
+}
+
+/// Writes the dump of one pass to its file, or to the one that its flag named.
+pub fn write_dump(
+    options: &Options,
+    node: &Node,
+    file: Option<&PathBuf>,
+    text: &str,
+    log: &mut dyn Write,
+) -> Result<(), Diagnostic> {
+    let path = file.cloned().unwrap_or_else(|| {
+        let letter = match node.pass.family() {
+            PassFamily::Tree => 't',
+            PassFamily::Ipa => 'i',
+            PassFamily::Rtl => 'r',
+        };
+        options.dumps.base.with_added_extension(format!("{:03}{letter}.{}", node.index + 1, node.name))
+    });
+    let written = match path.to_str() {
+        Some("stdout" | "-") => io::stdout().write_all(text.as_bytes()),
+        Some("stderr") => log.write_all(text.as_bytes()),
+        _ => std::fs::write(&path, text),
+    };
+    let failure = |cause| -> Message { msg!("could not write dump file '{0}': {1}", path.display(), cause) };
+    written.map_err(|cause| Diagnostic::error(Location::UNKNOWN, failure(cause)))
+}

@@ -1,0 +1,165 @@
+//! One function on its way through a list of passes.
+//!
+//! For each pass: check the gate and any override of it, run the start TODOs, check the required properties, execute,
+//! run the finish TODOs, verify and dump.
+
+use super::body::Body;
+use super::manager::{Manager, has_errors};
+use super::pass::{FunctionPass, Pass, PassContext, Properties, Todo};
+use super::tree::Node;
+use crate::diagnostics::{Diagnostic, Severity, msg};
+use crate::gimple::{self, Symbol};
+use crate::rtl;
+use similar::TextDiff;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+pub struct Run<'a> {
+    pub manager: &'a Manager<'a>,
+    pub cx: PassContext<'a>,
+    pub symbol: Symbol,
+    pub properties: Properties,
+    /// Text for the dump of the node with this index.
+    pub dumps: Vec<(usize, String)>,
+    /// The index of the node that ran last.
+    pub current: Option<usize>,
+}
+
+/// An IR that has passes of its own.
+pub trait Passes: Body + Sized {
+    fn own(pass: Pass) -> Option<&'static dyn FunctionPass<Self>>;
+}
+
+impl Passes for gimple::Function {
+    fn own(pass: Pass) -> Option<&'static dyn FunctionPass<Self>> {
+        if let Pass::Gimple(pass) = pass { Some(pass) } else { None }
+    }
+}
+
+impl Passes for rtl::Function {
+    fn own(pass: Pass) -> Option<&'static dyn FunctionPass<Self>> {
+        if let Pass::Rtl(pass) = pass { Some(pass) } else { None }
+    }
+}
+
+impl Run<'_> {
+    /// Takes a function, given in one of the two IRs, through `all_passes`, and returns its assembly.
+    pub fn compile(
+        &mut self,
+        nodes: &[Node],
+        mut tree: Option<Box<gimple::Function>>,
+        mut insns: Option<rtl::Function>,
+    ) -> Vec<u8> {
+        for node in nodes {
+            match (node.pass, &mut tree, &mut insns) {
+                (Pass::Expand(expand), Some(func), _) if self.admits(node) => {
+                    let mut expanded = self.timed(node, |cx| expand(cx, func));
+                    self.execute(node, &mut expanded, |_, _| Todo::NONE);
+                    (tree, insns) = (None, Some(expanded));
+                }
+                (_, Some(func), _) => self.list(std::slice::from_ref(node), &mut **func),
+                (_, _, Some(func)) => self.list(std::slice::from_ref(node), func),
+                (_, None, None) => unreachable!("a function is in one of the IRs"),
+            }
+        }
+        if !self.properties.contains(Properties::EMITTED) && !has_errors(&self.cx.diagnostics) {
+            let function = &self.cx.module.symbols[self.symbol];
+            self.cx.report(Diagnostic::error(
+                function.location,
+                msg!("no pass wrote the assembly for '{0}'", function.name),
+            ));
+        }
+        std::mem::take(&mut self.cx.assembly)
+    }
+
+    pub fn list<F: Passes>(&mut self, nodes: &[Node], func: &mut F) {
+        for node in nodes {
+            if node.index < self.manager.start {
+                self.assume(node);
+                self.list(&node.children, func);
+            } else if self.admits(node)
+                && let Some(pass) = F::own(node.pass)
+            {
+                func.run_todo(&mut self.cx, node.info.todo_start);
+                self.execute(node, func, |cx, func| pass.execute(cx, func));
+                self.list(&node.children, func);
+            }
+        }
+    }
+
+    /// Whether the pass is to run. It is an error if it is, and the function lacks a property that it requires.
+    fn admits(&mut self, node: &Node) -> bool {
+        let instance = &self.manager.instances[node.index];
+        let name = &self.cx.module.symbols[self.symbol].name;
+        let chosen = instance.overrides.iter().rfind(|it| it.functions.iter().any(|function| **function == **name));
+        if !chosen.map_or(instance.gate, |chosen| chosen.enabled) || has_errors(&self.cx.diagnostics) {
+            return false;
+        }
+        let Some((property, missing)) = node.info.requires.difference(self.properties).iter_names().next() else {
+            return true;
+        };
+        let nodes = self.manager.pipeline.nodes();
+        let destroyer = nodes[..node.index].iter().rfind(|(other, _)| other.info.destroys.contains(missing));
+        let provider = nodes.iter().find(|(other, _)| other.info.provides.contains(missing));
+        let message = match (destroyer, provider) {
+            (Some((other, _)), _) => {
+                msg!("pass '{0}' requires {1}, which '{2}' has destroyed", node.name, property, other.name)
+            }
+            (_, Some((other, _))) => {
+                msg!("pass '{0}' requires {1}, so '{2}' must run before it", node.name, property, other.name)
+            }
+            (None, None) => msg!("pass '{0}' requires {1}, which no pass provides", node.name, property),
+        };
+        self.cx.report(Diagnostic::error(node.location, message));
+        false
+    }
+
+    fn assume(&mut self, node: &Node) {
+        self.properties = self.properties.difference(node.info.destroys) | node.info.provides;
+    }
+
+    pub fn execute<F: Body>(&mut self, node: &Node, func: &mut F, pass: impl FnOnce(&mut PassContext, &mut F) -> Todo) {
+        let dump = self.manager.instances[node.index].dump;
+        let before = dump.filter(|dump| dump.diff).map(|_| func.print(&self.cx));
+        let todo = self.timed(node, |cx| {
+            let todo = pass(cx, func);
+            func.sweep();
+            func.run_todo(cx, todo.difference(Todo::VERIFY));
+            todo
+        });
+        self.assume(node);
+        // The dump comes first, since an invalid function is the one that somebody wants to see.
+        if dump.is_some() {
+            let after = func.print(&self.cx);
+            let text = before.map(|before| TextDiff::from_lines(&before, &after).unified_diff().to_string());
+            self.dumps.push((node.index, self.cx.details.take().unwrap_or_default() + &text.unwrap_or(after)));
+        }
+        if (todo.contains(Todo::VERIFY) || self.cx.options.flags.checking) && !has_errors(&self.cx.diagnostics) {
+            func.run_todo(&mut self.cx, Todo::VERIFY);
+        }
+    }
+
+    pub fn timed<R>(&mut self, node: &Node, work: impl FnOnce(&mut PassContext) -> R) -> R {
+        let instance = &self.manager.instances[node.index];
+        self.current = Some(node.index);
+        if instance.dump.is_some_and(|dump| dump.details) {
+            self.cx.details.get_or_insert_default();
+        }
+        let started = self.cx.options.flags.time_report.then(Instant::now);
+        let result = work(&mut self.cx);
+        if let Some(started) = started {
+            instance.nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        }
+        result
+    }
+
+    /// Says where a panic happened.
+    pub fn note_crash(&mut self) {
+        let Some(index) = self.current else { return };
+        let (node, _) = self.manager.pipeline.nodes()[index];
+        let function = &self.cx.module.symbols[self.symbol];
+        let message =
+            msg!("during {0} pass '{1}', in function '{2}'", node.pass.family().name(), node.name, function.name);
+        self.cx.report(Diagnostic::new(Severity::Note, None, function.location, message));
+    }
+}

@@ -1,0 +1,193 @@
+//! The pipeline as a tree of pass instances, built from `passes.def` and the target's additions to it.
+
+use super::pass::{Pass, PassInfo};
+use super::syntax::Directive;
+use crate::diagnostics::{Diagnostic, Message, msg};
+use crate::options::PassFamily;
+use crate::support::source::Location;
+
+/// GCC's five lists, in the order in which they run.
+pub const LISTS: [&str; 5] =
+    ["all_lowering_passes", "all_small_ipa_passes", "all_regular_ipa_passes", "all_late_ipa_passes", "all_passes"];
+
+const DEEPEST_NESTING: usize = 32;
+
+/// One place where a pass stands in the pipeline.
+pub struct Node {
+    pub pass: Pass,
+    pub info: PassInfo,
+    pub location: Location,
+    /// The pass's name, followed by a number if the pass has several instances.
+    pub name: String,
+    /// The position in the whole pipeline.
+    pub index: usize,
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    /// Whether a flag such as `-fdump-tree-ccp` or `-fdisable-tree-ccp2` means this instance.
+    pub fn is_named(&self, family: PassFamily, name: &str) -> bool {
+        family == self.pass.family() && (name == self.info.name || name == self.name)
+    }
+}
+
+#[derive(Default)]
+pub struct Pipeline {
+    pub lists: [Vec<Node>; 5],
+}
+
+impl Pipeline {
+    /// Carries out the directives of one file, which may name any pass in `known`.
+    pub fn extend(&mut self, directives: &[Directive], known: &[Pass]) -> Result<(), Diagnostic> {
+        let mut reader = Reader { rest: directives, known };
+        while let Some(directive) = reader.next() {
+            let error = |message| Diagnostic::error(directive.location, message);
+            match (directive.name, &directive.arguments[..]) {
+                ("INSERT_PASSES_AFTER", [list]) => {
+                    let index = LISTS.iter().position(|name| name == list);
+                    let index = index.ok_or_else(|| error(msg!("there is no pass list '{0}'", list)))?;
+                    self.lists[index].extend(reader.list(directive, "TERMINATE_PASS_LIST", 0)?);
+                }
+                ("INSERT_PASS_AFTER" | "INSERT_PASS_BEFORE", [anchor, instance, pass]) => {
+                    let node = reader.node(pass, directive.location)?;
+                    let place = instance.parse().ok().and_then(|mut instance: usize| {
+                        self.lists.iter_mut().find_map(|list| find_instance(list, anchor, &mut instance))
+                    });
+                    let (list, at) = place.ok_or_else(|| error(msg!("'{0}' has no instance {1}", anchor, instance)))?;
+                    list.insert(at + usize::from(directive.name == "INSERT_PASS_AFTER"), node);
+                }
+                _ => return Err(unexpected(directive)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Numbers the instances, and checks that each pass stands where its kind can run.
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        let passes: Vec<_> = self.nodes().iter().map(|(node, _)| (node.pass.family(), node.info.name)).collect();
+        let mut next = 0;
+        for (list, name) in self.lists.iter_mut().zip(LISTS) {
+            number(list, &passes, &mut next);
+            check_kinds(list, name, |pass| match pass {
+                Pass::Gimple(_) => !name.contains("ipa"),
+                Pass::Expand(_) | Pass::Rtl(_) => name == "all_passes",
+                Pass::SimpleIpa(_) | Pass::Ipa(_) => name.contains("ipa"),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Every instance in running order, with its depth of nesting.
+    pub fn nodes(&self) -> Vec<(&Node, usize)> {
+        let mut stack: Vec<_> = self.lists.iter().flatten().rev().map(|node| (node, 0)).collect();
+        std::iter::from_fn(|| {
+            let (node, depth) = stack.pop()?;
+            stack.extend(node.children.iter().rev().map(|child| (child, depth + 1)));
+            Some((node, depth))
+        })
+        .collect()
+    }
+}
+
+struct Reader<'a> {
+    rest: &'a [Directive<'a>],
+    known: &'a [Pass],
+}
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Option<&'a Directive<'a>> {
+        self.rest.split_off_first()
+    }
+
+    fn list(&mut self, opener: &Directive, closer: &str, depth: usize) -> Result<Vec<Node>, Diagnostic> {
+        if depth > DEEPEST_NESTING {
+            return Err(Diagnostic::error(
+                opener.location,
+                msg!("passes are nested more than {0} deep", DEEPEST_NESTING),
+            ));
+        }
+        let mut nodes = Vec::<Node>::new();
+        while let Some(directive) = self.next() {
+            match (directive.name, &directive.arguments[..], nodes.last_mut()) {
+                ("NEXT_PASS", [pass], _) => nodes.push(self.node(pass, directive.location)?),
+                ("PUSH_INSERT_PASSES_WITHIN", [pass], Some(last)) if spells(pass, last.pass) => {
+                    last.children.extend(self.list(directive, "POP_INSERT_PASSES", depth + 1)?);
+                }
+                ("PUSH_INSERT_PASSES_WITHIN", [pass], _) => {
+                    return Err(Diagnostic::error(directive.location, msg!("'{0}' is not the pass just before", pass)));
+                }
+                (name, ..) if name == closer => return Ok(nodes),
+                _ => return Err(unexpected(directive)),
+            }
+        }
+        Err(Diagnostic::error(opener.location, msg!("'{0}' has no '{1}'", opener.name, closer)))
+    }
+
+    fn node(&self, name: &str, location: Location) -> Result<Node, Diagnostic> {
+        let pass = self.known.iter().copied().find(|&pass| spells(name, pass));
+        let pass = pass.ok_or_else(|| Diagnostic::error(location, msg!("there is no pass '{0}'", name)))?;
+        Ok(Node { pass, info: pass.info(), location, name: String::new(), index: 0, children: Vec::new() })
+    }
+}
+
+fn spells(word: &str, pass: Pass) -> bool {
+    let prefix = match pass {
+        Pass::Gimple(_) | Pass::Expand(_) => "pass_",
+        Pass::Rtl(_) => "pass_rtl_",
+        Pass::SimpleIpa(_) | Pass::Ipa(_) => "pass_ipa_",
+    };
+    word.strip_prefix(prefix) == Some(pass.info().name)
+}
+
+fn unexpected(directive: &Directive) -> Diagnostic {
+    let message: Message = msg!("'{0} ({1})' is not valid here", directive.name, directive.arguments.join(", "));
+    Diagnostic::error(directive.location, message)
+}
+
+/// The list that holds the pass's instance of this number, counting from 1, and its position there.
+fn find_instance<'a>(list: &'a mut Vec<Node>, name: &str, instance: &mut usize) -> Option<(&'a mut Vec<Node>, usize)> {
+    for at in 0..list.len() {
+        if spells(name, list[at].pass) {
+            *instance = instance.wrapping_sub(1);
+            if *instance == 0 {
+                return Some((list, at));
+            }
+        }
+        let inside = count_instances(&list[at].children, name);
+        if (1..=inside).contains(instance) {
+            return find_instance(&mut list[at].children, name, instance);
+        }
+        *instance = instance.wrapping_sub(inside);
+    }
+    None
+}
+
+fn count_instances(list: &[Node], name: &str) -> usize {
+    list.iter().map(|node| usize::from(spells(name, node.pass)) + count_instances(&node.children, name)).sum()
+}
+
+fn number(list: &mut [Node], passes: &[(PassFamily, &str)], next: &mut usize) {
+    for node in list {
+        let instances = |among: &[(PassFamily, &str)]| among.iter().filter(|&&pass| pass == passes[*next]).count();
+        node.index = *next;
+        node.name = match instances(passes) {
+            1 => node.info.name.to_owned(),
+            _ => format!("{}{}", node.info.name, instances(&passes[..=*next])),
+        };
+        *next += 1;
+        number(&mut node.children, passes, next);
+    }
+}
+
+fn check_kinds(list: &[Node], place: &str, fits: impl Fn(Pass) -> bool) -> Result<(), Diagnostic> {
+    list.iter().try_for_each(|node| {
+        if !fits(node.pass) {
+            return Err(Diagnostic::error(node.location, msg!("pass '{0}' cannot run within '{1}'", node.name, place)));
+        }
+        let child_fits: fn(Pass) -> bool = match node.pass.family() {
+            PassFamily::Rtl => |child| matches!(child, Pass::Rtl(_)),
+            PassFamily::Tree | PassFamily::Ipa => |child| matches!(child, Pass::Gimple(_)),
+        };
+        check_kinds(&node.children, &node.name, child_fits)
+    })
+}
