@@ -26,7 +26,7 @@ pub struct Run<'a> {
 }
 
 /// An IR that has passes of its own.
-pub trait Passes: Body + Sized {
+pub trait Passes: Body + Sized + 'static {
     fn own(pass: Pass) -> Option<&'static dyn FunctionPass<Self>>;
 }
 

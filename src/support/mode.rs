@@ -97,6 +97,18 @@ impl Mode {
         Some(Self { lanes: vector.lanes | scalable, fields, ..vector })
     }
 
+    /// The mode as a number, which is zero for `VOID`.
+    pub fn to_bits(self) -> u32 {
+        u32::from_le_bytes([self.unit as u8, self.lanes, self.fields - 1, 0])
+    }
+
+    /// A number that `to_bits` did not give may come out as `VOID`.
+    pub fn from_bits(bits: u32) -> Self {
+        let [unit, lanes, fields, _] = bits.to_le_bytes();
+        let scalar = UNITS.get(usize::from(unit)).filter(|_| lanes & !SCALABLE <= 17);
+        scalar.map_or(Self::VOID, |scalar| Self { lanes, fields: fields.saturating_add(1), ..scalar.0 })
+    }
+
     /// A scalar integer mode, `BI` included.
     pub fn is_int(self) -> bool {
         self.lanes == 0 && (Unit::Bool..=Unit::Int128).contains(&self.unit)
