@@ -90,6 +90,8 @@ bitflags::bitflags! {
 
 #[derive(Clone, Default)]
 pub struct Pool {
+    /// The target's byte order, which gives `subreg` offsets their meaning.
+    pub big_endian: bool,
     nodes: Vec<Node>,
     contents: Vec<Contents>,
     table: HashTable<Rtx>,

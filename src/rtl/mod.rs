@@ -9,6 +9,7 @@ mod expr;
 mod function;
 pub mod passes;
 mod reg;
+mod simplify;
 mod walk;
 
 pub use code::Code;
