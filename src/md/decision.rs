@@ -1,0 +1,163 @@
+//! The decision tree that narrows all patterns down to the few that a piece of RTL could match.
+//!
+//! Each level looks at the code, mode or number at one place in the first element of the pattern. A branch is built
+//! when RTL first takes it, so a small file pays for a small part of the tree.
+//!
+//! Invariant: a pattern that matches is among the candidates, and candidates keep their order of priority.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::Machine;
+use super::pattern::Pattern;
+use super::template::{Template, TemplateKind, payload};
+use crate::rtl::{Code, InsnCode, Pool, Rtx};
+use crate::support::mode::Mode;
+
+#[derive(Clone, Copy)]
+enum Feature {
+    Code,
+    Mode,
+    Payload,
+}
+
+/// What each level asks, and the operand numbers that lead to the place. In a `set`, 1 is the source.
+const TESTS: [(Feature, &[usize]); 14] = [
+    (Feature::Code, &[1]),
+    (Feature::Mode, &[0]),
+    (Feature::Code, &[1, 0]),
+    (Feature::Code, &[1, 1]),
+    (Feature::Code, &[0]),
+    (Feature::Payload, &[1]),
+    (Feature::Code, &[]),
+    (Feature::Payload, &[]),
+    (Feature::Mode, &[1, 0]),
+    (Feature::Code, &[1, 0, 0]),
+    (Feature::Code, &[1, 0, 1]),
+    (Feature::Mode, &[1, 0, 0]),
+    (Feature::Code, &[1, 1, 0]),
+    (Feature::Code, &[1, 2]),
+];
+
+type Keys = SmallVec<[u32; 8]>;
+
+pub struct Tree {
+    candidates: Vec<InsnCode>,
+    /// The first of `TESTS` that has not been asked on the way here.
+    level: usize,
+    decision: OnceLock<Option<Box<Decision>>>,
+}
+
+struct Decision {
+    test: usize,
+    /// Sorted by key.
+    branches: Vec<(u32, Tree)>,
+    otherwise: Tree,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
+impl Tree {
+    pub fn new(candidates: Vec<InsnCode>) -> Self {
+        Self { candidates, level: 0, decision: OnceLock::new() }
+    }
+
+    pub fn all(&self) -> &[InsnCode] {
+        &self.candidates
+    }
+
+    pub fn candidates(&self, machine: &Machine, pool: &Pool, pattern: Rtx) -> &[InsnCode] {
+        let Some(first) = pool.elements(pattern).next() else { return &[] };
+        let mut tree = self;
+        while let Some(decision) = tree.decision.get_or_init(|| tree.decide(machine)) {
+            let (feature, path) = TESTS[decision.test];
+            let place = path.iter().try_fold(first, |x, &index| pool.operands(x).get(index).copied());
+            let key = place.map(|x| match feature {
+                Feature::Code => pool.code(x) as u32,
+                Feature::Mode => pool.mode(x).to_bits(),
+                Feature::Payload => payload(pool, x) as u32,
+            });
+            let found = key.and_then(|key| decision.branches.binary_search_by_key(&key, |branch| branch.0).ok());
+            tree = found.map_or(&decision.otherwise, |index| &decision.branches[index].1);
+        }
+        &tree.candidates
+    }
+
+    fn decide(&self, machine: &Machine) -> Option<Box<Decision>> {
+        if self.candidates.len() < 2 {
+            return None;
+        }
+        (self.level..TESTS.len()).find_map(|test| {
+            let wanted: Vec<_> =
+                self.candidates.iter().map(|&code| keys_of(machine, machine.pattern(code), test)).collect();
+            if wanted.iter().all(|keys| *keys == wanted[0]) {
+                return None;
+            }
+            let mut keys: Vec<u32> = wanted.iter().flatten().flatten().copied().collect();
+            keys.sort_unstable();
+            keys.dedup();
+            let subtree = || Tree { level: test + 1, ..Tree::default() };
+            let branches = keys.iter().map(|&key| (key, subtree())).collect();
+            let mut decision = Decision { test, branches, otherwise: subtree() };
+            for (&code, wanted) in self.candidates.iter().zip(&wanted) {
+                match wanted {
+                    Some(wanted) => wanted.iter().flat_map(|key| keys.binary_search(key)).for_each(|index| {
+                        decision.branches[index].1.candidates.push(code);
+                    }),
+                    None => {
+                        let trees = decision.branches.iter_mut().map(|branch| &mut branch.1);
+                        trees.chain([&mut decision.otherwise]).for_each(|tree| tree.candidates.push(code));
+                    }
+                }
+            }
+            Some(Box::new(decision))
+        })
+    }
+}
+
+/// The answers to a test with which `pattern` may match; `None` if it may with any.
+fn keys_of(machine: &Machine, pattern: &Pattern, test: usize) -> Option<Keys> {
+    let mut first = &pattern.template;
+    while first.code() == Some(Code::Parallel) || matches!(first.kind, TemplateKind::Parallel(_)) {
+        first = first.operands.first()?;
+    }
+    let mut keys = Keys::new();
+    add_keys(machine, pattern, first, TESTS[test], &mut keys)?;
+    keys.sort_unstable();
+    keys.dedup();
+    Some(keys)
+}
+
+fn add_keys(
+    machine: &Machine,
+    pattern: &Pattern,
+    template: &Template,
+    test: (Feature, &[usize]),
+    keys: &mut Keys,
+) -> Option<()> {
+    let (feature, path) = test;
+    if let [index, rest @ ..] = path {
+        let may_swap = template.code().is_none_or(|code| code.is_commutative() || code == Code::Fma);
+        let operands = if may_swap && *index < 2 { template.operands.get(..2) } else { None };
+        let operands = operands.or(template.operands.get(*index..=*index))?;
+        return operands.iter().try_for_each(|operand| add_keys(machine, pattern, operand, (feature, rest), keys));
+    }
+    match (template.kind, feature) {
+        (TemplateKind::Literal(code, _), Feature::Code) => keys.push(code as u32),
+        (TemplateKind::Literal(_, number), Feature::Payload) => keys.push(number as u32),
+        (TemplateKind::Literal(..), Feature::Mode) if template.mode != Mode::VOID => keys.push(template.mode.to_bits()),
+        (TemplateKind::Operand(number) | TemplateKind::Operator(number), Feature::Code) => {
+            keys.extend(machine.predicate_codes(pattern.operands[number].predicate?).listed()?.map(|code| code as u32));
+        }
+        (TemplateKind::Operand(number), Feature::Mode) if machine.checks_mode(&pattern.operands[number]) => {
+            keys.extend([template.mode, Mode::VOID].map(Mode::to_bits));
+        }
+        _ => return None,
+    }
+    Some(())
+}

@@ -1,0 +1,218 @@
+//! The first stage of loading: reads the files of a target and its overlays into forms.
+//!
+//! Extensions and cores are known after this stage, so that the target can make sense of `-march` and `-mcpu`.
+//! Everything that depends on those options waits for `Machine::new`, conditional includes among it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rust_embed::RustEmbed;
+
+use super::error::{Arguments, Checked, Error, Fault, fault, unknown_name};
+use super::sexpr::{self, Node};
+use crate::diagnostics::msg;
+use crate::support::source::{Location, SourceMap, SourceText};
+
+#[derive(RustEmbed)]
+#[folder = "machine-descriptions"]
+struct BuiltIn;
+
+/// Which file a form comes from: 0 for the built-in description, `n` for the `n`th overlay or what it includes.
+pub type Layer = usize;
+
+pub(super) struct Form {
+    pub node: Node,
+    pub layer: Layer,
+    /// An index into `Description::files`.
+    file: usize,
+}
+
+struct File {
+    path: PathBuf,
+    layer: Layer,
+    included_by: Option<usize>,
+}
+
+/// A `define_extension`.
+#[derive(Clone, Debug, Default)]
+pub struct Extension {
+    pub name: String,
+    pub version: String,
+    pub summary: String,
+    pub implies: Vec<String>,
+    pub conflicts: Vec<String>,
+    pub aliases: Vec<String>,
+    /// The name that the assembler knows it by, if it knows it.
+    pub assembler_name: Option<String>,
+    pub from_overlay: bool,
+    /// Conditions, each with the error to give if it is false.
+    pub(super) requirements: Vec<(Node, String)>,
+    /// The name, value and condition of each macro.
+    pub(super) macros: Vec<(String, String, Option<Node>)>,
+}
+
+/// A `define_core`.
+#[derive(Clone, Debug, Default)]
+pub struct Core {
+    pub name: String,
+    pub summary: String,
+    /// The default for `-march`.
+    pub arch: Option<String>,
+    pub(super) variables: Vec<(Node, Node)>,
+}
+
+/// The files of one target and its overlays, read but not yet specialized to any options.
+#[derive(Default)]
+pub struct Description {
+    pub(super) sources: SourceMap,
+    pub(super) forms: Vec<Form>,
+    files: Vec<File>,
+    extensions: Vec<Extension>,
+    cores: Vec<Core>,
+}
+
+impl Description {
+    /// Reads `machine-descriptions/<target>/<target>.md`, and then the overlays.
+    pub fn read(target: &str, overlays: &[PathBuf]) -> Result<Self, Error> {
+        let mut description = Self::default();
+        let mut faults = Vec::new();
+        let built_in = Path::new(target).join(target).with_extension("md");
+        let mut forms = Vec::new();
+        for (layer, path) in std::iter::once(&built_in).chain(overlays).enumerate() {
+            let file = File { path: path.clone(), layer, included_by: None };
+            faults.extend(description.read_file(file, Location::UNKNOWN, &mut forms).err());
+        }
+        for form in forms {
+            match form.node.form() {
+                Some(("define_extension", _)) => faults.extend(description.define_extension(&form).err()),
+                Some(("define_core", _)) => faults.extend(description.define_core(&form.node).err()),
+                _ => description.forms.push(form),
+            }
+        }
+        if faults.is_empty() { Ok(description) } else { Err(Error::new(faults, &description.sources)) }
+    }
+
+    /// In the order of their definitions.
+    pub fn extensions(&self) -> &[Extension] {
+        &self.extensions
+    }
+
+    /// The extension with this name or alias.
+    pub fn extension(&self, name: &str) -> Option<&Extension> {
+        self.extensions.iter().find(|extension| extension.name == name || extension.aliases.iter().any(|it| it == name))
+    }
+
+    pub fn cores(&self) -> &[Core] {
+        &self.cores
+    }
+
+    /// The overlays and the files that they include.
+    pub fn overlay_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|file| file.layer > 0).map(|file| &*file.path)
+    }
+
+    /// Appends the forms of the file that the `include` form names.
+    pub(super) fn include(&mut self, include: &Form, forms: &mut Vec<Form>) -> Checked<()> {
+        let name = Arguments::of(&include.node)?.name("a file name")?;
+        let mut path = self.files[include.file].path.with_file_name(name);
+        if include.layer > 0 {
+            // Two spellings of one file must compare equal for a cycle to be seen.
+            path = path.canonicalize().ok().filter(|_| name.contains("..")).unwrap_or(path);
+        }
+        let mut including = std::iter::successors(Some(include.file), |&file| self.files[file].included_by);
+        if including.any(|file| self.files[file].path == path) {
+            return Err(fault(include.node.location, msg!("'{0}' includes itself", name)));
+        }
+        let file = File { path, layer: include.layer, included_by: Some(include.file) };
+        self.read_file(file, include.node.location, forms)
+    }
+
+    fn read_file(&mut self, file: File, included_at: Location, forms: &mut Vec<Form>) -> Checked<()> {
+        let (name, bytes) = if file.layer == 0 {
+            let name = file.path.to_string_lossy().replace('\\', "/");
+            let bytes = BuiltIn::get(&name).map(|file| file.data.into_owned()).ok_or(io::ErrorKind::NotFound.into());
+            (format!("machine-descriptions/{name}"), bytes)
+        } else {
+            (file.path.display().to_string(), std::fs::read(&file.path))
+        };
+        let unreadable =
+            |error: io::Error| -> Fault { fault(included_at, msg!("cannot read '{0}': {1}", name, error)) };
+        let text = bytes.and_then(SourceText::new).map_err(unreadable)?;
+        let start = self.sources.add_file(&name, text.clone(), Location::UNKNOWN).map_err(unreadable)?;
+        let text = std::str::from_utf8(text.bytes())
+            .map_err(|error| fault(start.plus(error.valid_up_to()), msg!("this is not UTF-8")))?;
+        let (layer, index) = (file.layer, self.files.len());
+        self.files.push(file);
+        for node in sexpr::parse(text, start)? {
+            let form = Form { node, layer, file: index };
+            match form.node.form() {
+                Some(("include", [_])) => self.include(&form, forms)?,
+                _ => forms.push(form),
+            }
+        }
+        Ok(())
+    }
+
+    fn define_extension(&mut self, form: &Form) -> Checked<()> {
+        let mut arguments = Arguments::of(&form.node)?;
+        let mut extension = Extension {
+            name: arguments.name("the extension's name")?.into(),
+            version: arguments.name("a version")?.into(),
+            summary: arguments.name("a summary")?.into(),
+            from_overlay: form.layer > 0,
+            ..Extension::default()
+        };
+        for property in arguments.optional_vector("a vector of properties")? {
+            let mut property = Arguments::of(property)?;
+            match property.head {
+                "implies" => extension.implies.extend(words(&mut property)?),
+                "conflicts" => extension.conflicts.extend(words(&mut property)?),
+                "alias" => extension.aliases.extend(words(&mut property)?),
+                "assembler" => extension.assembler_name = Some(property.name("a name")?.into()),
+                "requires" => {
+                    extension
+                        .requirements
+                        .push((property.text("a condition")?.clone(), property.name("an error")?.into()));
+                }
+                "macro" => {
+                    let (name, value) = (property.name("the macro's name")?, property.name("its value")?);
+                    extension.macros.push((name.into(), value.into(), property.optional_text("a condition")?.cloned()));
+                }
+                other => {
+                    let known = ["implies", "conflicts", "alias", "assembler", "requires", "macro"];
+                    return Err(unknown_name(property.location, "property", other, known));
+                }
+            }
+            property.finish()?;
+        }
+        if self.extension(&extension.name).is_some() {
+            return Err(fault(form.node.location, msg!("the extension '{0}' is already defined", extension.name)));
+        }
+        self.extensions.push(extension);
+        arguments.finish()
+    }
+
+    fn define_core(&mut self, form: &Node) -> Checked<()> {
+        let mut arguments = Arguments::of(form)?;
+        let (name, summary) = (arguments.name("the core's name")?.into(), arguments.name("a summary")?.into());
+        let mut core = Core { name, summary, ..Core::default() };
+        for property in arguments.optional_vector("a vector of properties")? {
+            let mut property = Arguments::of(property)?;
+            match property.head {
+                "arch" => core.arch = Some(property.name("an architecture")?.into()),
+                "variable" => {
+                    core.variables.push((property.text("a name")?.clone(), property.text("a value")?.clone()))
+                }
+                other => return Err(unknown_name(property.location, "property", other, ["arch", "variable"])),
+            }
+            property.finish()?;
+        }
+        self.cores.retain(|earlier| earlier.name != core.name);
+        self.cores.push(core);
+        arguments.finish()
+    }
+}
+
+fn words<'a>(property: &mut Arguments<'a>) -> Checked<impl Iterator<Item = String> + use<'a>> {
+    Ok(property.name("a list of names")?.split_whitespace().map(String::from))
+}

@@ -1,0 +1,305 @@
+//! The last stage of loading: makes a pattern, encoding or builtin of each instance that the options allow.
+//!
+//! Conditions come first and are remembered by their text, so a pattern for an absent extension costs one look-up.
+
+use std::sync::OnceLock;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::Machine;
+use super::addresses::CONDITION_PARAMETERS;
+use super::decision::Tree;
+use super::description::Layer;
+use super::encodings::Encoding;
+use super::error::{Arguments, Checked, Fault, fault};
+use super::fragment::tree::{Expression, Fragment, Type};
+use super::fragment::{Compiler, Interface};
+use super::iterators::{Bindings, Instance};
+use super::pattern::{Parts, Pattern, PatternKind};
+use super::sexpr::Node;
+use super::template::{Template, TemplateKind, TemplateReader};
+use super::text::Text;
+use crate::diagnostics::msg;
+use crate::rtl::{Code, InsnCode};
+
+const MAX_INSTANCES: usize = 100_000;
+
+/// The conditions of an instance that are left for run time.
+#[derive(Clone)]
+struct Conditions {
+    fragments: Vec<Fragment>,
+    can_hold: bool,
+}
+
+struct Loader<'a> {
+    machine: &'a Machine,
+    /// The conditions that folded to a constant.
+    known: HashMap<Box<str>, bool>,
+    patterns: Vec<Pattern>,
+    /// The names that later layers have defined or removed, and the prefixes that they have removed.
+    taken: HashSet<Box<str>>,
+    taken_prefixes: Vec<&'a str>,
+}
+
+impl Machine {
+    pub(super) fn instantiate(&mut self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut loader = Loader {
+            machine: self,
+            known: HashMap::new(),
+            patterns: Vec::new(),
+            taken: HashSet::new(),
+            taken_prefixes: Vec::new(),
+        };
+        for layer in (0..=self.description.forms.last().map_or(0, |form| form.layer)).rev() {
+            loader.load_layer(layer, &mut faults);
+        }
+        let known = loader.known;
+        self.patterns = loader.patterns;
+        self.index_patterns(&mut faults);
+        self.load_encodings_and_builtins(known, &mut faults);
+        faults
+    }
+
+    fn index_patterns(&mut self, faults: &mut Vec<Fault>) {
+        let codes = || self.patterns.iter().zip((0..).map(InsnCode::from_u32));
+        let of = |kinds: &[PatternKind]| {
+            codes().filter(|(it, _)| it.is_enabled && kinds.contains(&it.kind)).map(|it| it.1).collect()
+        };
+        self.insns = Tree::new(of(&[PatternKind::Insn]));
+        self.splits = Tree::new(of(&[PatternKind::Split]));
+        self.peepholes = Tree::new(of(&[PatternKind::Peephole]));
+        self.addresses = of(&[PatternKind::Address, PatternKind::SpecialAddress]);
+        let is_named = |it: &Pattern| {
+            matches!(it.kind, PatternKind::Insn | PatternKind::Expand)
+                && !it.name.is_empty()
+                && !it.name.starts_with('*')
+        };
+        for (pattern, code) in codes().filter(|it| is_named(it.0)) {
+            let holder = self.names.entry(pattern.name.clone()).or_insert(code);
+            let earlier = &self.patterns[holder.as_u32() as usize];
+            if !earlier.is_enabled {
+                *holder = code;
+            } else if *holder != code && pattern.is_enabled {
+                let error = fault(pattern.location, msg!("the pattern '{0}' is already defined", pattern.name));
+                faults.push(Box::new(error.with_note(earlier.location, msg!("this is the first definition"))));
+            }
+        }
+        let cost_of = |&code: &InsnCode| self.parts(self.pattern(code)).ok().and_then(|parts| parts.address_cost);
+        self.has_address_costs = self.addresses.iter().filter_map(cost_of).any(|cost| cost.raw() != "0");
+    }
+
+    fn load_encodings_and_builtins(&mut self, known: HashMap<Box<str>, bool>, faults: &mut Vec<Fault>) {
+        let mut loader =
+            Loader { machine: self, known, patterns: Vec::new(), taken: HashSet::new(), taken_prefixes: Vec::new() };
+        let (mut encodings, mut builtins) = (Vec::new(), Vec::new());
+        for node in self.description.forms.iter().map(|form| &form.node) {
+            let Some((head @ ("define_encoding" | "define_builtin"), _)) = node.form() else { continue };
+            let loaded = loader.for_each_instance(node, |loader, instance| {
+                let mut form = Arguments::of(node)?;
+                let (first, second) = (form.text("a name")?, form.text("a string")?);
+                let (third, fourth) = (form.optional_text("a string")?, form.optional_text("a string")?);
+                let text = |node: Option<&Node>| node.map_or(Ok(Text::default()), |node| Text::of(node, instance));
+                let mut conditions = loader.iterator_conditions(instance)?;
+                if head == "define_encoding" {
+                    loader.add_condition(&mut conditions, third, instance, false)?;
+                    encodings.extend(
+                        conditions
+                            .can_hold
+                            .then(|| Encoding::read(&text(Some(first))?, &text(Some(second))?))
+                            .transpose()?,
+                    );
+                } else if conditions.can_hold {
+                    let pattern =
+                        third.ok_or_else(|| fault(node.location, msg!("'{0}' lacks {1}", head, "a pattern")))?;
+                    builtins.extend(self.read_builtin(
+                        text(Some(first))?,
+                        text(Some(second))?,
+                        &text(Some(pattern))?,
+                        &text(fourth)?,
+                    )?);
+                }
+                form.finish()
+            });
+            faults.extend(loaded.err());
+        }
+        self.encodings = encodings.into_iter().map(|encoding| (encoding.mnemonic.clone(), encoding)).collect();
+        self.builtins = builtins.into_iter().map(|builtin| (builtin.name.clone(), builtin)).collect();
+    }
+}
+
+impl<'a> Loader<'a> {
+    fn load_layer(&mut self, layer: Layer, faults: &mut Vec<Fault>) {
+        let (first, mut removed) = (self.patterns.len(), Vec::new());
+        for (index, form) in self.machine.description.forms.iter().enumerate().filter(|(_, form)| form.layer == layer) {
+            match form.node.form() {
+                Some(("remove_pattern", names)) => removed.extend(names.iter().map(Node::raw)),
+                Some((head, _)) if !Parts::kinds_of(head).is_empty() => {
+                    let loaded = Parts::of(&form.node).and_then(|parts| {
+                        self.for_each_instance(&form.node, |this, instance| this.load(index, &parts, instance))
+                    });
+                    faults.extend(loaded.err());
+                }
+                _ => {}
+            }
+        }
+        if layer > 0 {
+            let defined =
+                self.patterns[first..].iter().filter(|it| it.is_enabled && it.kind != PatternKind::SpecialAddress);
+            self.taken.extend(defined.map(|it| it.name.clone()).filter(|name| !matches!(&**name, "" | "*")));
+            self.taken.extend(removed.iter().map(|&name| Box::from(name)));
+            self.taken_prefixes.extend(removed.iter().filter_map(|name| name.strip_suffix('*')));
+        }
+    }
+
+    fn for_each_instance(
+        &mut self,
+        node: &Node,
+        mut action: impl FnMut(&mut Self, Instance) -> Checked<()>,
+    ) -> Checked<()> {
+        let (iterators, mut bindings) = (&self.machine.iterators, Bindings::new());
+        iterators.collect_uses(node, &mut bindings);
+        let count_of = |iterator: u16| iterators.definitions[usize::from(iterator)].values.len();
+        let count = bindings.iter().fold(1, |count: usize, binding| count.saturating_mul(count_of(binding.iterator)));
+        if count > MAX_INSTANCES {
+            return Err(fault(node.location, msg!("the iterators here give more than {0} instances", MAX_INSTANCES)));
+        }
+        for mut number in 0..count {
+            for binding in bindings.iter_mut().rev() {
+                binding.value = (number % count_of(binding.iterator)) as u16;
+                number /= count_of(binding.iterator);
+            }
+            action(self, Instance { iterators, bindings: &bindings })?;
+        }
+        Ok(())
+    }
+
+    fn iterator_conditions(&mut self, instance: Instance) -> Checked<Conditions> {
+        let mut conditions = Conditions { fragments: Vec::new(), can_hold: true };
+        for condition in instance.values().flat_map(|(_, value)| &value.conditions) {
+            self.add_condition(&mut conditions, Some(condition), instance, false)?;
+        }
+        Ok(conditions)
+    }
+
+    /// Only the condition of an address sees `mode`.
+    fn add_condition(
+        &mut self,
+        conditions: &mut Conditions,
+        node: Option<&Node>,
+        instance: Instance,
+        is_address: bool,
+    ) -> Checked<()> {
+        let is_wanted = conditions.can_hold || self.machine.keeps_disabled;
+        let Some(node) = node.filter(|node| is_wanted && !node.raw().trim_ascii().is_empty()) else { return Ok(()) };
+        let key = instance.substitute(node.raw(), node.location)?;
+        if let Some(holds) = self.known.get(&*key) {
+            conditions.can_hold &= holds;
+            return Ok(());
+        }
+        let text = Text::of(node, instance)?;
+        let rest = text.string.trim_start().strip_prefix("&&").map(|rest| text.part(rest));
+        // Both kinds of condition are called alike, so the name is what is withheld.
+        let parameters = if is_address { CONDITION_PARAMETERS } else { &[CONDITION_PARAMETERS[0], ("", Type::Mode)] };
+        let fragment =
+            Compiler::new(self.machine, rest.as_ref().unwrap_or(&text), Interface::pure(parameters, Type::Bool))?
+                .value()?;
+        let is_false = fragment.expression().is_some_and(Expression::is_never_true);
+        if is_false || fragment.constant().is_some() {
+            self.known.insert((*key).into(), !is_false);
+            conditions.can_hold &= !is_false;
+        } else {
+            conditions.fragments.push(fragment);
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, form: usize, parts: &Parts, instance: Instance) -> Checked<()> {
+        let Self { machine, .. } = *self;
+        let (node, layer) = (&machine.description.forms[form].node, machine.description.forms[form].layer);
+        for &kind in parts.kinds {
+            let split_condition = parts.split_condition.filter(|_| kind == PatternKind::Split);
+            let is_address = matches!(kind, PatternKind::Address | PatternKind::SpecialAddress);
+            let mut conditions = self.iterator_conditions(instance)?;
+            self.add_condition(&mut conditions, parts.condition, instance, is_address)?;
+            if split_condition.is_some_and(|it| !it.raw().trim_start().starts_with("&&")) {
+                // Such a split does not repeat the instruction's test of its operands, but goes where it goes.
+                conditions.fragments.clear();
+            }
+            self.add_condition(&mut conditions, split_condition, instance, false)?;
+            if !conditions.can_hold && !machine.keeps_disabled {
+                continue;
+            }
+            let name = parts.name.map(|name| instance.substitute(name.raw().trim_start_matches('@'), name.location));
+            let name: Box<str> = name.transpose()?.unwrap_or_default().into();
+            let is_taken =
+                self.taken.contains(&name) || self.taken_prefixes.iter().any(|prefix| name.starts_with(prefix));
+            if is_taken && !machine.keeps_disabled {
+                continue;
+            }
+            let mut reader =
+                TemplateReader { machine, instance, operands: Vec::new(), allows_repeats: kind == PatternKind::Expand };
+            let template = Template::parallel(reader.read_all(parts.template)?, node.location);
+            let mut pattern = Pattern {
+                name,
+                kind,
+                operands: reader.operands,
+                template,
+                conditions: conditions.fragments,
+                is_enabled: conditions.can_hold && !is_taken,
+                layer,
+                location: node.location,
+                form,
+                bindings: instance.bindings.into(),
+                compiled: OnceLock::new(),
+            };
+            normalize(&mut pattern)?;
+            self.patterns.push(pattern);
+        }
+        Ok(())
+    }
+}
+
+/// Checks the operands of a template that will be matched, and gives it the shape that matching expects.
+fn normalize(pattern: &mut Pattern) -> Checked<()> {
+    if pattern.kind == PatternKind::Expand {
+        return Ok(());
+    }
+    let mut elements = std::mem::take(&mut pattern.template.operands);
+    elements.iter_mut().try_for_each(|element| canonicalize(element, pattern))?;
+    elements.sort_by_key(|element| pattern.is_peephole_note(element));
+    if elements.first().is_none_or(|first| pattern.is_peephole_note(first)) {
+        return Err(fault(pattern.location, msg!("the template is empty")));
+    }
+    match elements.len() {
+        1 if pattern.kind != PatternKind::Peephole => pattern.template = elements.remove(0),
+        _ => pattern.template.operands = elements,
+    }
+    let may_skip = matches!(pattern.kind, PatternKind::Split | PatternKind::Peephole);
+    match pattern.operands.iter().position(|operand| !operand.is_declared() && !may_skip) {
+        Some(number) => Err(fault(pattern.location, msg!("the template skips operand {0}", number))),
+        None => Ok(()),
+    }
+}
+
+fn canonicalize(template: &mut Template, pattern: &Pattern) -> Checked<()> {
+    use TemplateKind::*;
+    template.operands.iter_mut().try_for_each(|operand| canonicalize(operand, pattern))?;
+    match (&mut template.kind, &mut template.operands[..]) {
+        (&mut (Dup(number) | OperatorDup(number) | ParallelDup(number)), _)
+            if !pattern.operands.get(number).is_some_and(|it| it.is_declared()) =>
+        {
+            return Err(fault(template.location, msg!("there is no operand {0}", number)));
+        }
+        (Literal(code @ Code::Minus, _), [_, Template { kind: Literal(Code::ConstInt, value), .. }]) => {
+            (*code, *value) = (Code::Plus, template.mode.signed(value.wrapping_neg() as u128) as i64);
+        }
+        (Literal(code @ Code::Mult, _), [_, Template { kind: Literal(Code::ConstInt, value @ 2..), .. }])
+            if value.count_ones() == 1 =>
+        {
+            (*code, *value) = (Code::Ashift, value.ilog2().into());
+        }
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,262 @@
+//! Mode, code, int and subst iterators, and their attributes.
+//!
+//! Expanding an iterator copies nothing: an instance of a pattern is the pattern's form plus a value for each
+//! iterator that it uses, and names are replaced as the form is read.
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::error::{Arguments, Checked, fault, unknown_name};
+use super::sexpr::{Node, NodeKind};
+use crate::diagnostics::msg;
+use crate::support::source::Location;
+
+/// How deeply the value of an attribute may mention other attributes.
+const MAX_ATTRIBUTE_DEPTH: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IteratorKind {
+    Mode,
+    Code,
+    Int,
+    /// Has the values "no" and "yes"; with "yes" the `define_subst` of that name applies.
+    Subst,
+}
+
+#[derive(Clone)]
+pub struct IteratorValue {
+    pub name: Box<str>,
+    pub conditions: Vec<Node>,
+}
+
+pub struct IteratorDefinition {
+    pub name: Box<str>,
+    pub kind: IteratorKind,
+    pub values: Vec<IteratorValue>,
+}
+
+struct IteratorAttribute {
+    kind: IteratorKind,
+    /// The only iterator that a subst attribute belongs to.
+    owner: Option<Box<str>>,
+    values: Vec<(Box<str>, Box<str>)>,
+}
+
+/// The value that one iterator has, both by index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Binding {
+    pub iterator: u16,
+    pub value: u16,
+}
+
+pub type Bindings = SmallVec<[Binding; 4]>;
+
+#[derive(Default)]
+pub struct Iterators {
+    pub definitions: Vec<IteratorDefinition>,
+    by_name: HashMap<Box<str>, u16>,
+    attributes: HashMap<Box<str>, Vec<IteratorAttribute>>,
+}
+
+impl Iterators {
+    /// `(define_mode_iterator NAME [value (value "condition") OTHER_ITERATOR])`
+    pub fn define(&mut self, kind: IteratorKind, form: &mut Arguments) -> Checked<()> {
+        let name = form.name("the iterator's name")?;
+        let mut values = Vec::new();
+        for entry in form.vector("a vector of values")? {
+            let (value, condition) = entry_parts(entry)?;
+            let conditions = Vec::from_iter(condition.filter(|text| !text.raw().is_empty()).cloned());
+            match self.by_name.get(value) {
+                Some(&inner) => {
+                    values.extend(self.definitions[usize::from(inner)].values.iter().map(|inner| IteratorValue {
+                        name: inner.name.clone(),
+                        conditions: [&inner.conditions[..], &conditions].concat(),
+                    }))
+                }
+                None => values.push(IteratorValue { name: value.into(), conditions }),
+            }
+        }
+        self.add(IteratorDefinition { name: name.into(), kind, values }, form.location)
+    }
+
+    pub fn define_subst(&mut self, name: &str, location: Location) -> Checked<()> {
+        let values = ["no", "yes"].map(|name| IteratorValue { name: name.into(), conditions: Vec::new() }).into();
+        self.add(IteratorDefinition { name: name.into(), kind: IteratorKind::Subst, values }, location)
+    }
+
+    fn add(&mut self, definition: IteratorDefinition, location: Location) -> Checked<()> {
+        let index = u16::try_from(self.definitions.len().max(definition.values.len()))
+            .map(|_| self.definitions.len() as u16)
+            .map_err(|_| fault(location, msg!("more than 65535 iterators, or values of one")))?;
+        if self.by_name.insert(definition.name.clone(), index).is_some() {
+            return Err(fault(location, msg!("the iterator '{0}' is already defined", definition.name)));
+        }
+        self.definitions.push(definition);
+        Ok(())
+    }
+
+    /// `(define_mode_attr NAME [(value "text") value])`
+    pub fn define_attribute(&mut self, kind: IteratorKind, form: &mut Arguments) -> Checked<()> {
+        let name = form.name("the attribute's name")?;
+        let entries = form.vector("a vector of values")?.iter().map(entry_parts);
+        let values = entries.map(|entry| entry.map(|(key, text)| (key.into(), text.map_or("", Node::raw).into())));
+        let attribute = IteratorAttribute { kind, owner: None, values: values.collect::<Checked<_>>()? };
+        self.attributes.entry(name.into()).or_default().push(attribute);
+        Ok(())
+    }
+
+    /// `(define_subst_attr "name" "subst" "as written" "when transformed")`
+    pub fn define_subst_attribute(&mut self, form: &mut Arguments) -> Checked<()> {
+        let (name, owner) = (form.name("the attribute's name")?, form.name("the name of a 'define_subst'")?);
+        let values = vec![("no".into(), form.name("a value")?.into()), ("yes".into(), form.name("a value")?.into())];
+        let attribute = IteratorAttribute { kind: IteratorKind::Subst, owner: Some(owner.into()), values };
+        self.attributes.entry(name.into()).or_default().push(attribute);
+        Ok(())
+    }
+
+    pub fn unbound(&self) -> Instance<'_> {
+        Instance { iterators: self, bindings: &[] }
+    }
+
+    pub fn names(&self, kind: IteratorKind) -> impl Iterator<Item = &str> {
+        self.definitions.iter().filter(move |iterator| iterator.kind == kind).map(|iterator| &*iterator.name)
+    }
+
+    /// Adds the iterators that `node` mentions to `used`, each bound to its first value.
+    pub fn collect_uses(&self, node: &Node, used: &mut Bindings) {
+        let mut note = |name: &str| {
+            if let Some(&iterator) = self.by_name.get(name)
+                && used.iter().all(|binding| binding.iterator != iterator)
+            {
+                used.push(Binding { iterator, value: 0 });
+            }
+        };
+        let raw = node.raw();
+        if matches!(node.kind, NodeKind::Atom(_)) {
+            raw.split(':').for_each(&mut note);
+        }
+        for start in memchr::memchr_iter(b'<', raw.as_bytes()) {
+            match reference_at(&raw[start..]) {
+                Some((Some(iterator), ..)) => note(iterator),
+                Some((None, name, _)) => {
+                    self.attributes.get(name).into_iter().flatten().flat_map(|it| &it.owner).for_each(|it| note(it));
+                }
+                None => {}
+            }
+        }
+        node.children().iter().for_each(|child| self.collect_uses(child, used));
+    }
+}
+
+/// Splits `value` or `(value "text")`.
+fn entry_parts(entry: &Node) -> Checked<(&str, Option<&Node>)> {
+    if let Some(value) = entry.atom() {
+        return Ok((value, None));
+    }
+    let mut parts = Arguments::of(entry)?;
+    let text = parts.optional().map(|node| node.text().unwrap_or(node));
+    parts.finish().map(|()| (parts.head, text))
+}
+
+/// The iterator, attribute and length of the `<ITERATOR:attribute>` that `text` starts with.
+fn reference_at(text: &str) -> Option<(Option<&str>, &str, usize)> {
+    let inside = text.strip_prefix('<')?;
+    let length = inside.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_' && byte != b':')?;
+    let name = inside[length..].starts_with('>').then_some(&inside[..length]).filter(|name| !name.is_empty())?;
+    Some(name.split_once(':').map_or((None, name, length + 2), |(iterator, name)| (Some(iterator), name, length + 2)))
+}
+
+/// A value for each iterator of one form.
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    pub iterators: &'a Iterators,
+    pub bindings: &'a [Binding],
+}
+
+impl<'a> Instance<'a> {
+    pub fn values(self) -> impl Iterator<Item = (&'a IteratorDefinition, &'a IteratorValue)> {
+        self.bindings.iter().map(move |binding| {
+            let iterator = &self.iterators.definitions[usize::from(binding.iterator)];
+            (iterator, &iterator.values[usize::from(binding.value)])
+        })
+    }
+
+    /// What a code, mode or integer stands for: an iterator's value, an attribute's, or itself.
+    pub fn resolve(self, word: &'a str, location: Location) -> Checked<Cow<'a, str>> {
+        match self.values().find(|(iterator, _)| *iterator.name == *word) {
+            Some((_, value)) => Ok(Cow::Borrowed(&value.name)),
+            None => self.substitute(word, location),
+        }
+    }
+
+    /// Replaces every `<attribute>` in a name.
+    pub fn substitute(self, text: &'a str, location: Location) -> Checked<Cow<'a, str>> {
+        self.substitute_nested(text, location, 0)
+    }
+
+    fn substitute_nested(self, mut text: &'a str, location: Location, depth: usize) -> Checked<Cow<'a, str>> {
+        if !text.as_bytes().contains(&b'<') {
+            return Ok(Cow::Borrowed(text));
+        }
+        let mut result = String::with_capacity(text.len() + 8);
+        while let Some(start) = text.find('<') {
+            result.push_str(&text[..start]);
+            let found = self.nested_attribute_at(&text[start..], location, depth)?;
+            let (value, length) = found.unwrap_or((Cow::Borrowed("<"), 1));
+            result.push_str(&value);
+            text = &text[start + length..];
+        }
+        Ok(Cow::Owned(result + text))
+    }
+
+    /// The value and length of the `<attribute>` that `text` starts with, if it starts with one.
+    pub fn attribute_at(self, text: &str, location: Location) -> Checked<Option<(Cow<'a, str>, usize)>> {
+        self.nested_attribute_at(text, location, 0)
+    }
+
+    fn nested_attribute_at(self, text: &str, at: Location, depth: usize) -> Checked<Option<(Cow<'a, str>, usize)>> {
+        let Some((owner, name, length)) = reference_at(text) else { return Ok(None) };
+        if depth == MAX_ATTRIBUTE_DEPTH {
+            return Err(fault(at, msg!("the attribute '{0}' refers to itself", name)));
+        }
+        let mut found: Option<Cow<str>> = None;
+        for (iterator, value) in self.values().filter(|(it, _)| owner.is_none_or(|owner| *it.name == *owner)) {
+            let Some(text) = self.attribute_of(iterator, &value.name, name) else { continue };
+            if found.as_ref().is_some_and(|earlier| *earlier != text) {
+                return Err(fault(at, msg!("'<{0}>' is ambiguous here; write '<{1}:{0}>'", name, iterator.name)));
+            }
+            found = Some(text);
+        }
+        match found {
+            Some(Cow::Borrowed(value)) => Ok(Some((self.substitute_nested(value, at, depth + 1)?, length))),
+            Some(value) => Ok(Some((value, length))),
+            None if self.iterators.attributes.contains_key(name)
+                || ["mode", "MODE", "code", "CODE"].contains(&name) =>
+            {
+                let values: Vec<_> = self.values().map(|(_, value)| &*value.name).collect();
+                Err(fault(
+                    at,
+                    msg!("'{0}' has no value for the iterator values [{1}]", &text[..length], values.join(" ")),
+                ))
+            }
+            None if self.bindings.is_empty() => Ok(None),
+            None => Err(unknown_name(at, "iterator attribute", name, self.iterators.attributes.keys())),
+        }
+    }
+
+    fn attribute_of(self, iterator: &IteratorDefinition, value: &'a str, name: &str) -> Option<Cow<'a, str>> {
+        match (iterator.kind, name) {
+            (IteratorKind::Mode, "mode") => return Some(Cow::Owned(value.to_ascii_lowercase())),
+            (IteratorKind::Mode, "MODE") | (IteratorKind::Code, "code") => return Some(Cow::Borrowed(value)),
+            (IteratorKind::Code, "CODE") => return Some(Cow::Owned(value.to_ascii_uppercase())),
+            _ => {}
+        }
+        let attributes = self.iterators.attributes.get(name)?.iter().rev();
+        attributes
+            .filter(|it| it.kind == iterator.kind && it.owner.as_ref().is_none_or(|owner| *owner == iterator.name))
+            .find_map(|attribute| attribute.values.iter().find(|entry| *entry.0 == *value))
+            .map(|entry| Cow::Borrowed(&*entry.1))
+    }
+}

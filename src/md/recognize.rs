@@ -1,0 +1,100 @@
+//! Recognition: finds the `define_insn` that an RTL pattern matches, if there is one.
+//! For example, `(set (reg:DI 180) (plus:DI (reg:DI 181) (const_int 4)))` is `adddi3`.
+//!
+//! Combine asks often and mostly hears "no", so failure has to be cheap. The decision tree tests codes and modes
+//! first, and predicates and conditions run only on what is left. After allocation, constraints have to hold as well.
+//!
+//! Invariant: among several matches, the latest overlay's wins, and then the earliest in its file.
+
+use smallvec::SmallVec;
+
+use super::Machine;
+use super::fragment::Interpreter;
+use super::matcher::{Captures, Matcher, Operands};
+use super::template::{Template, TemplateKind};
+use crate::rtl::{Code, Function, Insn, InsnCode, InsnKind, Pool, Reg, Rtx, Stage};
+use crate::support::mode::Mode;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Recognized {
+    pub code: InsnCode,
+    /// The pattern as the template spells it, which is the one to store with `code`.
+    pub pattern: Rtx,
+}
+
+impl Machine {
+    pub fn recognize(&self, func: &mut Function, pattern: Rtx) -> Option<Recognized> {
+        Interpreter::new(self, func).recognize(pattern, false)
+    }
+
+    /// As `recognize`, but an instruction's trailing clobbers of scratches and hard registers are added if missing.
+    pub fn recognize_adding_clobbers(&self, func: &mut Function, pattern: Rtx) -> Option<Recognized> {
+        Interpreter::new(self, func).recognize(pattern, true)
+    }
+
+    /// The code of an insn, which is then kept in it.
+    pub fn recognize_insn(&self, func: &mut Function, insn: Insn) -> Option<InsnCode> {
+        if func[insn].code.is_none() && !matches!(func[insn].kind, InsnKind::Asm(_) | InsnKind::Deleted) {
+            let Recognized { code, pattern } = self.recognize(func, func[insn].pattern)?;
+            (func[insn].code, func[insn].pattern) = (Some(code), pattern);
+        }
+        func[insn].code
+    }
+
+    /// Whether the predicate of one operand of a pattern accepts `x`.
+    pub fn accepts(&self, func: &mut Function, code: InsnCode, operand: usize, x: Rtx) -> bool {
+        Interpreter::new(self, func).accepts(&self.pattern(code).operands[operand], x)
+    }
+}
+
+impl Interpreter<'_, '_> {
+    pub(super) fn recognize(&mut self, pattern: Rtx, adds_clobbers: bool) -> Option<Recognized> {
+        let machine = self.machine;
+        machine.insns.candidates(machine, self.pool(), pattern).iter().find_map(|&code| {
+            let pattern = if adds_clobbers { add_clobbers(machine, self.pool(), code, pattern) } else { pattern };
+            self.match_insn(&mut Matcher::new(machine.pattern(code)), code, pattern)
+        })
+    }
+
+    pub(super) fn match_insn(&mut self, matcher: &mut Matcher, code: InsnCode, pattern: Rtx) -> Option<Recognized> {
+        let definition = matcher.pattern;
+        let (template, mut subject) = (std::slice::from_ref(&definition.template), [pattern]);
+        let accept = |this: &mut Interpreter, captures: &mut Captures| {
+            this.conditions_hold(definition, captures, Mode::VOID)
+                && this.meets_constraints_if_allocated(code, captures)
+        };
+        matcher.search(self, template, &subject, accept).then(|| {
+            matcher.choices.apply(self.pool(), template, &mut subject);
+            Recognized { code, pattern: subject[0] }
+        })
+    }
+
+    pub(super) fn meets_constraints_if_allocated(&mut self, code: InsnCode, captures: &Captures) -> bool {
+        self.func().stage < Stage::Allocated
+            || self.alternative(code, &captures.iter().flatten().copied().collect::<Operands>()).is_some()
+    }
+}
+
+/// `pattern` with the clobbers that it lacks to be as long as the template of `code`, if that is all it lacks.
+pub(super) fn add_clobbers(machine: &Machine, pool: &mut Pool, code: InsnCode, pattern: Rtx) -> Rtx {
+    let definition = machine.pattern(code);
+    let missing = definition.template.elements().get(pool.elements(pattern).count()..).unwrap_or_default();
+    if missing.is_empty() {
+        return pattern;
+    }
+    let mut elements: SmallVec<[Rtx; 4]> = pool.elements(pattern).collect();
+    for element in missing {
+        let clobbered = match (element.code(), &element.operands[..]) {
+            (Some(Code::Clobber), &[Template { kind, mode, .. }]) => match kind {
+                TemplateKind::Literal(Code::Reg, number) => pool.reg(mode, Reg::numbered(number as u32)),
+                TemplateKind::Operand(number) if definition.operands[number].is_scratch => {
+                    pool.make(Code::Scratch, mode, &[])
+                }
+                _ => return pattern,
+            },
+            _ => return pattern,
+        };
+        elements.push(pool.make(Code::Clobber, Mode::VOID, &[clobbered]));
+    }
+    pool.make(Code::Parallel, Mode::VOID, &elements)
+}
