@@ -14,6 +14,7 @@ mod syntax;
 mod tree;
 mod workers;
 
+pub use order::bottom_up_waves;
 pub use pass::*;
 
 use crate::diagnostics::{Diagnostic, Diagnostics, msg};

@@ -2,6 +2,8 @@
 
 mod constants;
 
+pub use constants::evaluate;
+
 use super::{Builder, Function, Module, Op, Type, Value};
 use crate::options::Options;
 use crate::target::TypeLayout;
