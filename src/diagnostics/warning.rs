@@ -36,6 +36,7 @@ warnings! {
     DanglingElse "dangling-else" ["all", "parentheses"] "Warn when an 'else' could be read as belonging to an outer 'if'.";
     DeclarationAfterStatement "declaration-after-statement" [] "Warn about declarations that follow a statement.";
     DeclarationMissingParameterType "declaration-missing-parameter-type" [DEFAULT] "Warn about parameter names without types.";
+    DateTime "date-time" [] "Warn about uses of '__DATE__', '__TIME__' and '__TIMESTAMP__'.";
     Deprecated "deprecated" [DEFAULT] "Warn about deprecated features.";
     DeprecatedDeclarations "deprecated-declarations" [DEFAULT] "Warn about uses of what is marked 'deprecated'.";
     DiscardedQualifiers "discarded-qualifiers" [DEFAULT] "Warn when a pointer conversion drops a qualifier.";

@@ -1,0 +1,144 @@
+//! Describes C types to the target's calling convention, and cuts objects into the pieces that it asks for.
+
+use std::rc::Rc;
+
+use super::emit::{int_type, scalar_type};
+use super::place::Place;
+use super::{CType, Lowering, Unit};
+use crate::c::types::{Length, TypeKind};
+use crate::gimple::Value;
+use crate::support::arith::BinaryOp;
+use crate::support::memory::Align;
+use crate::target::abi::{AbiType, CallPlan, Passing, Piece, Shape};
+
+/// No convention looks inside an aggregate that has more scalars.
+const MOST_LEAVES: usize = 4;
+/// Stands for the size of a variable-length struct, which no convention passes in registers.
+const VARIABLE_SIZE: u64 = 1 << 30;
+
+impl Unit<'_> {
+    pub(super) fn abi_type(&self, ty: CType) -> AbiType {
+        let types = &self.tree.types;
+        let shape = match scalar_type(types, ty) {
+            Some(scalar) => Shape::Scalar { ty: scalar, signed: types.is_signed(ty) },
+            None => {
+                let mut leaves = Vec::new();
+                Shape::Aggregate { leaves: self.collect_leaves(ty, 0, &mut leaves).map(|()| leaves) }
+            }
+        };
+        // An `aligned` typedef does not change how its type is passed.
+        AbiType {
+            size: types.fixed_size(ty).unwrap_or(VARIABLE_SIZE),
+            align: Align::of(types.align(types.main(ty)).into()),
+            shape,
+        }
+    }
+
+    /// `None` if `ty` is more than a few scalars.
+    fn collect_leaves(&self, ty: CType, offset: u64, leaves: &mut Vec<Piece>) -> Option<()> {
+        let types = &self.tree.types;
+        let mut repeat = |element, count| {
+            let size = types.fixed_size(element)?;
+            (0..count).try_for_each(|index| self.collect_leaves(element, offset + index * size, leaves))
+        };
+        match types.kind(ty) {
+            _ if types.fixed_size(ty)? == 0 => {}
+            TypeKind::Complex(part) => repeat(part, 2)?,
+            TypeKind::Array { element, length: Length::Fixed(count @ ..=4), .. } => repeat(element, count)?,
+            TypeKind::Record(id) if !types[id].is_union => {
+                for field in types[id].fields.iter().map(|&field| &types[field]) {
+                    match field.bits {
+                        None => self.collect_leaves(field.ty, offset + field.offset, leaves)?,
+                        Some(bits) if bits.width == 0 => {}
+                        Some(bits) => {
+                            let bytes = (u32::from(bits.start) + u32::from(bits.width)).div_ceil(8).min(16);
+                            leaves.push(Piece {
+                                offset: offset + field.offset,
+                                bytes,
+                                ty: int_type(bytes.next_power_of_two().into()),
+                            });
+                        }
+                    }
+                }
+            }
+            _ => leaves.push(scalar_type(types, ty).map(|ty| Piece { offset, bytes: ty.bytes(), ty })?),
+        }
+        (leaves.len() <= MOST_LEAVES).then_some(())
+    }
+
+    /// `named` is the number of named parameters of a variadic function.
+    pub(super) fn plan(&self, arguments: impl Iterator<Item = CType>, named: Option<usize>, result: CType) -> CallPlan {
+        let arguments: Vec<_> = arguments.map(|ty| self.abi_type(ty)).collect();
+        let result = self.tree.types.is_complete(result).then(|| self.abi_type(result));
+        self.target.classify_call(&arguments, named, result.as_ref())
+    }
+
+    /// How to call a function of type `function` with arguments of the given types.
+    pub(super) fn call_plan(&mut self, function: CType, arguments: impl Iterator<Item = CType>) -> Rc<CallPlan> {
+        if let Some(plan) = self.plans.get(&function) {
+            return plan.clone();
+        }
+        let signature = self.tree.types.signature(function).expect("a callee has a function type");
+        let plan =
+            Rc::new(self.plan(arguments, signature.variadic.then_some(signature.parameters.len()), signature.result));
+        if signature.prototyped && !signature.variadic {
+            self.plans.insert(function, plan.clone());
+        }
+        plan
+    }
+
+    pub(super) fn is_returned_in_memory(&self, ty: CType) -> bool {
+        self.plan(std::iter::empty(), None, ty).result == Passing::Reference
+    }
+
+    /// Whether a call to a function of this type leaves none of its arguments in memory.
+    pub(super) fn takes_only_values(&self, function: CType) -> bool {
+        self.tree.types.signature(function).is_some_and(|signature| {
+            let plan = self.plan(signature.parameters.iter().copied(), None, signature.result);
+            let is_value = |passing: &Passing| matches!(passing, Passing::Direct | Passing::Pieces(_));
+            signature.prototyped && !signature.variadic && plan.params.iter().all(is_value)
+        })
+    }
+}
+
+impl Lowering<'_, '_> {
+    /// Cuts a piece that does not fill its type into powers of two: each one's offset, size and shift.
+    fn fragments(&self, piece: Piece) -> impl Iterator<Item = (u64, u64, i128)> + use<> {
+        let (bytes, room, big_endian) =
+            (u64::from(piece.bytes), u64::from(piece.ty.bytes()), self.types.layout.big_endian);
+        [8, 4, 2, 1].into_iter().filter(move |size| bytes & size != 0).map(move |size| {
+            let before = bytes & !(2 * size - 1);
+            (piece.offset + before, size, i128::from(8 * if big_endian { room - before - size } else { before }))
+        })
+    }
+
+    pub(super) fn load_piece(&mut self, object: Place, piece: Piece) -> Value {
+        if piece.bytes == piece.ty.bytes() {
+            return self.load_raw(object, piece.offset, piece.ty);
+        }
+        let whole = int_type(piece.ty.bytes().into());
+        let mut value = None;
+        for (offset, size, shift) in self.fragments(piece) {
+            let fragment = self.load_raw(object, offset, int_type(size));
+            let fragment = self.resize(fragment, false, whole);
+            let fragment = self.binary_constant(BinaryOp::Shl, fragment, shift);
+            value = Some(value.map_or(fragment, |others| self.binary(BinaryOp::Or, others, fragment)));
+        }
+        self.bitcast(value.expect("a piece has bytes"), piece.ty)
+    }
+
+    pub(super) fn store_pieces(&mut self, object: Place, pieces: &[Piece], values: impl Iterator<Item = Value>) {
+        for (&piece, value) in pieces.iter().zip(values) {
+            if piece.bytes == piece.ty.bytes() {
+                self.store_raw(object, piece.offset, value);
+                continue;
+            }
+            let value = self.as_integer(value);
+            for (offset, size, shift) in self.fragments(piece) {
+                let fragment = self.binary_constant(BinaryOp::LShr, value, shift);
+                let fragment = self.resize(fragment, false, int_type(size));
+                self.store_raw(object, offset, fragment);
+            }
+        }
+    }
+}

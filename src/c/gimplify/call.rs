@@ -1,0 +1,122 @@
+//! Calls, and the fetching of variable arguments.
+
+use smallvec::SmallVec;
+
+use super::alias::Route;
+use super::place::Place;
+use super::{CType, Lowering, Operand};
+use crate::c::builtins::Builtin;
+use crate::c::tree::{Expr, ExprId, ExprKind};
+use crate::gimple::{CallData, Effects, FunctionFlags, Op, Type, Value};
+use crate::support::arith::{BinaryOp, UnaryOp};
+use crate::support::memory::Align;
+use crate::target::abi::{CallPlan, Passing};
+
+type Values = SmallVec<[Value; 8]>;
+
+impl Lowering<'_, '_> {
+    pub(super) fn call(&mut self, callee: ExprId, arguments: &[ExprId], call: &Expr) -> Operand {
+        self.call_into(callee, arguments, call, None)
+    }
+
+    /// `destination` is a new object in which a result that is returned in memory may be built.
+    pub(super) fn call_into(
+        &mut self,
+        callee: ExprId,
+        arguments: &[ExprId],
+        call: &Expr,
+        destination: Option<Place>,
+    ) -> Operand {
+        let tree = self.tree;
+        let is_pack = |&last: &ExprId| matches!(tree[last].kind, ExprKind::Builtin { builtin: Builtin::VaArgPack, .. });
+        self.forwards_arguments |= arguments.last().is_some_and(is_pack);
+        let function = self.types.pointee(tree[callee].ty).expect("a callee is a pointer");
+        let plan = self.unit.call_plan(function, arguments.iter().map(|&argument| tree[argument].ty));
+        let mut values = Values::from_slice(&[self.scalar(callee)]);
+        for (&argument, passing) in arguments.iter().zip(&plan.params) {
+            let value = self.value(argument);
+            self.pass(value, tree[argument].ty, passing, &mut values);
+        }
+        self.location = call.location;
+        self.finish_call(values, &plan, call.ty, destination)
+    }
+
+    pub(super) fn call_runtime(
+        &mut self,
+        name: &str,
+        effects: Effects,
+        arguments: &[(Operand, CType)],
+        result: CType,
+    ) -> Operand {
+        let plan = self.unit.plan(arguments.iter().map(|argument| argument.1), None, result);
+        let callee = self.unit.runtime_function(name, effects);
+        let mut values = Values::from_slice(&[self.symbol_address(callee)]);
+        for (&(value, ty), passing) in arguments.iter().zip(&plan.params) {
+            self.pass(value, ty, passing, &mut values);
+        }
+        self.finish_call(values, &plan, result, None)
+    }
+
+    /// Appends the scalars that stand for an argument, or for a result that is not returned in memory.
+    pub(super) fn pass(&mut self, value: Operand, ty: CType, passing: &Passing, values: &mut Values) {
+        match passing {
+            Passing::Direct => values.push(value.scalar()),
+            Passing::Pieces(pieces) if pieces.is_empty() => {}
+            Passing::Pieces(pieces) => {
+                let object = self.in_memory(value, ty);
+                values.extend(pieces.iter().map(|&piece| self.load_piece(object, piece)));
+            }
+            // Even where the call makes a copy, a later argument may change the original first.
+            Passing::Reference | Passing::Copied => values.push(self.copy_to_temporary(value, ty).address),
+        }
+    }
+
+    /// `values` are the callee and its arguments.
+    fn finish_call(&mut self, mut values: Values, plan: &CallPlan, ty: CType, destination: Option<Place>) -> Operand {
+        let in_memory = (plan.result == Passing::Reference).then(|| destination.unwrap_or_else(|| self.temporary(ty)));
+        if let Some(result) = in_memory {
+            values.insert(1, result.address);
+        }
+        let call = self.func.calls.push(CallData { signature: plan.signature.clone(), is_tail: false });
+        let types: SmallVec<[Type; 2]> = plan.signature.results.iter().map(|result| result.ty).collect();
+        let call = self.emit_statement(Op::Call(call), &values, &types);
+        if let Some(callee) = self.func.callee(call) {
+            self.calls_setjmp |= self.unit.module.symbols[callee].has(FunctionFlags::RETURNS_TWICE);
+            if self.unit.module.symbols[callee].has(FunctionFlags::NO_RETURN) {
+                self.terminate(Op::Unreachable, &[], &[]);
+            }
+        }
+        let result = match (&plan.result, in_memory) {
+            (_, Some(result)) => result,
+            _ if !self.types.is_complete(ty) => return Operand::Void,
+            (Passing::Pieces(pieces), None) => {
+                let result = destination.unwrap_or_else(|| self.temporary(ty));
+                self.store_pieces(result, pieces, self.func[call].results());
+                result
+            }
+            _ => return Operand::Scalar(self.func[call].result()),
+        };
+        self.load_plainly(result)
+    }
+
+    /// `va_arg`: takes a `ty` from where `list` points, and moves `list` past it.
+    pub(super) fn variable_argument(&mut self, list: Place, ty: CType) -> Operand {
+        let slot = self.unit.target.variadic_slot(&self.unit.abi_type(ty));
+        let word = Align::of(self.types.layout.word.bytes().into());
+        let mut next = self.load(list).scalar();
+        if slot.align > word {
+            let address = self.as_integer(next);
+            let negated = self.unary(UnaryOp::Neg, address);
+            let padding = self.binary_constant(BinaryOp::And, negated, (slot.align.bytes() - 1).into());
+            next = self.pointer_add(next, padding);
+        }
+        let after = self.offset_pointer(next, slot.size);
+        self.store(list, Operand::Scalar(after));
+        let mut argument = self.part(Place::new(next, slot.align, ty), slot.offset, ty);
+        if slot.by_reference {
+            let address = self.load_raw(argument, 0, self.pointer_type());
+            argument = self.pointee(address, ty);
+        }
+        self.load_plainly(Place { route: Route::Untyped, ..argument })
+    }
+}

@@ -1,0 +1,233 @@
+//! A function as a whole: its parameters, its local variables and its returns.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::emit::scalar_type;
+use super::place::Place;
+use super::{CType, Lowering, Operand, Unit};
+use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, Definition, ExprId, FunctionBody, Storage};
+use crate::c::types::Qualifiers;
+use crate::diagnostics::msg;
+use crate::gimple::{Def, Function, Intrinsic, Linkage, Op, Symbol, Value};
+use crate::support::cfg::Cfg;
+use crate::support::memory::Align;
+use crate::target::abi::{CallPlan, Passing};
+
+/// Where a parameter or automatic variable is.
+#[derive(Clone, Copy)]
+pub enum Local {
+    At(Value, Align),
+    /// Of variable size. One slot holds its address, and another the stack pointer from before it was allocated.
+    Allocated {
+        address: Place,
+        stack: Place,
+    },
+}
+
+/// How many of a signature's scalars stand for one C parameter.
+fn scalar_count(passing: &Passing) -> usize {
+    if let Passing::Pieces(pieces) = passing { pieces.len() } else { 1 }
+}
+
+impl Unit<'_> {
+    fn definition_plan(&self, id: DeclId, body: &FunctionBody) -> CallPlan {
+        let tree = self.tree;
+        let signature = tree.types.signature(tree[id].ty).expect("a function has a function type");
+        let parameters = body.parameters.iter().map(|&parameter| tree[parameter].ty);
+        let mut plan =
+            self.plan(parameters.clone(), signature.variadic.then_some(body.parameters.len()), signature.result);
+        let mut index = usize::from(plan.result == Passing::Reference);
+        for (ty, passing) in parameters.zip(&plan.params) {
+            if ty.qualifiers().contains(Qualifiers::RESTRICT) {
+                Arc::make_mut(&mut plan.signature).params[index].is_restrict = true;
+            }
+            index += scalar_count(passing);
+        }
+        plan
+    }
+
+    pub(super) fn define_function(&mut self, id: DeclId, symbol: Symbol, body: &FunctionBody) {
+        let (tree, plan) = (self.tree, self.definition_plan(id, body));
+        let mut lowering = Lowering {
+            unit: self,
+            tree,
+            types: &tree.types,
+            decl: id,
+            func: Function::new(symbol, plan.signature.clone()),
+            plan: Rc::new(plan),
+            block: Some(Cfg::ENTRY),
+            location: tree[id].location,
+            old: (Operand::Void, CType::VOID),
+            scoped_slots: Vec::new(),
+            computed_gotos: Vec::new(),
+            calls_setjmp: false,
+            forwards_arguments: false,
+        };
+        lowering.body(body);
+        let Lowering { func, forwards_arguments, .. } = lowering;
+        let data = &mut self.module.symbols[symbol];
+        if !forwards_arguments {
+            self.module.bodies[symbol] = Some(Box::new(func));
+        } else if data.linkage == Linkage::InlineOnly {
+            (data.linkage, data.is_defined) = (Linkage::External, false);
+        } else {
+            let message = msg!("'__builtin_va_arg_pack' is supported only in an 'extern inline' function");
+            self.diagnostics.error(data.location, message);
+        }
+    }
+}
+
+impl Lowering<'_, '_> {
+    fn body(&mut self, body: &FunctionBody) {
+        let is_naked = self.tree[self.decl].attributes.flags.contains(AttributeFlags::NAKED);
+        if !is_naked {
+            self.receive_parameters(&body.parameters);
+        }
+        self.outermost_block(body.body);
+        self.location = body.end;
+        if is_naked {
+            self.terminate(Op::Unreachable, &[], &[]);
+        } else if self.block.is_some() {
+            self.return_statement(None, &[]);
+        }
+        self.dispatch_computed_gotos();
+        self.func.remove_unreachable_blocks();
+        if self.calls_setjmp {
+            self.pin_variables();
+        }
+        self.func.sweep();
+    }
+
+    fn receive_parameters(&mut self, parameters: &[DeclId]) {
+        let (plan, incoming) = (self.plan.clone(), self.func.params.clone());
+        let mut incoming = &incoming[usize::from(plan.result == Passing::Reference)..];
+        for (&parameter, passing) in parameters.iter().zip(&plan.params) {
+            let values = incoming.split_off(..scalar_count(passing)).expect("the signature has each parameter");
+            if matches!(passing, Passing::Reference | Passing::Copied) {
+                let align = self.align_of(self.types.main(self.tree[parameter].ty));
+                self.unit.locals[parameter] = Some(Local::At(values[0], align));
+                continue;
+            }
+            let place = self.local(parameter);
+            match passing {
+                Passing::Pieces(pieces) => self.store_pieces(place, pieces, values.iter().copied()),
+                _ => drop(self.store_plainly(place, Operand::Scalar(values[0]))),
+            }
+        }
+    }
+
+    /// After `longjmp`, control comes back along an edge that the graph lacks. Keeping every variable in its own slot,
+    /// and every access to it, makes each hold what was last stored in it.
+    fn pin_variables(&mut self) {
+        for stmt in self.func.all_stmts().collect::<Vec<_>>() {
+            let is_slot =
+                self.func[stmt].args.first().is_some_and(|&address| matches!(self.func.def(address), Def::Slot { .. }));
+            match &mut self.func[stmt].op {
+                Op::EndLifetime => self.func.remove(stmt),
+                Op::Load(access) | Op::Store(access) | Op::FillMemory(access) | Op::CopyMemory { access, .. } => {
+                    access.is_volatile |= is_slot;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn declared_align(&self, id: DeclId) -> Align {
+        let decl = &self.tree[id];
+        Align::of(decl.attributes.align.unwrap_or_else(|| self.types.align(decl.ty)).into())
+    }
+
+    /// Storage is made on first use, since a jump may bypass the declaration.
+    fn storage(&mut self, id: DeclId) -> Local {
+        let decl = &self.tree[id];
+        if decl.flags.contains(DeclFlags::CAPTURED) {
+            self.error(msg!("a nested function cannot use the variables of its parent"));
+            self.unit.locals[id] = None;
+        }
+        let local = self.unit.locals[id].unwrap_or_else(|| match self.types.fixed_size(decl.ty) {
+            Some(size) => {
+                let align = self.comfortable_align(size, self.declared_align(id));
+                Local::At(self.new_slot(size, align, decl.name.map(|name| self.unit.name(name))), align)
+            }
+            None => Local::Allocated {
+                address: self.temporary(CType::VOID_POINTER),
+                stack: self.temporary(CType::VOID_POINTER),
+            },
+        });
+        self.unit.locals[id] = Some(local);
+        local
+    }
+
+    pub(super) fn local(&mut self, id: DeclId) -> Place {
+        let ty = self.tree[id].ty;
+        match self.storage(id) {
+            Local::At(address, align) => Place::new(address, align, ty),
+            Local::Allocated { address, .. } => Place::new(self.load(address).scalar(), self.declared_align(id), ty),
+        }
+    }
+
+    pub(super) fn declare(&mut self, id: DeclId) {
+        let decl = &self.tree[id];
+        if decl.kind != DeclKind::Variable(Storage::Automatic) {
+            return;
+        }
+        match self.storage(id) {
+            Local::At(address, _) => {
+                let stays_in_memory =
+                    decl.flags.contains(DeclFlags::ADDRESS_TAKEN) || scalar_type(self.types, decl.ty).is_none();
+                if stays_in_memory && decl.name.is_some() && self.unit.options.optimize() {
+                    self.scoped_slots.push(address);
+                }
+            }
+            Local::Allocated { address, stack } => {
+                let saved = self.intrinsic(Intrinsic::StackSave, &[], self.pointer_type());
+                self.store(stack, Operand::Scalar(saved));
+                let size = self.size_of(decl.ty);
+                let allocated = self.allocate(size, self.declared_align(id));
+                self.store(address, Operand::Scalar(allocated));
+            }
+        }
+        if let Definition::Automatic(initializer) = &decl.definition {
+            let place = self.local(id);
+            self.initialize(place, initializer);
+        }
+    }
+
+    /// Runs the cleanups of the variables whose scope is being left, and frees those of variable size.
+    pub(super) fn leave_scopes(&mut self, variables: &[DeclId]) {
+        for &id in variables {
+            if self.block.is_none() {
+                return;
+            }
+            if let Some(cleanup) = self.tree[id].attributes.cleanup {
+                self.discard(cleanup);
+            }
+            if let Local::Allocated { stack, .. } = self.storage(id) {
+                let saved = self.load(stack).scalar();
+                self.emit_statement(Op::Intrinsic(Intrinsic::StackRestore), &[saved], &[]);
+            }
+        }
+    }
+
+    pub(super) fn return_statement(&mut self, value: Option<ExprId>, leaves: &[DeclId]) {
+        let (plan, mut results) = (self.plan.clone(), SmallVec::new());
+        match value.map(|value| (self.value(value), self.tree[value].ty)) {
+            None | Some((Operand::Void, _)) => {
+                results.extend(plan.signature.results.iter().map(|result| self.undefined(result.ty)))
+            }
+            Some((value, ty)) if plan.result == Passing::Reference => {
+                self.store_plainly(self.pointee(self.func.params[0], self.types.main(ty)), value);
+            }
+            Some((value, ty)) => self.pass(value, ty, &plan.result, &mut results),
+        }
+        // Some conventions also give the address of the result back.
+        if plan.result == Passing::Reference && !plan.signature.results.is_empty() {
+            results = SmallVec::from_slice(&self.func.params[..1]);
+        }
+        self.leave_scopes(leaves);
+        self.terminate(Op::Return, &results, &[]);
+    }
+}

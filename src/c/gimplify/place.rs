@@ -1,0 +1,263 @@
+//! Places: works out where an lvalue is, and reads and writes it.
+
+use super::alias::Route;
+use super::emit::scalar_type;
+use super::{CType, Lowering, Operand};
+use crate::c::tree::{DeclFlags, DeclId, DeclKind, ExprId, ExprKind, Storage};
+use crate::c::types::{FieldId, Size, TypeKind};
+use crate::diagnostics::msg;
+use crate::gimple::{Access, Def, Intrinsic, Op, SlotData, Type, Value};
+use crate::support::Name;
+use crate::support::memory::Align;
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// For a bit-field, this and `align` are those of its record.
+    pub address: Value,
+    pub align: Align,
+    pub ty: CType,
+    pub is_volatile: bool,
+    pub route: Route,
+    pub bit_field: Option<FieldId>,
+}
+
+impl Place {
+    pub fn new(address: Value, align: Align, ty: CType) -> Self {
+        Self { address, align, ty, is_volatile: ty.is_volatile(), route: Route::Whole, bit_field: None }
+    }
+
+    /// An access that may alias any type.
+    pub fn untyped_access(self) -> Access {
+        Access { is_volatile: self.is_volatile, ..Access::aligned(self.align) }
+    }
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn align_of(&self, ty: CType) -> Align {
+        Align::of(self.types.align(ty).into())
+    }
+
+    pub(super) fn size_of(&mut self, ty: CType) -> Value {
+        match self.types.size(ty) {
+            Size::Fixed(bytes) => self.size_constant(bytes),
+            Size::Variable(variable) => {
+                let place = self.variable(variable);
+                self.load(place).scalar()
+            }
+            Size::Unknown => self.size_constant(0),
+        }
+    }
+
+    pub(super) fn new_slot(&mut self, size: u64, align: Align, name: Option<Name>) -> Value {
+        let slot = self.func.slots.push(SlotData { size, align, name });
+        self.func.invariant(Def::Slot { slot, offset: 0 }, self.pointer_type())
+    }
+
+    pub(super) fn allocate(&mut self, size: Value, align: Align) -> Value {
+        let align = self.size_constant(align.bytes());
+        self.intrinsic(Intrinsic::Alloca, &[size, align], self.pointer_type())
+    }
+
+    /// A new object that lasts to the end of the function.
+    pub(super) fn temporary(&mut self, ty: CType) -> Place {
+        let mut align = self.align_of(ty);
+        let address = if let Some(size) = self.types.fixed_size(ty) {
+            align = self.comfortable_align(size, align);
+            self.new_slot(size, align, None)
+        } else {
+            let size = self.size_of(ty);
+            self.allocate(size, align)
+        };
+        Place { route: Route::Untyped, is_volatile: false, ..Place::new(address, align, ty) }
+    }
+
+    /// The alignment for a slot, raised so that it can be copied by words.
+    pub(super) fn comfortable_align(&self, size: u64, required: Align) -> Align {
+        let word = u64::from(self.types.layout.word.bytes()).min(self.types.layout.largest_align);
+        required.max(Align::of(size.clamp(1, word).next_power_of_two()))
+    }
+
+    /// The place that `pointer`, a pointer to `ty`, points to.
+    pub(super) fn pointee(&self, pointer: Value, ty: CType) -> Place {
+        Place::new(pointer, self.align_of(ty), ty)
+    }
+
+    pub(super) fn variable(&mut self, id: DeclId) -> Place {
+        let decl = &self.tree[id];
+        if matches!(decl.kind, DeclKind::Parameter | DeclKind::Variable(Storage::Automatic)) {
+            return self.local(id);
+        }
+        if decl.flags.contains(DeclFlags::REGISTER) {
+            self.error(msg!("global register variables are not supported"));
+        }
+        let symbol = self.unit.symbol(id);
+        Place::new(self.symbol_address(symbol), self.unit.module.symbols[symbol].align, decl.ty)
+    }
+
+    /// The place that `id` names. For a value, a place that holds it.
+    pub(super) fn place(&mut self, id: ExprId) -> Place {
+        let expr = self.tree[id];
+        let place = match expr.kind {
+            ExprKind::Decl(decl) => self.variable(decl),
+            ExprKind::String(string) => {
+                let symbol = self.unit.string(string);
+                Place::new(self.symbol_address(symbol), self.unit.module.symbols[symbol].align, expr.ty)
+            }
+            ExprKind::CompoundLiteral(decl) => {
+                self.declare(decl);
+                self.variable(decl)
+            }
+            ExprKind::Deref(pointer) => {
+                let pointer = self.scalar(pointer);
+                self.pointee(pointer, expr.ty)
+            }
+            ExprKind::Member { base, field } => {
+                let base = self.place(base);
+                self.member(base, field)
+            }
+            ExprKind::Element { base, offset } => {
+                let base = self.place(base);
+                let offset = self.scalar(offset);
+                self.element(base, offset, expr.ty)
+            }
+            ExprKind::Comma(first, second) => {
+                self.discard(first);
+                self.place(second)
+            }
+            _ => {
+                let value = self.value(id);
+                return self.in_memory(value, expr.ty);
+            }
+        };
+        Place { ty: expr.ty, is_volatile: place.is_volatile || expr.ty.is_volatile(), ..place }
+    }
+
+    pub(super) fn in_memory(&mut self, value: Operand, ty: CType) -> Place {
+        if let Operand::Memory(place) = value { place } else { self.copy_to_temporary(value, ty) }
+    }
+
+    pub(super) fn copy_to_temporary(&mut self, value: Operand, ty: CType) -> Place {
+        let temporary = self.temporary(ty);
+        self.store_plainly(temporary, value);
+        temporary
+    }
+
+    /// The part of `base` of type `ty` that starts `offset` bytes in, with the same route.
+    pub(super) fn part(&mut self, base: Place, offset: u64, ty: CType) -> Place {
+        let address = self.offset_pointer(base.address, offset);
+        Place { address, align: base.align.at_offset(offset as i64), ty, ..base }
+    }
+
+    pub(super) fn member(&mut self, base: Place, id: FieldId) -> Place {
+        let field = self.types[id];
+        if field.bits.is_some() {
+            return Place { ty: field.ty, route: Route::Untyped, bit_field: Some(id), ..base };
+        }
+        // An array of no length overlaps what follows it.
+        let overlaps = self.types.fixed_size(field.ty) == Some(0);
+        let route = if overlaps { Route::Untyped } else { self.unit.member_route(base.route, base.ty, field.offset) };
+        Place { route, ..self.part(base, field.offset, field.ty) }
+    }
+
+    fn element(&mut self, base: Place, offset: Value, ty: CType) -> Place {
+        let is_record = self.types.is_record(base.ty);
+        let granule = match (self.func.constant(offset), self.types.fixed_size(ty)) {
+            (Some(offset), _) => Align::of(offset as u64),
+            (None, Some(size)) if !is_record => Align::of(size),
+            (None, _) if !is_record => self.align_of(ty),
+            (None, _) => Align::BYTE,
+        };
+        let route = if is_record || self.types.variant(base.ty).may_alias { Route::Untyped } else { base.route };
+        Place { address: self.pointer_add(base.address, offset), align: base.align.min(granule), ty, route, ..base }
+    }
+
+    fn access(&mut self, place: Place) -> Access {
+        Access { tag: self.unit.alias_tag(place.route, place.ty), ..place.untyped_access() }
+    }
+
+    fn complex_parts(&mut self, place: Place, part: CType) -> [Place; 2] {
+        let route = if self.types.variant(place.ty).may_alias { Route::Untyped } else { place.route };
+        [0, self.types.fixed_size(part).unwrap_or(0)].map(|offset| self.part(Place { route, ..place }, offset, part))
+    }
+
+    pub(super) fn load(&mut self, place: Place) -> Operand {
+        if place.ty.is_atomic() { self.load_atomic(place) } else { self.load_plainly(place) }
+    }
+
+    /// Reads a place without regard to `_Atomic`.
+    pub(super) fn load_plainly(&mut self, place: Place) -> Operand {
+        match self.types.kind(place.ty) {
+            _ if let Some(field) = place.bit_field => Operand::Scalar(self.load_bit_field(place, field)),
+            _ if let Some(ty) = scalar_type(self.types, place.ty) => {
+                let access = self.access(place);
+                Operand::Scalar(self.emit_load(access, place.address, ty))
+            }
+            TypeKind::Complex(part) => {
+                Operand::Complex(self.complex_parts(place, part).map(|part| self.load_plainly(part).scalar()))
+            }
+            TypeKind::Void => Operand::Void,
+            _ if place.is_volatile => Operand::Memory(self.copy_to_temporary(Operand::Memory(place), place.ty)),
+            _ => Operand::Memory(place),
+        }
+    }
+
+    /// Writes a place, and returns what it then holds.
+    pub(super) fn store(&mut self, place: Place, value: Operand) -> Operand {
+        if place.ty.is_atomic() {
+            self.store_atomic(place, value);
+            return value;
+        }
+        self.store_plainly(place, value)
+    }
+
+    pub(super) fn store_plainly(&mut self, place: Place, value: Operand) -> Operand {
+        match value {
+            Operand::Void => {}
+            Operand::Scalar(value) if let Some(field) = place.bit_field => {
+                return Operand::Scalar(self.store_bit_field(place, field, value));
+            }
+            Operand::Scalar(value) => {
+                let access = self.access(place);
+                self.emit_statement(Op::Store(access), &[place.address, value], &[]);
+            }
+            Operand::Complex(values) => {
+                let part = self.types.element(place.ty).expect("a complex type has parts");
+                for (part, value) in self.complex_parts(place, part).into_iter().zip(values) {
+                    self.store_plainly(part, Operand::Scalar(value));
+                }
+            }
+            Operand::Memory(source) => {
+                let size = self.size_of(place.ty);
+                self.copy(place, source, size);
+                return if place.is_volatile { value } else { Operand::Memory(place) };
+            }
+        }
+        value
+    }
+
+    pub(super) fn copy(&mut self, to: Place, from: Place, size: Value) {
+        let is_volatile = to.is_volatile || from.is_volatile;
+        if self.func.constant(size) != Some(0) && (to.address != from.address || is_volatile) {
+            let access = Access { is_volatile, ..Access::aligned(to.align.min(from.align)) };
+            self.emit_statement(Op::CopyMemory { access, may_overlap: false }, &[to.address, from.address, size], &[]);
+        }
+    }
+
+    pub(super) fn clear(&mut self, place: Place, size: Value) {
+        if self.func.constant(size) != Some(0) {
+            let zero = self.constant(Type::I8, 0);
+            self.emit_statement(Op::FillMemory(place.untyped_access()), &[place.address, zero, size], &[]);
+        }
+    }
+
+    /// Reads the bytes `offset` into a place as a `ty`, whatever their C type.
+    pub(super) fn load_raw(&mut self, place: Place, offset: u64, ty: Type) -> Value {
+        let part = self.part(place, offset, place.ty);
+        self.emit_load(part.untyped_access(), part.address, ty)
+    }
+
+    pub(super) fn store_raw(&mut self, place: Place, offset: u64, value: Value) {
+        let part = self.part(place, offset, place.ty);
+        self.emit_statement(Op::Store(part.untyped_access()), &[part.address, value], &[]);
+    }
+}
