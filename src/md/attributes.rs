@@ -157,10 +157,10 @@ impl Machine {
             if name.raw() != &*scope.attribute.name {
                 continue;
             }
-            let (count, location) = (self.alternative_count(pattern)?, form.location);
+            let (count, location) = (self.written_alternative_count(pattern)?, form.location);
             let index = |given: usize| match given {
                 1 => Ok(0),
-                _ if given == count => Ok(scope.alternative),
+                _ if given == count => Ok(scope.alternative % count),
                 _ => Err(fault(location, msg!("this gives {0} values for {1} alternatives", given, count))),
             };
             return Ok(match form.head {

@@ -102,7 +102,7 @@ impl Table {
     pub fn attribute(&self, name: &str, alternative: usize) -> Option<&Text> {
         let index =
             self.columns.iter().position(|column| matches!(column, Column::Attribute(it) if it.string == name))?;
-        Some(&self.rows[alternative].cells[index])
+        Some(&self.rows[alternative % self.rows.len()].cells[index])
     }
 }
 

@@ -8,12 +8,12 @@ use smallvec::SmallVec;
 
 use super::error::{Checked, fault};
 use super::formula::Test;
+use super::fragment::Interpreter;
 use super::fragment::tree::Type;
-use super::fragment::{Interpreter, plus_constant};
 use super::pattern::{Pattern, PatternKind};
 use super::predicates::CodeSet;
 use super::sexpr::Node;
-use super::{Machine, once};
+use super::{Machine, once, subst};
 use crate::diagnostics::{Message, msg};
 use crate::rtl::{Code, Function, InsnCode, Pool, Reg, RegSet, Rtx, Stage};
 use crate::support::mode::Mode;
@@ -134,7 +134,17 @@ impl Machine {
             Some(node) => instance.substitute(node.raw(), node.location).map(String::from),
             None => Ok(table.and_then(|table| table.constraint(number)).unwrap_or_default()),
         });
-        strings.collect()
+        let mut strings = strings.collect::<Checked<Vec<_>>>()?;
+        if pattern.operands.last().is_some_and(|last| last.is_added) {
+            subst::multiply_alternatives(&pattern.operands, &mut strings);
+        }
+        Ok(strings)
+    }
+
+    /// The alternatives that output and attributes are written for. A `define_subst` repeats them.
+    pub(super) fn written_alternative_count(&self, pattern: &Pattern) -> Checked<usize> {
+        let added = pattern.operands.iter().filter(|it| it.is_added).flat_map(|it| &it.constraint);
+        Ok(self.alternative_count(pattern)? / added.map(|it| it.raw().split(',').count()).max().unwrap_or(1))
     }
 
     pub(super) fn alternative_count(&self, pattern: &Pattern) -> Checked<usize> {
@@ -360,7 +370,7 @@ impl Interpreter<'_, '_> {
     fn is_offsettable(&mut self, memory: Rtx) -> bool {
         let pool = self.pool();
         let (address, mode) = (pool.operand(memory, 0), pool.mode(memory));
-        let last = plus_constant(pool, pool.mode(address), address, i64::from(mode.bytes().max(1)) - 1);
+        let last = pool.plus_constant(pool.mode(address), address, i64::from(mode.bytes().max(1)) - 1);
         !pool.has_side_effects(address) && self.is_legitimate_address(Mode::QI, last)
     }
 }

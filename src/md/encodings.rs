@@ -46,8 +46,9 @@ impl Encoding {
         Ok(Self { mnemonic: mnemonic.into(), parameters, fields: fields.string.clone(), location })
     }
 
+    /// The assembler ignores a macro's case. Capitals keep the definition from being counted as a use by a search.
     fn write_macro(&self, out: &mut String) {
-        _ = write!(out, "\t.macro\t{} {}\n\t.insn\t", self.mnemonic, self.parameters.join(", "));
+        _ = write!(out, "\t.macro\t{} {}\n\t.insn\t", self.mnemonic.to_uppercase(), self.parameters.join(", "));
         for word in words(&self.fields) {
             out.extend([if self.parameters.iter().any(|name| name == word) { "\\" } else { "" }, word]);
         }

@@ -14,9 +14,10 @@ use super::encodings::Encoding;
 use super::error::{Arguments, Checked, Fault, fault};
 use super::fragment::tree::{Expression, Fragment, Type};
 use super::fragment::{Compiler, Interface};
-use super::iterators::{Bindings, Instance};
+use super::iterators::{Bindings, Instance, IteratorKind};
 use super::pattern::{Parts, Pattern, PatternKind};
 use super::sexpr::Node;
+use super::subst::Subst;
 use super::template::{Template, TemplateKind, TemplateReader};
 use super::text::Text;
 use crate::diagnostics::msg;
@@ -253,10 +254,42 @@ impl<'a> Loader<'a> {
                 bindings: instance.bindings.into(),
                 compiled: OnceLock::new(),
             };
-            normalize(&mut pattern)?;
-            self.patterns.push(pattern);
+            for (subst, _) in
+                instance.values().filter(|(it, value)| it.kind == IteratorKind::Subst && *value.name == *"yes")
+            {
+                self.apply_subst(&subst.name, &mut pattern)?;
+            }
+            if pattern.is_enabled || machine.keeps_disabled {
+                normalize(&mut pattern)?;
+                self.patterns.push(pattern);
+            }
         }
         Ok(())
+    }
+
+    fn apply_subst(&mut self, name: &str, pattern: &mut Pattern) -> Checked<()> {
+        let (machine, mut is_applied) = (self.machine, false);
+        let may_apply = matches!(pattern.kind, PatternKind::Insn | PatternKind::Expand);
+        for node in machine.description.forms.iter().map(|form| &form.node) {
+            if may_apply && matches!(node.form(), Some(("define_subst", [first, ..])) if first.raw() == name) {
+                self.for_each_instance(node, |this, instance| {
+                    let subst = Subst::read(machine, node, instance)?;
+                    if !is_applied && subst.apply(pattern)? {
+                        let mut conditions = this.iterator_conditions(instance)?;
+                        this.add_condition(&mut conditions, subst.condition, instance, false)?;
+                        pattern.conditions.extend(conditions.fragments);
+                        pattern.is_enabled &= conditions.can_hold;
+                        is_applied = true;
+                    }
+                    Ok(())
+                })?;
+            }
+        }
+        if is_applied {
+            Ok(())
+        } else {
+            Err(fault(pattern.location, msg!("the subst '{0}' does not fit this pattern", name)))
+        }
     }
 }
 

@@ -82,6 +82,9 @@ impl Iterators {
     }
 
     pub fn define_subst(&mut self, name: &str, location: Location) -> Checked<()> {
+        if self.names(IteratorKind::Subst).any(|earlier| earlier == name) {
+            return Ok(());
+        }
         let values = ["no", "yes"].map(|name| IteratorValue { name: name.into(), conditions: Vec::new() }).into();
         self.add(IteratorDefinition { name: name.into(), kind: IteratorKind::Subst, values }, location)
     }

@@ -32,6 +32,7 @@ mod predicates;
 mod recognize;
 mod registers;
 pub mod sexpr;
+mod subst;
 mod template;
 mod text;
 

@@ -155,7 +155,7 @@ impl Machine {
             };
             let lines: Vec<_> =
                 lines.trim_start_matches([' ', '\t']).trim_start_matches('\n').lines().map(str::trim).collect();
-            let count = self.alternative_count(pattern)?;
+            let count = self.written_alternative_count(pattern)?;
             if lines.len() < count || lines[count..].iter().any(|line| !line.is_empty()) {
                 return Err(fault(node.location, msg!("this has {0} lines for {1} alternatives", lines.len(), count)));
             }
@@ -191,7 +191,7 @@ impl Interpreter<'_, '_> {
         let outputs = machine.or_raise(machine.outputs(machine.pattern(insn.code)));
         let operands = self.read_array(insn.operands).unwrap_or_default();
         let returned;
-        let (template, operands, location) = match outputs.get(insn.alternative).unwrap_or(&outputs[0]) {
+        let (template, operands, location) = match &outputs[insn.alternative % outputs.len()] {
             Output::Text(template, location) => (template, operands, *location),
             Output::Code(code) => {
                 let (template, operands) = self.with_array(operands, MAX_OPERANDS, |this, array| {

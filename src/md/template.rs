@@ -74,6 +74,8 @@ pub struct Operand {
     pub is_scratch: bool,
     /// A `match_operator` or `match_parallel`, which holds other operands.
     pub is_operator: bool,
+    /// By a `define_subst`.
+    pub(super) is_added: bool,
     pub(super) predicate: Option<PredicateId>,
     pub(super) constraint: Option<Node>,
     /// `UNKNOWN` for a number that the template skips.
@@ -85,6 +87,7 @@ impl Operand {
         mode: Mode::VOID,
         is_scratch: false,
         is_operator: false,
+        is_added: false,
         predicate: None,
         constraint: None,
         location: Location::UNKNOWN,
@@ -224,7 +227,8 @@ impl<'a> TemplateReader<'a> {
         let constraint = form.optional_text("constraints")?.filter(|node| !node.raw().is_empty()).cloned();
         self.operands.resize(self.operands.len().max(number + 1), Operand::SKIPPED);
         if !self.operands[number].is_declared() {
-            self.operands[number] = Operand { mode, is_scratch, is_operator, predicate, constraint, location };
+            self.operands[number] =
+                Operand { mode, is_scratch, is_operator, is_added: false, predicate, constraint, location };
         } else if !self.allows_repeats {
             return Err(fault(location, msg!("operand {0} is declared twice; use 'match_dup'", number)));
         }

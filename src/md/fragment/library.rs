@@ -19,6 +19,7 @@ pub fn add_library(natives: &mut Natives) -> Vec<(&'static str, Symbol)> {
     add_accessors(natives);
     add_tests(natives);
     add_constructors(natives);
+    add_simplifiers(natives);
     add_emitters(natives);
     add_context(natives);
     fn constant<T: Word>(name: &'static str, value: T) -> (&'static str, Symbol) {
@@ -40,35 +41,6 @@ pub fn add_library(natives: &mut Natives) -> Vec<(&'static str, Symbol)> {
         ("NULL_RTX", Symbol::Constant(0, Type::Rtx)),
         ("UNKNOWN", Symbol::Constant(0, Type::Code)),
     ]
-}
-
-/// `x + offset`, with the offset merged into any that `x` has.
-pub fn plus_constant(pool: &mut Pool, mode: Mode, x: Rtx, offset: i64) -> Rtx {
-    let wrap = |value: i64| if mode.is_int() { mode.signed(value as u128) as i64 } else { value };
-    match (pool.code(x), pool.operands(x)) {
-        _ if offset == 0 => x,
-        (Code::ConstInt, _) => pool.int(wrap(pool.as_int(x).unwrap_or(0).wrapping_add(offset))),
-        (Code::Plus, &[base, last]) if let Some(value) = pool.as_int(last) => {
-            add(pool, mode, base, wrap(value.wrapping_add(offset)))
-        }
-        (Code::LoSum, &[high, low]) => {
-            let low = plus_constant(pool, mode, low, offset);
-            pool.with_operands(x, &[high, low])
-        }
-        (Code::Const | Code::SymbolRef | Code::LabelRef, _) => {
-            let sum = match pool.unpack(x, Code::Const) {
-                Some([inner]) => plus_constant(pool, mode, inner, offset),
-                None => add(pool, mode, x, offset),
-            };
-            if pool.code(sum).is_constant() { sum } else { pool.make(Code::Const, mode, &[sum]) }
-        }
-        _ => add(pool, mode, x, wrap(offset)),
-    }
-}
-
-fn add(pool: &mut Pool, mode: Mode, base: Rtx, offset: i64) -> Rtx {
-    let constant = pool.int(offset);
-    if offset == 0 { base } else { pool.make(Code::Plus, mode, &[base, constant]) }
 }
 
 fn truncate(value: i64, mode: Mode) -> i64 {
@@ -234,9 +206,7 @@ fn add_constructors(natives: &mut Natives) {
     natives.pure("gen_int_mode", |q, (value, mode): (i64, Mode)| q.func.pool.int(truncate(value, mode)));
     natives.pure("CONST0_RTX", |q, (mode,): (Mode,)| zero(&mut q.func.pool, mode));
     natives.pure("copy_rtx", |_, (x,): (Rtx,)| x);
-    natives.pure("plus_constant", |q, (mode, x, offset): (Mode, Rtx, i64)| {
-        plus_constant(&mut q.func.pool, mode, x, offset)
-    });
+    natives.pure("plus_constant", |q, (mode, x, offset): (Mode, Rtx, i64)| q.func.pool.plus_constant(mode, x, offset));
     natives.pure("gen_rtx_REG", |q, (mode, number): (Mode, u32)| {
         let exists = (number as usize) < q.func.reg_count();
         exists
@@ -268,17 +238,35 @@ fn add_constructors(natives: &mut Natives) {
     });
     natives.pure("adjust_address", |q, (x, mode, offset): (Rtx, Mode, i64)| {
         let pool = &mut q.func.pool;
-        let ((address, attrs), mode) = (memory(pool, x)?, if mode == Mode::VOID { pool.mode(x) } else { mode });
-        let address = plus_constant(pool, q.machine.pointer_mode(), address, offset);
-        Ok(pool.mem(mode, address, MemAttrs { align: attrs.align.at_offset(offset), ..attrs }))
+        memory(pool, x).map(|_| pool.offset_mem(x, if mode == Mode::VOID { pool.mode(x) } else { mode }, offset))
     });
     natives.pure("replace_equiv_address", |q, (x, address): (Rtx, Rtx)| {
         memory(&q.func.pool, x).map(|_| q.func.pool.with_operands(x, &[address]))
     });
-    natives.pure("simplify_gen_unary", |_q, (_code, _mode, _x, _from): (Code, Mode, Rtx, Mode)| -> Rtx { todo!() });
-    natives.pure("simplify_gen_binary", |_q, (_code, _mode, _a, _b): (Code, Mode, Rtx, Rtx)| -> Rtx { todo!() });
-    natives.pure("simplify_gen_subreg", |_q, (_mode, _x, _from, _byte): (Mode, Rtx, Mode, u32)| -> Rtx { todo!() });
-    natives.pure("gen_highpart", |_q, (_mode, _x): (Mode, Rtx)| -> Rtx { todo!() });
+}
+
+fn add_simplifiers(natives: &mut Natives) {
+    natives.pure("simplify_gen_unary", |q, (code, mode, x, from): (Code, Mode, Rtx, Mode)| {
+        let pool = &mut q.func.pool;
+        operation(pool, code, mode, &[x])?;
+        Ok(if code.conversion().is_some() {
+            pool.fold_conversion(code, mode, from, x)
+        } else {
+            pool.fold(code, mode, &[x])
+        })
+    });
+    natives.pure("simplify_gen_binary", |q, (code, mode, a, b): (Code, Mode, Rtx, Rtx)| {
+        operation(&mut q.func.pool, code, mode, &[a, b]).map(|_| q.func.pool.fold(code, mode, &[a, b]))
+    });
+    natives.pure("simplify_gen_subreg", |q, (mode, x, from, byte): (Mode, Rtx, Mode, u32)| {
+        q.func.pool.simplify_subreg(mode, x, from, byte)
+    });
+    natives.pure("gen_highpart", |q, (mode, x): (Mode, Rtx)| {
+        let (pool, none) = (&mut q.func.pool, || msg!("this has no high part of mode {0}", mode));
+        let from = Some(pool.mode(x)).filter(|from| *from != Mode::VOID).or(mode.double()).ok_or_else(none)?;
+        let byte = pool.subreg_byte(mode, from, from.bits().checked_sub(mode.bits()).ok_or_else(none)?);
+        pool.simplify_subreg(mode, x, from, byte).ok_or_else(none)
+    });
 }
 
 fn operation(pool: &mut Pool, code: Code, mode: Mode, operands: &[Rtx]) -> Outcome<Rtx> {

@@ -16,6 +16,6 @@ pub mod tree;
 
 pub use compiler::{Compiler, Interface, Prototype};
 pub use interpreter::{CurrentInsn, Flow, Interpreter, MAX_OPERANDS};
-pub use library::{add_library, plus_constant};
+pub use library::add_library;
 pub use names::{DefinedFunction, Symbol, Variable};
 pub use native::{Native, Natives, Query, Value, Word};
