@@ -1,6 +1,15 @@
 //! rgcc is an optimizing C compiler with GCC's shape, whose back ends are text.
 //!
+//! ```
+//! let compiler = rgcc::Compiler::new().flags(["-march=rv64gc_xthead", "-O2"]);
+//! let compiled = compiler.compile("f.c", "long f(long a, long b) { return a + (b << 2); }")?;
+//! assert!(String::from_utf8_lossy(&compiled.output).contains("th.addsl"));
+//! # Ok::<(), rgcc::CompileError>(())
+//! ```
+//!
 //! `docs/architecture.md` is the code map.
+
+#![warn(missing_docs)]
 
 mod c;
 mod diagnostics;
@@ -13,3 +22,5 @@ mod pipeline;
 mod rtl;
 mod support;
 mod target;
+
+pub use driver::{CompileError, Compiled, Compiler, main};

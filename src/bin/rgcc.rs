@@ -1,1 +1,8 @@
-fn main() {}
+//! The `rgcc` program.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    rgcc::main(std::env::args_os())
+}

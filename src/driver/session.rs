@@ -1,0 +1,158 @@
+//! Joins the front end to the pipeline: from a source's text to preprocessed text or assembly, in memory.
+
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use super::installation::Installation;
+use crate::c::preprocess::{self, Dependency, Environment, Preprocessed};
+use crate::c::token::Interner;
+use crate::diagnostics::{DiagnosticOptions, Diagnostics, Message, msg};
+use crate::options::{ColorChoice, Language, Options, Stage};
+use crate::support::source::{Location, SourceMap, SourceText};
+use crate::target::{self, Target};
+use crate::{c, md, pipeline};
+
+/// What outlasts one input: the files read so far, and the place where messages go.
+pub struct Session<'a> {
+    sources: SourceMap,
+    messages: &'a mut dyn Write,
+    diagnostic_options: DiagnosticOptions,
+    pub failed: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(messages: &'a mut dyn Write) -> Self {
+        Self {
+            sources: SourceMap::default(),
+            messages,
+            diagnostic_options: DiagnosticOptions::default(),
+            failed: false,
+        }
+    }
+
+    /// Reads `words` and the target's description. `is_terminal` says whether messages can be coloured.
+    pub fn configure(&mut self, words: &[String], is_terminal: bool) -> Option<(Options, Box<dyn Target>)> {
+        let mut options =
+            Options::parse(words).map_err(|errors| errors.into_iter().for_each(|error| self.error(error))).ok()?;
+        self.diagnostic_options = DiagnosticOptions {
+            warnings: options.warnings.clone(),
+            max_errors: options.max_errors,
+            color: options.color == ColorChoice::Always || (options.color == ColorChoice::Auto && is_terminal),
+            hide_caret: !options.flags.diagnostics_show_caret,
+        };
+        let target = self.select_target(&options)?;
+        if !options.preprocessor.no_standard_includes
+            && let Some(installation) = Installation::find(&options.driver, &*target)
+        {
+            let (folders, packages) = (installation.header_folders(), installation.toolchain.library_packages);
+            let advice = || match installation.toolchain.dynamic_linker.is_some() || options.driver.picolibc {
+                true => msg!("no C library is installed for {0}; on Debian, install {1}", target.triple(), packages),
+                false => msg!("for a C library on Debian, install {0} and give --specs=picolibc.specs", packages),
+            };
+            options.preprocessor.missing_library = folders.is_empty().then(advice);
+            options.preprocessor.library_folders = folders;
+        }
+        Some((options, target))
+    }
+
+    fn select_target(&mut self, _options: &Options) -> Option<Box<dyn Target>> {
+        todo!()
+    }
+
+    pub fn error(&mut self, message: Message) {
+        self.phase(|phase| phase.diagnostics.error(Location::UNKNOWN, message));
+    }
+
+    pub fn warning(&mut self, message: Message) {
+        self.phase(|phase| phase.diagnostics.warning(None, Location::UNKNOWN, message));
+    }
+
+    /// Runs `work` and shows what it reported, even if it panics. `None` if there were errors.
+    fn phase<T>(&mut self, work: impl FnOnce(&mut Phase) -> T) -> Option<T> {
+        let diagnostics = Diagnostics::new("rgcc", self.diagnostic_options.clone());
+        let mut phase = Phase { sources: &mut self.sources, diagnostics, messages: self.messages };
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| md::Error::catch(|| work(&mut phase))));
+        let succeeded = phase.flush();
+        self.failed |= !succeeded;
+        let outcome = outcome.unwrap_or_else(|payload| panic::resume_unwind(payload));
+        outcome.map_err(|error| self.description_error(&error)).ok().filter(|_| succeeded)
+    }
+
+    fn description_error(&mut self, error: &md::Error) {
+        writeln!(self.messages, "{error}").ok();
+        self.failed = true;
+    }
+
+    /// Takes one source as far as `stage`, or to assembly if that comes first. `None` after an error.
+    pub fn translate(&mut self, unit: &Unit, stage: Stage) -> Option<Translated> {
+        self.phase(|phase| phase.translate(unit, stage)).flatten()
+    }
+}
+
+pub struct Translated {
+    pub text: Vec<u8>,
+    pub headers: Vec<Dependency>,
+}
+
+/// A piece of work with diagnostics of its own.
+struct Phase<'a> {
+    sources: &'a mut SourceMap,
+    diagnostics: Diagnostics,
+    messages: &'a mut dyn Write,
+}
+
+impl Phase<'_> {
+    /// Shows what has been reported, and says whether there were no errors. A closed standard error is none.
+    fn flush(&mut self) -> bool {
+        self.diagnostics.flush(self.sources, self.messages).ok();
+        !self.diagnostics.has_errors()
+    }
+
+    fn translate(&mut self, unit: &Unit, stage: Stage) -> Option<Translated> {
+        let (input, headers) = match unit.language {
+            Language::Gimple | Language::Rtl => (self.read_dump(unit)?, Vec::new()),
+            _ if stage == Stage::Preprocess || unit.language == Language::AssemblyWithPreprocessor => {
+                return self.run_front_end(unit, preprocess::text).map(|(text, headers)| Translated { text, headers });
+            }
+            _ => {
+                let (module, headers) = self.run_front_end(unit, c::compile)?;
+                (pipeline::Unit { module, expanded: Vec::new() }, headers)
+            }
+        };
+        let text = match stage {
+            Stage::Preprocess | Stage::CheckSyntax => Vec::new(),
+            _ => {
+                pipeline::compile(input, unit.options, unit.target, self.sources, &mut self.diagnostics, self.messages)?
+            }
+        };
+        Some(Translated { text, headers })
+    }
+
+    fn run_front_end<T>(
+        &mut self,
+        unit: &Unit,
+        front_end: fn(Environment, &str, Arc<SourceText>) -> Preprocessed<T>,
+    ) -> Option<(T, Vec<Dependency>)> {
+        let (sources, interner, diagnostics) = (&mut *self.sources, &mut Interner::default(), &mut self.diagnostics);
+        let environment = Environment { options: unit.options, target: unit.target, sources, interner, diagnostics };
+        let result = front_end(environment, unit.name, unit.text.clone());
+        for (depth, path) in &result.includes {
+            writeln!(self.messages, "{} {}", ".".repeat(*depth), path.display()).ok();
+        }
+        self.flush().then_some((result.output?, result.dependencies))
+    }
+
+    fn read_dump(&mut self, _unit: &Unit) -> Option<pipeline::Unit> {
+        todo!()
+    }
+}
+
+/// A translation unit, and what to compile it for.
+pub struct Unit<'a> {
+    pub options: &'a Options,
+    pub target: &'a dyn Target,
+    pub name: &'a str,
+    pub language: Language,
+    pub text: Arc<SourceText>,
+}
