@@ -83,6 +83,15 @@ pub struct Pseudo {
     pub is_pointer: bool,
     /// The constant or address that an SSA pseudo holds, where several insns build it.
     pub equivalent: Option<Rtx>,
+    /// An SSA pseudo of a word may be known to be the extension of its low part.
+    pub extension: Option<Extended>,
+}
+
+/// An extension from `BI` without sign says that the value is 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extended {
+    pub from: Mode,
+    pub signed: bool,
 }
 
 /// How far the function has come, which decides what a pattern may be.
@@ -219,7 +228,7 @@ impl Function {
 
     pub fn new_pseudo(&mut self, mode: Mode) -> Rtx {
         let rtx = self.pool.reg(mode, Reg::numbered(self.reg_count() as u32));
-        self.pseudos.push(Pseudo { rtx, is_pointer: false, equivalent: None });
+        self.pseudos.push(Pseudo { rtx, is_pointer: false, equivalent: None, extension: None });
         rtx
     }
 

@@ -7,6 +7,9 @@ pub mod toolchain;
 pub use layout::{IntRank, TypeLayout};
 
 use crate::gimple::Type;
+use crate::md::Machine;
+use crate::rtl::Reg;
+use crate::support::memory::Align;
 use abi::{AbiType, Assignment, CallPlan, Param, Signature, VariadicSlot};
 use toolchain::Toolchain;
 
@@ -23,6 +26,8 @@ pub trait Target: Sync {
 
     fn layout(&self) -> &TypeLayout;
 
+    fn machine(&self) -> &Machine;
+
     /// Names and bodies of the macros that the target and its extensions predefine.
     fn macros(&self) -> Vec<(String, String)>;
 
@@ -38,4 +43,22 @@ pub trait Target: Sync {
     fn variadic_slot(&self, ty: &AbiType) -> VariadicSlot;
 
     fn assign_places(&self, signature: &Signature) -> Assignment;
+
+    fn stack_align(&self) -> Align;
+
+    /// Whether a misaligned load or store is both correct and fast.
+    fn allows_misaligned(&self) -> bool;
+
+    fn frame_registers(&self) -> FrameRegisters;
+}
+
+#[derive(Clone, Copy)]
+pub struct FrameRegisters {
+    pub stack: Reg,
+    pub hard_frame: Reg,
+    /// The virtual base of the locals.
+    pub frame: Reg,
+    /// The virtual base of the incoming arguments.
+    pub arguments: Reg,
+    pub return_address: Option<Reg>,
 }
