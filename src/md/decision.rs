@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::Machine;
 use super::pattern::Pattern;
+use super::predicates::CodeSet;
 use super::template::{Template, TemplateKind, payload};
 use crate::rtl::{Code, InsnCode, Pool, Rtx};
 use crate::support::mode::Mode;
@@ -152,7 +153,9 @@ fn add_keys(
         (TemplateKind::Literal(_, number), Feature::Payload) => keys.push(number as u32),
         (TemplateKind::Literal(..), Feature::Mode) if template.mode != Mode::VOID => keys.push(template.mode.to_bits()),
         (TemplateKind::Operand(number) | TemplateKind::Operator(number), Feature::Code) => {
-            keys.extend(machine.predicate_codes(pattern.operands[number].predicate?).listed()?.map(|code| code as u32));
+            let codes =
+                Some(machine.predicate_codes(pattern.operands[number].predicate?)).filter(|it| *it != CodeSet::ALL)?;
+            keys.extend(codes.members().map(|code| code as u32));
         }
         (TemplateKind::Operand(number), Feature::Mode) if machine.checks_mode(&pattern.operands[number]) => {
             keys.extend([template.mode, Mode::VOID].map(Mode::to_bits));

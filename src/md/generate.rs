@@ -44,7 +44,8 @@ impl Machine {
 
     /// Emits a named pattern. Returns false if its condition is false or it says `FAIL`. Predicates are not tested.
     pub fn generate(&self, emitter: &mut Emitter, code: InsnCode, operands: &[Rtx]) -> bool {
-        let (pattern, mut interpreter) = (self.pattern(code), Interpreter::emitting(self, emitter));
+        let Some(pattern) = self.pattern_for(emitter.func, code) else { return false };
+        let mut interpreter = Interpreter::emitting(self, emitter);
         let mut captures: Captures = operands.iter().copied().map(Some).collect();
         captures.resize(captures.len().max(pattern.operands.len()), None);
         interpreter.conditions_hold(pattern, &captures, Mode::VOID) && interpreter.emit(pattern, &captures, false)
@@ -107,7 +108,8 @@ impl Machine {
 impl Interpreter<'_, '_> {
     /// The value of `gen_<pattern> (operands)`.
     pub(super) fn generate_value(&mut self, code: InsnCode, operands: &[Rtx]) -> Result<i64, Message> {
-        let (machine, pattern) = (self.machine, self.machine.pattern(code));
+        let machine = self.machine;
+        let pattern = machine.pattern_for(self.func(), code).unwrap_or(machine.pattern(code));
         let operands: Captures = operands.iter().copied().map(Some).collect();
         if pattern.kind == PatternKind::Insn {
             let mut builder = Builder { pattern, operands: &operands, is_volatile: false };

@@ -76,7 +76,7 @@ impl Machine {
                 && !it.name.is_empty()
                 && !it.name.starts_with('*')
         };
-        for (pattern, code) in codes().filter(|it| is_named(it.0)) {
+        for (pattern, code) in codes().filter(|it| is_named(it.0) && !it.0.is_superseded) {
             let holder = self.names.entry(pattern.name.clone()).or_insert(code);
             let earlier = &self.patterns[holder.as_u32() as usize];
             if !earlier.is_enabled {
@@ -235,9 +235,7 @@ impl<'a> Loader<'a> {
             let name: Box<str> = name.transpose()?.unwrap_or_default().into();
             let is_taken =
                 self.taken.contains(&name) || self.taken_prefixes.iter().any(|prefix| name.starts_with(prefix));
-            if is_taken && !machine.keeps_disabled {
-                continue;
-            }
+
             let mut reader =
                 TemplateReader { machine, instance, operands: Vec::new(), allows_repeats: kind == PatternKind::Expand };
             let template = Template::parallel(reader.read_all(parts.template)?, node.location);
@@ -247,7 +245,8 @@ impl<'a> Loader<'a> {
                 operands: reader.operands,
                 template,
                 conditions: conditions.fragments,
-                is_enabled: conditions.can_hold && !is_taken,
+                is_enabled: conditions.can_hold,
+                is_superseded: is_taken,
                 layer,
                 location: node.location,
                 form,

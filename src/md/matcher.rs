@@ -100,6 +100,9 @@ impl<'p> Matcher<'p> {
         subjects: &[Rtx],
         mut accept: impl FnMut(&mut Interpreter, &mut Captures) -> bool,
     ) -> bool {
+        if !self.pattern.applies_to(interpreter.func()) {
+            return false;
+        }
         for _ in 0..MAX_ATTEMPTS {
             self.dups.clear();
             self.matched_nodes = 0;

@@ -90,6 +90,8 @@ pub struct Machine {
     splits: decision::Tree,
     peepholes: decision::Tree,
     addresses: Vec<InsnCode>,
+    /// For each code, the codes that some template has directly inside it.
+    nestings: OnceLock<Vec<predicates::CodeSet>>,
     encodings: IndexMap<String, encodings::Encoding, DefaultHashBuilder>,
     builtins: IndexMap<String, Builtin, DefaultHashBuilder>,
 

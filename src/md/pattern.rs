@@ -17,6 +17,7 @@ use super::output::Output;
 use super::sexpr::Node;
 use super::template::{Operand, Template, TemplateKind};
 use super::text::Text;
+use crate::rtl::Function;
 use crate::support::source::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +40,8 @@ pub struct Pattern {
     pub(super) conditions: Vec<Fragment>,
     /// False if the options rule it out; only a check keeps such a pattern.
     pub(super) is_enabled: bool,
+    /// A later layer has replaced or removed it. Emulating that layer brings it back.
+    pub(super) is_superseded: bool,
     pub(super) layer: Layer,
     pub(super) location: Location,
     /// An index into the description's forms.
@@ -69,6 +72,10 @@ impl Pattern {
 
     pub fn is_from_overlay(&self) -> bool {
         self.layer > 0
+    }
+
+    pub(super) fn applies_to(&self, func: &Function) -> bool {
+        if func.ignores_overlays { !self.is_from_overlay() } else { !self.is_superseded }
     }
 
     /// Whether an element of a peephole's template reserves a scratch register, and so matches no instruction.

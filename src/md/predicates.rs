@@ -74,13 +74,12 @@ impl CodeSet {
         self.0 >> code as u32 & 1 != 0
     }
 
-    /// The members, unless that is every code.
-    pub fn listed(mut self) -> Option<impl Iterator<Item = Code>> {
-        (self != Self::ALL).then_some(std::iter::from_fn(move || {
+    pub fn members(mut self) -> impl Iterator<Item = Code> {
+        std::iter::from_fn(move || {
             let code = *Code::ALL.get(self.0.trailing_zeros() as usize)?;
             self.0 &= self.0 - 1;
             Some(code)
-        }))
+        })
     }
 }
 

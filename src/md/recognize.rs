@@ -11,9 +11,12 @@ use smallvec::SmallVec;
 use super::Machine;
 use super::fragment::Interpreter;
 use super::matcher::{Captures, Matcher, Operands};
+use super::pattern::{Pattern, PatternKind};
+use super::predicates::CodeSet;
 use super::template::{Template, TemplateKind};
 use crate::rtl::{Code, Function, Insn, InsnCode, InsnKind, Pool, Reg, Rtx, Stage};
 use crate::support::mode::Mode;
+use crate::support::named::Named;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Recognized {
@@ -43,7 +46,53 @@ impl Machine {
 
     /// Whether the predicate of one operand of a pattern accepts `x`.
     pub fn accepts(&self, func: &mut Function, code: InsnCode, operand: usize, x: Rtx) -> bool {
-        Interpreter::new(self, func).accepts(&self.pattern(code).operands[operand], x)
+        let operand = self.pattern_for(func, code).and_then(|pattern| pattern.operands.get(operand));
+        operand.is_some_and(|operand| Interpreter::new(self, func).accepts(operand, x))
+    }
+
+    /// Whether some instruction or address has the operation `child` directly inside `parent`.
+    pub fn nests(&self, parent: Code, child: Code) -> bool {
+        let table = self.nestings.get_or_init(|| {
+            let mut table = vec![CodeSet::NONE; Code::ALL.len()];
+            for &code in self.insns.all().iter().chain(&self.addresses) {
+                let pattern = self.pattern(code);
+                let outer = if pattern.kind == PatternKind::Insn { CodeSet::NONE } else { CodeSet::MEMORY };
+                self.add_nestings(pattern, &pattern.template, outer, &mut table);
+            }
+            table
+        });
+        table[parent as usize].contains(child)
+    }
+
+    fn add_nestings(&self, pattern: &Pattern, template: &Template, parents: CodeSet, table: &mut [CodeSet]) {
+        let codes = match template.kind {
+            TemplateKind::Literal(code, _) => CodeSet::of(&[code]),
+            TemplateKind::Operator(number) | TemplateKind::OperatorDup(number) => {
+                pattern.operands[number].predicate.map_or(CodeSet::ALL, |id| self.predicate_codes(id))
+            }
+            // An operand that takes anything, such as a label, would make every search look promising.
+            TemplateKind::Operand(number) => pattern.operands[number]
+                .predicate
+                .map(|id| self.predicate_codes(id))
+                .filter(|it| *it != CodeSet::ALL)
+                .unwrap_or(CodeSet::NONE),
+            TemplateKind::Dup(_) | TemplateKind::Parallel(_) | TemplateKind::ParallelDup(_) => CodeSet::NONE,
+        };
+        for parent in parents.members() {
+            table[parent as usize] = table[parent as usize].or(codes);
+        }
+        template.operands.iter().for_each(|operand| self.add_nestings(pattern, operand, codes, table));
+    }
+
+    /// The named pattern `code`, or the built-in one that it replaced if overlays do not apply.
+    pub(super) fn pattern_for(&self, func: &Function, code: InsnCode) -> Option<&Pattern> {
+        let pattern = self.pattern(code);
+        if pattern.applies_to(func) {
+            return Some(pattern);
+        }
+        self.patterns
+            .iter()
+            .find(|it| it.name == pattern.name && it.is_enabled && it.kind != PatternKind::Split && it.applies_to(func))
     }
 }
 

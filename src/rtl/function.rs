@@ -164,6 +164,8 @@ pub struct Function {
     pub inline_sites: PrimaryMap<InlineSite, InlinedCall>,
     /// The hard registers that carry arguments at the entry.
     pub incoming: RegSet,
+    /// The overlays are being emulated, so only the built-in description applies from here on.
+    pub ignores_overlays: bool,
     blocks: PrimaryMap<Block, BlockData>,
     insns: PrimaryMap<Insn, InsnData>,
     pseudos: Vec<Pseudo>,
@@ -215,6 +217,7 @@ impl Function {
             labels: Vec::new(),
             inline_sites: PrimaryMap::new(),
             incoming: RegSet::EMPTY,
+            ignores_overlays: false,
             blocks: [BlockData::default()].into_iter().collect(),
             insns: PrimaryMap::new(),
             pseudos: Vec::new(),

@@ -7,6 +7,7 @@ use super::tree::Type;
 use crate::diagnostics::msg;
 use crate::md::attributes::SIMPLE_COST;
 use crate::md::emit_pattern;
+use crate::rtl::emit::{Emitted, Emitter};
 use crate::rtl::{Code, MemAttrs, Pool, Reg, Rtx, Stage};
 use crate::support::arith::Comparison;
 use crate::support::memory::Align;
@@ -305,14 +306,52 @@ fn add_emitters(natives: &mut Natives) {
     });
     natives.emitting("gen_label_rtx", |e, ()| e.new_label());
     natives.emitting("emit_label", |e, (label,): (Rtx,)| e.place_label(label));
-    natives.emitting("emit_jump", |_e, (_label,): (Rtx,)| -> () { todo!() });
-    natives.emitting("emit_move_insn", |_e, (_destination, _source): (Rtx, Rtx)| -> () { todo!() });
-    natives.emitting("force_reg", |_e, (_mode, _x): (Mode, Rtx)| -> Rtx { todo!() });
-    natives.emitting("copy_to_mode_reg", |_e, (_mode, _x): (Mode, Rtx)| -> Rtx { todo!() });
-    natives.emitting("force_const_mem", |_e, (_mode, _x): (Mode, Rtx)| -> Rtx { todo!() });
-    natives.emitting("gen_lowpart", |_e, (_mode, _x): (Mode, Rtx)| -> Rtx { todo!() });
-    natives.emitting("convert_to_mode", |_e, (_mode, _x, _unsigned): (Mode, Rtx, bool)| -> Rtx { todo!() });
-    natives.emitting("expand_simple_binop", |_e, _: (Mode, Code, Rtx, Rtx, Option<Rtx>, bool, i32)| -> Rtx { todo!() });
+    natives.emitting("emit_jump", |e, (label,): (Rtx,)| e.jump(label));
+    natives.emitting("emit_barrier", |e, ()| e.sequence.push(Emitted::Barrier));
+    natives.emitting("emit_move_insn", |e, (destination, source): (Rtx, Rtx)| {
+        let mode = e.func.pool.mode(destination);
+        has_mode(&e.func.pool, source, mode).map(|()| e.emit_move(destination, source))
+    });
+    natives.emitting("force_reg", |e, (mode, x): (Mode, Rtx)| {
+        if e.is_register(x) { Ok(x) } else { may_compute(e, x, mode).map(|()| e.force_reg(mode, x)) }
+    });
+    natives.emitting("copy_to_mode_reg", |e, (mode, x): (Mode, Rtx)| {
+        may_compute(e, x, mode).map(|()| e.copy_to_reg(mode, x))
+    });
+    natives.emitting("force_const_mem", |e, (mode, x): (Mode, Rtx)| {
+        has_mode(&e.func.pool, x, mode).map(|()| e.literal(mode, x))
+    });
+    natives.emitting("gen_lowpart", |e, (mode, x): (Mode, Rtx)| {
+        let from = Some(e.func.pool.mode(x)).filter(|from| *from != Mode::VOID).unwrap_or(Mode::DI);
+        match e.func.pool.lowpart(mode, x, from) {
+            Some(part) => Ok(part),
+            None => may_compute(e, x, from).map(|()| e.lowpart(mode, from, x)),
+        }
+    });
+    natives.emitting("convert_to_mode", |e, (mode, x, is_unsigned): (Mode, Rtx, bool)| {
+        let from = Some(e.func.pool.mode(x)).filter(|from| *from != Mode::VOID).unwrap_or(Mode::DI);
+        may_compute(e, x, from).map(|()| e.convert(mode, from, x, !is_unsigned))
+    });
+    natives.emitting(
+        "expand_simple_binop",
+        |e, (mode, code, a, b, _, _, _): (Mode, Code, Rtx, Rtx, Option<Rtx>, bool, i32)| {
+            code.binary_op().ok_or_else(|| msg!("'{0}' is not an arithmetic operation", code))?;
+            let x = e.func.pool.make(code, mode, &[a, b]);
+            may_compute(e, a, mode).map(|()| e.force_reg(mode, x))
+        },
+    );
+}
+
+fn has_mode(pool: &Pool, x: Rtx, mode: Mode) -> Outcome<()> {
+    let fits = !matches!(mode, Mode::VOID | Mode::BLK) && [mode, Mode::VOID].contains(&pool.mode(x));
+    if fits { Ok(()) } else { Err(msg!("a value of mode {0} cannot be used in mode {1}", pool.mode(x), mode)) }
+}
+
+fn may_compute(emitter: &Emitter, x: Rtx, mode: Mode) -> Outcome<()> {
+    if emitter.func.stage != Stage::Pseudos {
+        return Err(msg!("registers have been allocated"));
+    }
+    has_mode(&emitter.func.pool, x, mode)
 }
 
 /// What depends on the pass, the instruction or the peephole at hand.
