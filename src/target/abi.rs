@@ -80,6 +80,8 @@ pub struct Param {
     pub copied_bytes: Option<u32>,
     /// A `restrict` pointer, or one to a copy or result that nothing else can name.
     pub is_restrict: bool,
+    /// The hidden last parameter of a nested function. It travels in the register that `Trampoline` loads.
+    pub is_static_chain: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,8 +93,27 @@ pub enum Extension {
 
 impl Param {
     pub fn new(ty: Type, extension: Extension) -> Self {
-        Self { ty, extension, align: Align::of(ty.bytes().into()), copied_bytes: None, is_restrict: false }
+        Self {
+            ty,
+            extension,
+            align: Align::of(ty.bytes().into()),
+            copied_bytes: None,
+            is_restrict: false,
+            is_static_chain: false,
+        }
     }
+}
+
+/// Code that loads a static chain and jumps to a nested function. It is copied to the stack, and the two pointers
+/// are stored into the copy.
+#[derive(Clone, Debug)]
+pub struct Trampoline {
+    pub code: Vec<u8>,
+    pub align: Align,
+    pub chain_offset: u64,
+    pub function_offset: u64,
+    /// The library function that makes new code executable. It is called with the start, the end and 0.
+    pub flush: &'static str,
 }
 
 /// Where `va_arg` finds a value. Every target's `va_list` is a pointer that walks up through memory.

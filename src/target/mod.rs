@@ -10,7 +10,7 @@ use crate::gimple::Type;
 use crate::md::Machine;
 use crate::rtl::Reg;
 use crate::support::memory::Align;
-use abi::{AbiType, Assignment, CallPlan, Param, Signature, VariadicSlot};
+use abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
 use toolchain::Toolchain;
 
 /// A target as the command line configured it. It is immutable, and all threads share it.
@@ -41,6 +41,11 @@ pub trait Target: Sync {
     fn scalar_param(&self, ty: Type, signed: bool) -> Param;
 
     fn variadic_slot(&self, ty: &AbiType) -> VariadicSlot;
+
+    /// `None` if nested functions can only be called directly.
+    fn trampoline(&self) -> Option<Trampoline> {
+        None
+    }
 
     fn assign_places(&self, signature: &Signature) -> Assignment;
 

@@ -1,15 +1,16 @@
 //! Describes C types to the target's calling convention, and cuts objects into the pieces that it asks for.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::emit::{int_type, scalar_type};
 use super::place::Place;
 use super::{CType, Lowering, Unit};
 use crate::c::types::{Length, TypeKind};
-use crate::gimple::Value;
+use crate::gimple::{Type, Value};
 use crate::support::arith::BinaryOp;
 use crate::support::memory::Align;
-use crate::target::abi::{AbiType, CallPlan, Passing, Piece, Shape};
+use crate::target::abi::{AbiType, CallPlan, Param, Passing, Piece, Shape};
 
 /// No convention looks inside an aggregate that has more scalars.
 const MOST_LEAVES: usize = 4;
@@ -85,6 +86,11 @@ impl Unit<'_> {
             self.plans.insert(function, plan.clone());
         }
         plan
+    }
+
+    pub(super) fn add_static_chain(&self, plan: &mut CallPlan) {
+        let pointer = self.target.scalar_param(Type::pointer(self.tree.types.layout.pointer), false);
+        Arc::make_mut(&mut plan.signature).params.push(Param { is_static_chain: true, ..pointer });
     }
 
     pub(super) fn is_returned_in_memory(&self, ty: CType) -> bool {

@@ -8,6 +8,7 @@ use super::{CType, Lowering, Operand};
 use crate::c::tree::{self, DeclFlags, ExprId, ExprKind};
 use crate::diagnostics::msg;
 use crate::gimple::{AsmData, AsmOperand, Op, Type, Value};
+use crate::md::OperandConstraint;
 
 impl Lowering<'_, '_> {
     /// The type in which a C value goes into a register. A small aggregate goes as an integer.
@@ -21,14 +22,23 @@ impl Lowering<'_, '_> {
         if let ExprKind::Load(place) = self.tree[id].kind { place } else { id }
     }
 
+    /// Whether a constraint admits memory, and whether it admits anything else. Expand reports one that is malformed.
+    fn constraint_kinds(&self, constraint: &str) -> (bool, bool) {
+        let letters: String = constraint.chars().filter(|letter| !letter.is_ascii_digit() && *letter != '%').collect();
+        let Ok(parsed) = self.unit.target.machine().parse_constraints(&[&letters]) else { return (true, true) };
+        let mut choices = parsed.alternatives.iter().map(|alternative| &alternative.operands[0]);
+        let is_only_memory = |choice: &OperandConstraint| {
+            choice.allows_memory && choice.registers.is_empty() && !choice.anything && !choice.address
+        };
+        (choices.clone().any(|choice| choice.allows_memory || choice.anything), !choices.all(is_only_memory))
+    }
+
     /// Describes an operand, and gives its type unless it is in memory.
     fn asm_operand(&mut self, operand: &tree::AsmOperand) -> (AsmOperand, Option<Type>) {
         let ty = self.tree[operand.expr].ty;
-        let needs_memory =
-            operand.constraint.trim_matches(['=', '+', '&']).chars().all(|letter| "moVA,".contains(letter));
-        let in_register = self.register_type(ty).filter(|_| !needs_memory);
-        let allows_memory = operand.constraint.contains(['m', 'o', 'g', 'X']);
-        if self.register_type(ty).is_none() && !allows_memory && !needs_memory {
+        let (allows_memory, allows_value) = self.constraint_kinds(&operand.constraint);
+        let in_register = self.register_type(ty).filter(|_| allows_value);
+        if in_register.is_none() && !allows_memory {
             self.error(msg!("this 'asm' operand does not fit in a register"));
         }
         let register = match self.tree[self.operand_place(operand.expr)].kind {

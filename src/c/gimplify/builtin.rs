@@ -47,7 +47,10 @@ impl Lowering<'_, '_> {
             Builtin::AtomicExchange => return self.atomic_access(AtomicOp::Exchange, arguments, ty),
             Builtin::ThreadFence => self.fence(AtomicOp::Fence, arguments[0]),
             Builtin::SignalFence => self.fence(AtomicOp::SignalFence, arguments[0]),
-            Builtin::Longjmp => self.error(msg!("'__builtin_longjmp' is not supported")),
+            Builtin::Longjmp => {
+                let words = self.scalar(arguments[0]);
+                self.builtin_longjmp(words);
+            }
             Builtin::Target(number) => return self.target_builtin(number, arguments, ty),
             _ => return Operand::Scalar(self.scalar_builtin(builtin, arguments, ty)),
         }
@@ -69,16 +72,23 @@ impl Lowering<'_, '_> {
             Builtin::Expect => self.scalars(arguments)[0],
             Builtin::ConstantP => self.is_constant(arguments[0]),
             Builtin::ObjectSize => self.object_size(arguments),
-            Builtin::Alloca => intrinsic(self, Intrinsic::Alloca),
+            Builtin::Alloca => {
+                let address = intrinsic(self, Intrinsic::Alloca);
+                self.receive_nonlocal_gotos();
+                return address;
+            }
             Builtin::FrameAddress => intrinsic(self, Intrinsic::FrameAddress),
             Builtin::ReturnAddress => intrinsic(self, Intrinsic::ReturnAddress),
-            Builtin::ThreadPointer => {
-                self.error(msg!("'__builtin_thread_pointer' is not supported"));
-                self.undefined(result)
-            }
+            Builtin::ThreadPointer => match self.unit.target.machine().builtin_id("__builtin_thread_pointer") {
+                Some(number) => return self.target_builtin(number, arguments, ty).scalar(),
+                None => {
+                    self.error(msg!("this target has no thread pointer"));
+                    self.undefined(result)
+                }
+            },
             Builtin::Setjmp => {
-                self.error(msg!("'__builtin_setjmp' is not supported"));
-                self.undefined(result)
+                let words = self.scalar(arguments[0]);
+                self.builtin_setjmp(words)
             }
             Builtin::VaArgPack | Builtin::VaArgPackLength => {
                 self.forwards_arguments = true;
@@ -163,8 +173,14 @@ impl Lowering<'_, '_> {
                 _ => value.scalar(),
             });
         }
+        let described = self.unit.target.machine().builtin(builtin);
+        let effects = match () {
+            () if described.writes_memory || described.is_volatile => Effects::Any,
+            () if described.reads_memory => Effects::Reads,
+            () => Effects::None,
+        };
         let result = self.machine_type(ty);
-        let stmt = self.emit_statement(Op::TargetBuiltin { builtin, effects: Effects::Any }, &args, result.as_slice());
+        let stmt = self.emit_statement(Op::TargetBuiltin { builtin, effects }, &args, result.as_slice());
         let Some(value) = self.func[stmt].results().next() else { return Operand::Void };
         if !self.types.is_vector(ty) {
             return Operand::Scalar(value);

@@ -1,5 +1,7 @@
 //! Calls, and the fetching of variable arguments.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::alias::Route;
@@ -31,11 +33,24 @@ impl Lowering<'_, '_> {
         let is_pack = |&last: &ExprId| matches!(tree[last].kind, ExprKind::Builtin { builtin: Builtin::VaArgPack, .. });
         self.forwards_arguments |= arguments.last().is_some_and(is_pack);
         let function = self.types.pointee(tree[callee].ty).expect("a callee is a pointer");
-        let plan = self.unit.call_plan(function, arguments.iter().map(|&argument| tree[argument].ty));
-        let mut values = Values::from_slice(&[self.scalar(callee)]);
+        let mut plan = self.unit.call_plan(function, arguments.iter().map(|&argument| tree[argument].ty));
+        let nested = match tree[callee].kind {
+            ExprKind::AddressOf(function) if let ExprKind::Decl(id) = tree[function].kind => {
+                Some(id).zip(self.unit.parent(id))
+            }
+            _ => None,
+        };
+        let mut values = Values::from_slice(&[match nested {
+            Some((id, _)) => self.static_variable(id).address,
+            None => self.scalar(callee),
+        }]);
         for (&argument, passing) in arguments.iter().zip(&plan.params) {
             let value = self.value(argument);
             self.pass(value, tree[argument].ty, passing, &mut values);
+        }
+        if let Some((_, parent)) = nested {
+            self.unit.add_static_chain(Rc::make_mut(&mut plan));
+            values.push(self.frame_address(parent));
         }
         self.location = call.location;
         self.finish_call(values, &plan, call.ty, destination)

@@ -11,7 +11,7 @@ use super::{CType, Lowering, Operand, Unit};
 use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, Definition, ExprId, FunctionBody, Storage};
 use crate::c::types::Qualifiers;
 use crate::diagnostics::msg;
-use crate::gimple::{Def, Function, Intrinsic, Linkage, Op, Symbol, Value};
+use crate::gimple::{Function, Intrinsic, Linkage, Op, Symbol, Value};
 use crate::support::cfg::Cfg;
 use crate::support::memory::Align;
 use crate::target::abi::{CallPlan, Passing};
@@ -46,11 +46,20 @@ impl Unit<'_> {
             }
             index += scalar_count(passing);
         }
+        if self.parent(id).is_some() {
+            self.add_static_chain(&mut plan);
+        }
         plan
     }
 
     pub(super) fn define_function(&mut self, id: DeclId, symbol: Symbol, body: &FunctionBody) {
         let (tree, plan) = (self.tree, self.definition_plan(id, body));
+        for nested in self.frames.get(&id).map(|frame| frame.nested_functions.clone()).unwrap_or_default() {
+            if let Definition::Function(body) = &tree[nested].definition {
+                let symbol = self.symbol(nested);
+                self.define_function(nested, symbol, body);
+            }
+        }
         let mut lowering = Lowering {
             unit: self,
             tree,
@@ -63,6 +72,7 @@ impl Unit<'_> {
             old: (Operand::Void, CType::VOID),
             scoped_slots: Vec::new(),
             computed_gotos: Vec::new(),
+            frame: None,
             calls_setjmp: false,
             forwards_arguments: false,
         };
@@ -84,7 +94,9 @@ impl Lowering<'_, '_> {
     fn body(&mut self, body: &FunctionBody) {
         let is_naked = self.tree[self.decl].attributes.flags.contains(AttributeFlags::NAKED);
         if !is_naked {
+            self.make_frame();
             self.receive_parameters(&body.parameters);
+            self.receive_nonlocal_gotos();
         }
         self.outermost_block(body.body);
         self.location = body.end;
@@ -108,7 +120,7 @@ impl Lowering<'_, '_> {
             let values = incoming.split_off(..scalar_count(passing)).expect("the signature has each parameter");
             if matches!(passing, Passing::Reference | Passing::Copied) {
                 let align = self.align_of(self.types.main(self.tree[parameter].ty));
-                self.unit.locals[parameter] = Some(Local::At(values[0], align));
+                self.receive_in_memory(parameter, Place::new(values[0], align, self.tree[parameter].ty));
                 continue;
             }
             let place = self.local(parameter);
@@ -119,23 +131,18 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// After `longjmp`, control comes back along an edge that the graph lacks. Keeping every variable in its own slot,
-    /// and every access to it, makes each hold what was last stored in it.
-    fn pin_variables(&mut self) {
-        for stmt in self.func.all_stmts().collect::<Vec<_>>() {
-            let is_slot =
-                self.func[stmt].args.first().is_some_and(|&address| matches!(self.func.def(address), Def::Slot { .. }));
-            match &mut self.func[stmt].op {
-                Op::EndLifetime => self.func.remove(stmt),
-                Op::Load(access) | Op::Store(access) | Op::FillMemory(access) | Op::CopyMemory { access, .. } => {
-                    access.is_volatile |= is_slot;
-                }
-                _ => {}
+    /// A parameter that arrives in memory stays there, unless a nested function needs it in the frame.
+    fn receive_in_memory(&mut self, parameter: DeclId, incoming: Place) {
+        match self.storage_in_frame(parameter) {
+            None => self.unit.locals[parameter] = Some(Local::At(incoming.address, incoming.align)),
+            Some(Local::Allocated { address, .. }) => drop(self.store(address, Operand::Scalar(incoming.address))),
+            Some(Local::At(address, align)) => {
+                drop(self.store_plainly(Place { address, align, ..incoming }, Operand::Memory(incoming)))
             }
         }
     }
 
-    fn declared_align(&self, id: DeclId) -> Align {
+    pub(super) fn declared_align(&self, id: DeclId) -> Align {
         let decl = &self.tree[id];
         Align::of(decl.attributes.align.unwrap_or_else(|| self.types.align(decl.ty)).into())
     }
@@ -143,9 +150,8 @@ impl Lowering<'_, '_> {
     /// Storage is made on first use, since a jump may bypass the declaration.
     fn storage(&mut self, id: DeclId) -> Local {
         let decl = &self.tree[id];
-        if decl.flags.contains(DeclFlags::CAPTURED) {
-            self.error(msg!("a nested function cannot use the variables of its parent"));
-            self.unit.locals[id] = None;
+        if let Some(local) = self.storage_in_frame(id) {
+            return local;
         }
         let local = self.unit.locals[id].unwrap_or_else(|| match self.types.fixed_size(decl.ty) {
             Some(size) => {
@@ -176,9 +182,10 @@ impl Lowering<'_, '_> {
         }
         match self.storage(id) {
             Local::At(address, _) => {
+                let has_own_slot = self.unit.locals[id].is_some();
                 let stays_in_memory =
                     decl.flags.contains(DeclFlags::ADDRESS_TAKEN) || scalar_type(self.types, decl.ty).is_none();
-                if stays_in_memory && decl.name.is_some() && self.unit.options.optimize() {
+                if has_own_slot && stays_in_memory && decl.name.is_some() && self.unit.options.optimize() {
                     self.scoped_slots.push(address);
                 }
             }
@@ -188,6 +195,7 @@ impl Lowering<'_, '_> {
                 let size = self.size_of(decl.ty);
                 let allocated = self.allocate(size, self.declared_align(id));
                 self.store(address, Operand::Scalar(allocated));
+                self.receive_nonlocal_gotos();
             }
         }
         if let Definition::Automatic(initializer) = &decl.definition {

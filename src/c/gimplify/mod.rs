@@ -25,6 +25,8 @@ mod emit;
 mod expression;
 mod function;
 mod initializer;
+mod nested;
+mod nonlocal;
 mod overflow;
 mod place;
 mod statement;
@@ -40,6 +42,7 @@ use hashbrown::HashMap;
 
 use self::alias::AliasTable;
 use self::function::Local;
+use self::nested::Frame;
 use self::place::Place;
 use super::token::Interner;
 use super::tree::{DeclId, LabelId, Tree};
@@ -78,8 +81,10 @@ pub fn gimplify(
         label_blocks: SecondaryMap::new(),
         label_numbers: HashMap::new(),
         addressed_labels: HashMap::new(),
+        frames: HashMap::new(),
     };
     unit.number_labels();
+    unit.find_nested_functions();
     unit.define_all();
     unit.module
 }
@@ -107,6 +112,7 @@ struct Unit<'a> {
     label_numbers: HashMap<LabelId, Label>,
     /// Each function's labels whose address is taken, in the order of their numbers.
     addressed_labels: HashMap<DeclId, Vec<LabelId>>,
+    frames: HashMap<DeclId, Frame>,
 }
 
 /// The state of lowering one function.
@@ -126,6 +132,8 @@ struct Lowering<'u, 'a> {
     scoped_slots: Vec<Value>,
     /// Each computed `goto`'s block, which still lacks its terminator, and its destination.
     computed_gotos: Vec<(Block, Value)>,
+    /// The slot that nested functions reach, if there are any.
+    frame: Option<Value>,
     calls_setjmp: bool,
     /// The body uses `__builtin_va_arg_pack`, so it cannot stand as a function.
     forwards_arguments: bool,

@@ -83,10 +83,18 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn variable(&mut self, id: DeclId) -> Place {
-        let decl = &self.tree[id];
-        if matches!(decl.kind, DeclKind::Parameter | DeclKind::Variable(Storage::Automatic)) {
-            return self.local(id);
+        match self.tree[id].kind {
+            DeclKind::Parameter | DeclKind::Variable(Storage::Automatic) => self.local(id),
+            _ if let Some(parent) = self.unit.parent(id) => {
+                Place::new(self.trampoline(id, parent), Align::BYTE, self.tree[id].ty)
+            }
+            _ => self.static_variable(id),
         }
+    }
+
+    /// A function, or a variable of static or thread storage.
+    pub(super) fn static_variable(&mut self, id: DeclId) -> Place {
+        let decl = &self.tree[id];
         if decl.flags.contains(DeclFlags::REGISTER) {
             self.error(msg!("global register variables are not supported"));
         }

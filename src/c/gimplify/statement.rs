@@ -5,7 +5,6 @@ use hashbrown::HashMap;
 
 use super::{Lowering, Operand};
 use crate::c::tree::{DeclId, ExprId, LabelId, Loop, StmtId, StmtKind, Switch};
-use crate::diagnostics::msg;
 use crate::gimple::{Case, Op};
 use crate::support::cfg::Block;
 
@@ -38,9 +37,7 @@ impl Lowering<'_, '_> {
                 let block = self.label_block(*label);
                 self.enter(block);
             }
-            StmtKind::Goto { label, .. } if self.tree[*label].function != self.decl => {
-                self.error(msg!("a nested function cannot jump to a label of its parent"));
-            }
+            StmtKind::Goto { label, .. } if self.tree[*label].function != self.decl => self.nonlocal_goto(*label),
             StmtKind::Goto { label, leaves } => {
                 self.leave_scopes(leaves);
                 let block = self.label_block(*label);

@@ -120,7 +120,8 @@ impl Unit<'_> {
             }
         };
         self.symbols[id] = symbol.into();
-        self.to_define.extend(is_defined.then_some(id));
+        // A nested function is lowered together with its parent.
+        self.to_define.extend((is_defined && self.parent(id).is_none()).then_some(id));
         symbol
     }
 
@@ -198,7 +199,9 @@ impl Unit<'_> {
         let result = self.tree.types.signature(decl.ty).map(|signature| signature.result);
         let effects = match () {
             () if !has(AttributeFlags::CONST) && !has(AttributeFlags::PURE) => Effects::Any,
-            () if result.is_some_and(|result| self.is_returned_in_memory(result)) => Effects::Any,
+            () if decl.owner.is_some() || result.is_some_and(|result| self.is_returned_in_memory(result)) => {
+                Effects::Any
+            }
             () if has(AttributeFlags::CONST) && self.takes_only_values(decl.ty) => Effects::None,
             () => Effects::Reads,
         };

@@ -1,0 +1,4 @@
+#ifndef OPEN_ENDED
+#define OPEN_ENDED
+#endif
++100

@@ -1,0 +1,2 @@
+#include_next <stdbool.h>
+#define WRAPPED __INCLUDE_LEVEL__
