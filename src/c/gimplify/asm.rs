@@ -113,7 +113,7 @@ impl Lowering<'_, '_> {
         let store_results = |this: &mut Self| {
             for (&(place, _), value) in results.iter().zip(this.func[stmt].results()) {
                 match scalar_type(this.types, place.ty) {
-                    Some(_) => drop(this.store(place, Operand::Scalar(value))),
+                    Some(_) => _ = this.store(place, Operand::Scalar(value)),
                     None => this.store_raw(place, 0, value),
                 }
             }

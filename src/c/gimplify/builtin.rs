@@ -20,7 +20,7 @@ impl Lowering<'_, '_> {
         let ty = call.ty;
         self.location = call.location;
         match builtin {
-            Builtin::Unreachable => drop(self.terminate(Op::Unreachable, &[], &[])),
+            Builtin::Unreachable => _ = self.terminate(Op::Unreachable, &[], &[]),
             Builtin::Trap => {
                 self.emit_statement(Op::Intrinsic(Intrinsic::Trap), &[], &[]);
                 self.terminate(Op::Unreachable, &[], &[]);

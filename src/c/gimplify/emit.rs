@@ -79,7 +79,7 @@ impl Lowering<'_, '_> {
         match self.func.constant(condition) {
             Some(0) => self.jump(if_false),
             Some(_) => self.jump(if_true),
-            None => drop(self.terminate(Op::Branch, &[condition], &[if_true, if_false])),
+            None => _ = self.terminate(Op::Branch, &[condition], &[if_true, if_false]),
         }
     }
 

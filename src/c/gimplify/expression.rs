@@ -31,7 +31,7 @@ impl Lowering<'_, '_> {
                 self.branch_on(id, done, done);
                 self.enter(done);
             }
-            _ => drop(self.value(id)),
+            _ => _ = self.value(id),
         }
     }
 

@@ -126,7 +126,7 @@ impl Lowering<'_, '_> {
             let place = self.local(parameter);
             match passing {
                 Passing::Pieces(pieces) => self.store_pieces(place, pieces, values.iter().copied()),
-                _ => drop(self.store_plainly(place, Operand::Scalar(values[0]))),
+                _ => _ = self.store_plainly(place, Operand::Scalar(values[0])),
             }
         }
     }
@@ -135,9 +135,9 @@ impl Lowering<'_, '_> {
     fn receive_in_memory(&mut self, parameter: DeclId, incoming: Place) {
         match self.storage_in_frame(parameter) {
             None => self.unit.locals[parameter] = Some(Local::At(incoming.address, incoming.align)),
-            Some(Local::Allocated { address, .. }) => drop(self.store(address, Operand::Scalar(incoming.address))),
+            Some(Local::Allocated { address, .. }) => _ = self.store(address, Operand::Scalar(incoming.address)),
             Some(Local::At(address, align)) => {
-                drop(self.store_plainly(Place { address, align, ..incoming }, Operand::Memory(incoming)))
+                _ = self.store_plainly(Place { address, align, ..incoming }, Operand::Memory(incoming))
             }
         }
     }

@@ -113,9 +113,7 @@ impl Lowering<'_, '_> {
     /// Where a variable is, if it belongs in a frame.
     pub(super) fn storage_in_frame(&mut self, id: DeclId) -> Option<Local> {
         let (owner, item) = (self.tree[id].owner?, FrameItem::Variable(id));
-        if self.frame.is_none() && self.unit.parent(self.decl).is_none() {
-            return None;
-        } else if owner == self.decl && !self.unit.frames.get(&owner)?.offsets.contains_key(&item) {
+        if owner == self.decl && !self.unit.frames.get(&owner)?.offsets.contains_key(&item) {
             return None;
         }
         if let Some(size) = self.types.fixed_size(self.tree[id].ty) {

@@ -29,7 +29,7 @@ impl Lowering<'_, '_> {
             StmtKind::Empty => {}
             StmtKind::Expr(expr) => self.discard(*expr),
             StmtKind::Declare(decl) => self.declare(*decl),
-            StmtKind::Block { statements, leaves } => drop(self.block(statements, None, leaves)),
+            StmtKind::Block { statements, leaves } => _ = self.block(statements, None, leaves),
             StmtKind::If { condition, then, otherwise } => self.if_statement(*condition, *then, *otherwise),
             StmtKind::Loop(repetition) => self.loop_statement(repetition),
             StmtKind::Switch(switch) => self.switch(switch),
