@@ -11,7 +11,7 @@ use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::memory::Align;
 use crate::support::origin::{InlineSite, InlinedCall, Origin};
 use crate::target::abi::Signature;
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -205,6 +205,17 @@ impl Function {
         for index in 0..self.stmts[stmt].args.len() {
             self.stmts[stmt].args[index] = self.resolve(self.stmts[stmt].args[index]);
         }
+    }
+
+    /// The slots that some statement names. The others take no room in the frame.
+    pub fn used_slots(&self) -> EntitySet<Slot> {
+        let mut used = EntitySet::new();
+        for &arg in self.all_stmts().flat_map(|stmt| &self[stmt].args) {
+            if let Def::Slot { slot, .. } = self.def(self.resolve(arg)) {
+                used.insert(slot);
+            }
+        }
+        used
     }
 
     // Statements.

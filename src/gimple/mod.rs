@@ -10,7 +10,9 @@ mod function;
 mod module;
 mod op;
 pub mod passes;
+pub mod text;
 mod types;
+mod verify;
 
 pub use builder::Builder;
 pub use fold::FoldContext;
@@ -18,3 +20,4 @@ pub use function::{BlockData, Def, Function, Label, Slot, SlotData, Stmt, StmtDa
 pub use module::*;
 pub use op::*;
 pub use types::Type;
+pub use verify::verify;

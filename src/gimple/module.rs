@@ -2,6 +2,7 @@
 
 use super::function::{Function, Label};
 use super::op::Effects;
+use super::types::Type;
 use crate::support::Name;
 use crate::support::memory::{AddressSpace, Align};
 use crate::support::named::named_enum;
@@ -233,5 +234,15 @@ impl Default for AliasTypes {
     fn default() -> Self {
         let any = AccessPath { base: AliasType::ANY, offset: 0, leaf: AliasType::ANY };
         Self { members: [Vec::new()].into_iter().collect(), paths: [any].into_iter().collect() }
+    }
+}
+
+impl Datum {
+    pub fn size(&self, pointer: Type) -> u64 {
+        match *self {
+            Self::Bytes(ref bytes) => bytes.len() as u64,
+            Self::Address { .. } => pointer.bytes().into(),
+            Self::Label { bytes, .. } => bytes.into(),
+        }
     }
 }

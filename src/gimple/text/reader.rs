@@ -1,0 +1,170 @@
+//! The tokens of GIMPLE text, and the small phrases that declarations and bodies share.
+
+use crate::gimple::Type;
+use crate::support::memory::Align;
+use crate::support::mode::Mode;
+use crate::target::abi::{Extension, Param, Signature};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take_until, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{char, digit1, hex_digit1, multispace1, one_of};
+use nom::combinator::{opt, recognize, value};
+use nom::multi::{many0, many0_count};
+use nom::number::complete::recognize_float;
+use nom::sequence::{delimited, preceded};
+use std::str::FromStr;
+
+/// What is wrong with the text, and how many bytes before its end.
+pub struct Fault {
+    pub remaining: usize,
+    pub message: String,
+}
+
+pub type Outcome<T> = Result<T, Fault>;
+
+pub fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$')
+}
+
+/// Invariant: `rest` starts with neither white space nor a comment.
+#[derive(Clone, Copy)]
+pub struct Reader<'t> {
+    rest: &'t str,
+}
+
+impl<'t> Reader<'t> {
+    pub fn new(text: &'t str) -> Self {
+        let line_comment = preceded(alt((tag("//"), tag(";;"))), take_while(|c| c != '\n'));
+        let blank = alt((multispace1::<_, ()>, line_comment, delimited(tag("/*"), take_until("*/"), tag("*/"))));
+        Self { rest: many0_count(blank).parse(text).map_or(text, |(rest, _)| rest) }
+    }
+
+    fn take<T>(&mut self, mut parser: impl Parser<&'t str, Output = T, Error = ()>) -> Option<T> {
+        let (rest, output) = parser.parse(self.rest).ok()?;
+        *self = Self::new(rest);
+        Some(output)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    pub fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault { remaining: self.rest.len(), message: message.into() }
+    }
+
+    /// Gives what `read` finds, or says that `what` was expected where it started.
+    pub fn require<T>(&mut self, what: &str, read: impl FnOnce(&mut Self) -> Option<T>) -> Outcome<T> {
+        let start = *self;
+        read(self).ok_or_else(|| start.fault(format!("expected {what}")))
+    }
+
+    pub fn is_at(&self, token: &str) -> bool {
+        let continues_word = |after: &str| token.ends_with(is_word_character) && after.starts_with(is_word_character);
+        self.rest.strip_prefix(token).is_some_and(|after| !continues_word(after))
+    }
+
+    /// Steps over a keyword or punctuation, if it is next.
+    pub fn accept(&mut self, token: &str) -> bool {
+        self.is_at(token) && self.take(tag(token)).is_some()
+    }
+
+    pub fn expect(&mut self, token: &str) -> Outcome<()> {
+        if self.accept(token) { Ok(()) } else { Err(self.fault(format!("expected '{token}'"))) }
+    }
+
+    /// Reads what follows `keyword`, if that is next.
+    pub fn setting<T>(&mut self, keyword: &str, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<Option<T>> {
+        self.accept(keyword).then(|| read(self)).transpose()
+    }
+
+    pub fn optional_word(&mut self) -> Option<&'t str> {
+        self.take(take_while1(is_word_character))
+    }
+
+    pub fn word(&mut self) -> Outcome<&'t str> {
+        self.require("a name", Self::optional_word)
+    }
+
+    pub fn optional_numeral(&mut self) -> Option<&'t str> {
+        self.take(alt((recognize((tag("0x"), hex_digit1)), recognize_float)))
+    }
+
+    pub fn number<T: FromStr>(&mut self) -> Outcome<T> {
+        self.require("a number in range", |reader| reader.optional_numeral()?.parse().ok())
+    }
+
+    /// A word such as `tag3`, whose number is below `limit`.
+    pub fn numbered(&mut self, prefix: &str, limit: usize) -> Outcome<usize> {
+        self.require(&format!("a known {prefix}"), |reader| {
+            reader.take(preceded(tag(prefix), digit1))?.parse().ok().filter(|&number| number < limit)
+        })
+    }
+
+    pub fn is_at_numbered(&self, prefix: &str) -> bool {
+        (tag::<_, _, ()>(prefix), digit1).parse(self.rest).is_ok()
+    }
+
+    pub fn displacement(&mut self) -> Outcome<i64> {
+        if self.is_at("+") || self.is_at("-") { self.number() } else { Ok(0) }
+    }
+
+    pub fn align(&mut self) -> Outcome<Align> {
+        self.require("a power of two", |reader| {
+            reader.number().ok().filter(|bytes: &u64| bytes.is_power_of_two()).map(Align::of)
+        })
+    }
+
+    pub fn bytes(&mut self) -> Outcome<Vec<u8>> {
+        let hex = take_while_m_n(2, 2, |c: char| c.is_ascii_hexdigit()).map_opt(|it| u8::from_str_radix(it, 16).ok());
+        let named = alt((value(b'\n', char('n')), value(b'\t', char('t')), value(b'\r', char('r'))));
+        let escape = preceded(char('\\'), alt((preceded(char('x'), hex), named, one_of("\\\"'").map(|c| c as u8))));
+        let piece = alt((escape.map(|byte| vec![byte]), is_not("\\\"\n").map(|text: &str| text.as_bytes().to_vec())));
+        self.require("a string", |reader| Some(reader.take(delimited(char('"'), many0(piece), char('"')))?.concat()))
+    }
+
+    pub fn string(&mut self) -> Outcome<String> {
+        Ok(String::from_utf8_lossy(&self.bytes()?).into_owned())
+    }
+
+    pub fn ty(&mut self) -> Outcome<Type> {
+        self.require("a type", |reader| {
+            let (star, name) = reader.take((opt(char('*')), take_while1(is_word_character)))?;
+            let mode = Mode::parse(&name.to_uppercase().replace('X', "x"))?;
+            let is_valid = mode.bits() > 0 && (star.is_none() || mode.is_int());
+            is_valid.then_some(Type { mode, is_pointer: star.is_some() })
+        })
+    }
+
+    /// Items separated by commas, up to and over `close`.
+    pub fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.accept(close) {
+            if !items.is_empty() {
+                self.expect(",")?;
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// `before_param` reads what precedes each parameter's type.
+    pub fn signature(&mut self, mut before_param: impl FnMut(&mut Self) -> Outcome<()>) -> Outcome<Signature> {
+        self.expect("(")?;
+        let params = self.list(")", |reader| before_param(reader).and_then(|()| reader.param()))?;
+        self.expect("->")?;
+        self.expect("(")?;
+        Ok(Signature { params, results: self.list(")", Self::param)?, named: self.setting("named", Self::number)? })
+    }
+
+    fn param(&mut self) -> Outcome<Param> {
+        let ty = self.ty()?;
+        let extensions = [("signed", Extension::Sign), ("unsigned", Extension::Zero)];
+        let extension = extensions.into_iter().find(|it| self.accept(it.0)).map_or(Extension::None, |it| it.1);
+        let mut param = Param::new(ty, extension);
+        param.align = self.setting("align", Self::align)?.unwrap_or(param.align);
+        param.copied_bytes = self.setting("copied", Self::number)?;
+        param.is_restrict = self.accept("restrict");
+        Ok(param)
+    }
+}
