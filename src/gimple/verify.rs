@@ -79,7 +79,8 @@ fn check_uses(func: &Function, stmt: Stmt, positions: &SecondaryMap<Stmt, usize>
             _ => (data.block, positions[stmt]),
         };
         let home = func[definition].block;
-        let dominates = if home == block { positions[definition] < position } else { dominators.dominates(home, block) };
+        let dominates =
+            if home == block { positions[definition] < position } else { dominators.dominates(home, block) };
         require(positions[definition] != 0, "an argument's definition has been deleted")?;
         require(dominates || !dominators.is_reachable(block), "an argument's definition does not dominate it")?;
     }

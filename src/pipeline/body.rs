@@ -42,12 +42,12 @@ impl Body for gimple::Function {
         self.remove_unreachable_blocks();
     }
 
-    fn verify(&self, _cx: &PassContext) -> Result<(), String> {
-        Ok(())
+    fn verify(&self, cx: &PassContext) -> Result<(), String> {
+        gimple::verify(cx.module, self)
     }
 
-    fn print(&self, _cx: &PassContext) -> String {
-        String::new()
+    fn print(&self, cx: &PassContext) -> String {
+        gimple::text::function(cx.module, self).to_string()
     }
 }
 
@@ -74,6 +74,6 @@ impl Body for rtl::Function {
 }
 
 /// What has to come before the functions of a dump for it to parse back.
-pub fn print_declarations(_module: &gimple::Module) -> String {
-    String::new()
+pub fn print_declarations(module: &gimple::Module) -> String {
+    gimple::text::declarations(module).to_string()
 }

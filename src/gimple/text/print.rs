@@ -197,7 +197,13 @@ fn write_op(f: &mut Formatter, func: &Function, op: Op) -> fmt::Result {
     }
 }
 
-fn write_operand(f: &mut Formatter, module: &Module, func: &Function, arg: Value, implied: Option<Type>) -> fmt::Result {
+fn write_operand(
+    f: &mut Formatter,
+    module: &Module,
+    func: &Function,
+    arg: Value,
+    implied: Option<Type>,
+) -> fmt::Result {
     let arg = func.resolve(arg);
     let ty = func.ty(arg);
     match func.def(arg) {
