@@ -11,7 +11,7 @@ pub trait Body {
 
     fn cleanup_cfg(&mut self, cx: &mut PassContext);
 
-    fn verify(&self, cx: &PassContext) -> Result<(), String>;
+    fn verify(&mut self, cx: &PassContext) -> Result<(), String>;
 
     fn print(&self, cx: &PassContext) -> String;
 
@@ -42,7 +42,7 @@ impl Body for gimple::Function {
         self.remove_unreachable_blocks();
     }
 
-    fn verify(&self, cx: &PassContext) -> Result<(), String> {
+    fn verify(&mut self, cx: &PassContext) -> Result<(), String> {
         gimple::verify(cx.module, self)
     }
 
@@ -64,12 +64,12 @@ impl Body for rtl::Function {
         self.remove_unreachable_blocks();
     }
 
-    fn verify(&self, _cx: &PassContext) -> Result<(), String> {
-        Ok(())
+    fn verify(&mut self, cx: &PassContext) -> Result<(), String> {
+        rtl::verify(self, cx.target)
     }
 
-    fn print(&self, _cx: &PassContext) -> String {
-        String::new()
+    fn print(&self, cx: &PassContext) -> String {
+        rtl::text::print_function(cx.target.machine(), &cx.module.symbols[self.symbol].name, self)
     }
 }
 

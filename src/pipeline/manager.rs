@@ -214,8 +214,10 @@ impl<'a> Manager<'a> {
             |(symbol, result, _, dumps, diagnostics): (_, std::thread::Result<R>, _, Vec<(usize, String)>, _)| {
                 self.diagnostics.extend::<Vec<_>>(diagnostics);
                 for (node, text) in dumps {
-                    let (_, functions) =
-                        self.dumps.entry(node).or_insert_with(|| (print_declarations(module), BTreeMap::new()));
+                    let (_, functions) = self
+                        .dumps
+                        .entry(node)
+                        .or_insert_with(|| (self.pipeline.nodes()[node].0.dump_heading(module), BTreeMap::new()));
                     functions.insert(symbol, text);
                 }
                 (symbol, result.unwrap_or_else(|panic| resume_unwind(panic)))

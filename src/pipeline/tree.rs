@@ -1,8 +1,10 @@
 //! The pipeline as a tree of pass instances, built from `passes.def` and the target's additions to it.
 
+use super::body::print_declarations;
 use super::pass::{Pass, PassInfo};
 use super::syntax::Directive;
 use crate::diagnostics::{Diagnostic, Message, msg};
+use crate::gimple::Module;
 use crate::options::PassFamily;
 use crate::support::source::Location;
 
@@ -25,6 +27,11 @@ pub struct Node {
 }
 
 impl Node {
+    /// What has to come before the functions of its dump for that to parse back.
+    pub fn dump_heading(&self, module: &Module) -> String {
+        if self.pass.family() == PassFamily::Rtl { String::new() } else { print_declarations(module) }
+    }
+
     /// Whether a flag such as `-fdump-tree-ccp` or `-fdisable-tree-ccp2` means this instance.
     pub fn is_named(&self, family: PassFamily, name: &str) -> bool {
         family == self.pass.family() && (name == self.info.name || name == self.name)

@@ -11,6 +11,7 @@ use crate::support::Name;
 use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
+use crate::support::named::named_enum;
 use crate::support::origin::{InlineSite, InlinedCall, Origin};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
@@ -94,15 +95,16 @@ pub struct Extended {
     pub signed: bool,
 }
 
-/// How far the function has come, which decides what a pattern may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    /// New pseudos may be made.
-    Pseudos,
-    /// GCC's `reload_completed`: only hard registers are left, and operands meet their constraints.
-    Allocated,
-    /// The prologue and epilogues are in, and the virtual frame registers are gone.
-    Framed,
+named_enum! {
+    /// How far the function has come, which decides what a pattern may be.
+    pub enum Stage {
+        /// New pseudos may be made.
+        Pseudos = "pseudos",
+        /// GCC's `reload_completed`: only hard registers are left, and operands meet their constraints.
+        Allocated = "allocated",
+        /// The prologue and epilogues are in, and the virtual frame registers are gone.
+        Framed = "framed",
+    }
 }
 
 /// Locals and spills lie at offsets from the virtual frame register, and incoming arguments at offsets from the virtual

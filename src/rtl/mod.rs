@@ -3,17 +3,23 @@
 //! From expand until register allocation a function has phis, and a pseudo that is set exactly once is an SSA value:
 //! its definition dominates its uses. A pseudo that an expander sets twice or in part is a plain variable, as a hard register is.
 
+mod bits;
 mod code;
 pub mod emit;
 mod expr;
 mod function;
 pub mod passes;
 mod reg;
+mod select;
 mod simplify;
+mod ssa;
+pub mod text;
+mod verify;
 mod walk;
 
 pub use code::Code;
 pub use expr::{MemAttrs, MemBase, Pool, Rtx, SymbolFlags, SymbolInfo};
 pub use function::*;
 pub use reg::{Reg, RegSet};
+pub use verify::verify;
 pub use walk::Role;

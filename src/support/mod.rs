@@ -3,6 +3,7 @@
 pub mod arith;
 pub mod cfg;
 pub mod dominators;
+pub mod escape;
 pub mod float;
 pub mod frequency;
 pub mod loops;

@@ -1,0 +1,345 @@
+//! Combine: replaces an insn, and the insns that feed it, by something cheaper that the description has.
+//!
+//! For each insn it substitutes the definitions of its operands, one more at a time, folds, and asks the recognizer
+//! about every spelling of the result, whole or cut in two. The search goes on past shapes that are no instruction as long
+//! as some pattern nests their operations that way, so a pattern of eight operations is found without stepping stones.
+//! A replacement has to cost less than the insn together with the definitions that die with it.
+//!
+//! Expressions are immutable, so a failed try needs no undoing.
+//! Not here: patterns with several sets, which `define_peephole2` and the auto-increment pass make.
+
+use crate::options::Options;
+use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
+use crate::rtl::select::{Choice, Selector};
+use crate::rtl::ssa::{Definition, Ssa};
+use crate::rtl::{Code, Function, Insn, InsnKind, Pool, Reg, Role, Rtx};
+use crate::support::cfg::{Block, Cfg};
+use crate::support::loops::Loops;
+use crate::support::mode::Mode;
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// The most substitutions tried for one insn.
+const MOST_TRIES: usize = 48;
+/// Up to this many definitions are substituted whatever comes of it, as folding may cancel them.
+const BLIND_DEPTH: u32 = 2;
+
+pub struct Combine;
+
+impl FunctionPass<Function> for Combine {
+    fn info(&self) -> PassInfo {
+        PassInfo::new("combine").requires(Properties::PSEUDOS)
+    }
+
+    fn gate(&self, options: &Options) -> bool {
+        options.optimize()
+    }
+
+    fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
+        let mut combiner = Combiner::new(cx, func);
+        for &block in func.cfg.reverse_postorder().iter() {
+            combiner.block = block;
+            let mut insns = Vec::with_capacity(func[block].insns.len());
+            for insn in std::mem::take(&mut func[block].insns) {
+                if let Some(replacement) = combiner.best_replacement(func, insn).filter(|_| cx.allows("combine")) {
+                    let name = &combiner.selector.machine.pattern(replacement.last.code).name;
+                    cx.detail(format_args!("{insn} becomes {name}, saving {}", replacement.gain));
+                    insns.extend(combiner.commit(func, insn, replacement));
+                }
+                insns.push(insn);
+            }
+            func[block].insns = insns;
+        }
+        Todo::NONE
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Replacement {
+    /// Sets a spare pseudo that `last` reads.
+    first: Option<Choice>,
+    last: Choice,
+    gain: u32,
+}
+
+struct Combiner<'a> {
+    selector: Selector<'a>,
+    ssa: Ssa,
+    loops: Arc<Loops>,
+    hoists_constants: bool,
+    block: Block,
+    /// Two insns with the same epoch have no store, call or block boundary between them.
+    epochs: SecondaryMap<Insn, u32>,
+    /// How many uses of each pseudo are as a whole address, or as one with an offset.
+    address_uses: SecondaryMap<Reg, u32>,
+    /// Pseudos that nothing uses yet, for cutting an expression in two.
+    spares: SmallVec<[Rtx; 4]>,
+    tried: Vec<Rtx>,
+    best: Option<Replacement>,
+}
+
+type Regs = SmallVec<[Reg; 8]>;
+
+fn reads(pool: &Pool, pattern: Rtx) -> Regs {
+    let mut regs = Regs::new();
+    pool.visit_regs(pattern, &mut |reg, _, role| regs.extend((role == Role::Use && reg.is_pseudo()).then_some(reg)));
+    regs
+}
+
+impl<'a> Combiner<'a> {
+    fn new(cx: &PassContext<'a>, func: &Function) -> Self {
+        let (mut epochs, mut address_uses) = (SecondaryMap::with_capacity(func.insn_count()), SecondaryMap::new());
+        let (pool, mut epoch) = (&func.pool, 0);
+        for block in func.cfg.blocks() {
+            epoch += 2;
+            for &insn in &func[block].insns {
+                epochs[insn] = epoch;
+                let mut is_barrier =
+                    pool.has_side_effects(func[insn].pattern) || !matches!(func[insn].kind, InsnKind::Plain);
+                pool.visit_mems(func[insn].pattern, &mut |mem, is_written| {
+                    is_barrier |= is_written;
+                    if let Some(base) = pool.as_reg(pool.split_offset(pool.operand(mem, 0)).0) {
+                        address_uses[base] += 1;
+                    }
+                });
+                epoch += u32::from(is_barrier);
+            }
+        }
+        Self {
+            selector: Selector::new(cx),
+            ssa: Ssa::new(func, cx.target),
+            loops: func.cfg.loops(),
+            hoists_constants: cx.options.flags.move_loop_invariants && !cx.options.optimize_size(),
+            block: Cfg::ENTRY,
+            epochs,
+            address_uses,
+            spares: SmallVec::new(),
+            tried: Vec::new(),
+            best: None,
+        }
+    }
+
+    fn best_replacement(&mut self, func: &mut Function, insn: Insn) -> Option<Replacement> {
+        if !matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump) {
+            return None;
+        }
+        let pool = &func.pool;
+        let is_scratch = |x| pool.code(x) == Code::Clobber && !pool.mentions_reg(x) && !pool.mentions_mem(x);
+        let mut elements = pool.elements(func[insn].pattern);
+        let set = elements.next().filter(|&set| pool.code(set) == Code::Set && elements.all(is_scratch))?;
+        drop(elements);
+        self.tried.clear();
+        self.search(func, insn, set, 0);
+        self.best.take()
+    }
+
+    /// Tries `set` with each of its pseudos replaced by its definition. `depth` definitions are in it already.
+    fn search(&mut self, func: &mut Function, insn: Insn, set: Rtx, depth: u32) {
+        let regs = reads(&func.pool, set);
+        for (index, &reg) in regs.iter().enumerate() {
+            if regs[..index].contains(&reg) || self.tried.len() >= MOST_TRIES {
+                continue;
+            }
+            let Some(source) = self.movable_source(func, reg, insn) else { continue };
+            let Some(merged) = func.pool.substitute(set, &|other| (other == reg).then_some(source)) else { continue };
+            if self.tried.contains(&merged) {
+                continue;
+            }
+            self.tried.push(merged);
+            let is_constant = !func.pool.mentions_reg(source) && !func.pool.mentions_mem(source);
+            let Some((budget, dead)) = self.budget(func, insn, merged) else { continue };
+            // At equal cost, an immediate frees a register, and an address that every user folds will die with the last.
+            let wins_ties = (is_constant || self.address_uses[reg] >= self.ssa[reg].uses) && depth == 0;
+            self.evaluate(func, insn, merged, budget + u32::from(wins_ties));
+            let depth = depth + u32::from(!is_constant);
+            let may_die = is_constant || dead.contains(&reg) || wins_ties || self.ssa[reg].uses <= 2;
+            if may_die && (depth < BLIND_DEPTH || self.could_grow_into_pattern(&func.pool, merged)) {
+                self.search(func, insn, merged, depth);
+            }
+        }
+    }
+
+    /// The source of `reg`'s definition, if it would have the same value and effect in `insn`.
+    fn movable_source(&self, func: &Function, reg: Reg, insn: Insn) -> Option<Rtx> {
+        let (definition, source) = self.ssa.source(func, reg)?;
+        let pool = &func.pool;
+        let is_offset = pool.code(pool.split_offset(source).0) == Code::Reg;
+        let same_loop = self.loops.innermost(self.ssa[reg].block) == self.loops.innermost(self.block);
+        let in_order = if pool.has_side_effects(source) {
+            self.ssa[reg].uses == 1
+                && self.epochs[definition] + 1 == self.epochs[insn]
+                && !pool.has_side_effects(func[insn].pattern)
+        } else {
+            !pool.mentions_mem(source) || self.epochs[definition] == self.epochs[insn]
+        };
+        // A hard register is set from a pseudo, so that it is taken for as short a time as can be.
+        let sets_hard_reg =
+            pool.single_set(func[insn].pattern).and_then(|[to, _]| pool.as_reg(to)).is_some_and(Reg::is_hard);
+        let is_plain_constant = pool.code(source).is_constant();
+        (in_order
+            && (same_loop || is_plain_constant || (is_offset && self.address_uses[reg] >= self.ssa[reg].uses))
+            && (!sets_hard_reg || is_plain_constant)
+            && self.ssa.reads_only_values(func, source))
+        .then_some(source)
+    }
+
+    /// What `insn` and the definitions that would die cost now, and the pseudos that they define.
+    /// `None` if `merged` would repeat or lose a side effect.
+    fn budget(&self, func: &mut Function, insn: Insn, merged: Rtx) -> Option<(u32, Regs)> {
+        let (kept, mut released) = (reads(&func.pool, merged), reads(&func.pool, func[insn].pattern));
+        let (mut budget, mut dead) = (self.selector.cost(func, insn), Regs::new());
+        let mut effects = count_side_effects(&func.pool, func[insn].pattern);
+        let mut next = 0;
+        while let Some(&reg) = released.get(next) {
+            next += 1;
+            let is_last_use =
+                released[..next].iter().filter(|&&other| other == reg).count() as u32 == self.ssa[reg].uses;
+            let Some((definition, source)) = self.ssa.source(func, reg).filter(|_| is_last_use && !kept.contains(&reg))
+            else {
+                continue;
+            };
+            effects += count_side_effects(&func.pool, source);
+            released.extend(reads(&func.pool, source));
+            dead.push(reg);
+            let in_same_loop = self.loops.innermost(self.ssa[reg].block) == self.loops.innermost(self.block);
+            let leaves_loop =
+                self.hoists_constants && self.loops.depth(self.block) > 0 && func.pool.code(source).is_constant();
+            budget += if leaves_loop || !in_same_loop { 1 } else { self.selector.cost(func, definition) };
+        }
+        (effects == count_side_effects(&func.pool, merged)).then_some((budget, dead))
+    }
+
+    /// Records the cheapest way to do `set` for less than `budget`, if it beats the best so far.
+    fn evaluate(&mut self, func: &mut Function, insn: Insn, set: Rtx, budget: u32) {
+        let [destination, source] = [0, 1].map(|index| func.pool.operand(set, index));
+        let is_leaf = |pool: &Pool, x| matches!(pool.code(x), Code::Reg | Code::Subreg);
+        let floor = if is_leaf(&func.pool, source) { 0 } else { self.selector.simple_cost() };
+        let limit = |this: &Self| budget.saturating_sub(this.best.map_or(0, |best| best.gain));
+        // A jump whose condition folded away no longer fits its edges.
+        let lost_condition = func[insn].ends_block() && func.pool.code(source) != Code::IfThenElse;
+        if lost_condition || (limit(self) <= floor && !is_field_code(func.pool.code(source))) {
+            return;
+        }
+        let spellings = spellings(&mut func.pool, source);
+        for &spelling in &spellings {
+            if let Some(last) =
+                self.selector.choose_set(func, destination, spelling).filter(|choice| choice.cost < limit(self))
+            {
+                self.best = Some(Replacement { first: None, last, gain: budget - last.cost });
+            }
+        }
+        for &spelling in &spellings {
+            let free_steps = u32::from(is_leaf(&func.pool, spelling));
+            if limit(self) > (2 - free_steps) * self.selector.simple_cost() && !func.pool.has_side_effects(set) {
+                let set = func.pool.set(destination, spelling);
+                for part in inner_parts(&func.pool, set) {
+                    if let Some((first, last)) =
+                        self.cut(func, set, part).filter(|(first, last)| first.cost + last.cost < limit(self))
+                    {
+                        self.best =
+                            Some(Replacement { first: Some(first), last, gain: budget - first.cost - last.cost });
+                    }
+                }
+            }
+        }
+    }
+
+    /// `set` as two insns, the first of which computes `part`.
+    fn cut(&mut self, func: &mut Function, set: Rtx, part: Rtx) -> Option<(Choice, Choice)> {
+        let mode = func.pool.mode(part);
+        let spare = self.spares.iter().copied().find(|&spare| func.pool.mode(spare) == mode).unwrap_or_else(|| {
+            self.spares.push(func.new_pseudo(mode));
+            self.spares[self.spares.len() - 1]
+        });
+        let first = self.selector.choose_set(func, spare, part)?;
+        let rest = func.pool.rewrite(set, &mut |_, x| (x == part).then_some(spare));
+        Some((first, self.selector.choose(func, rest)?))
+    }
+
+    /// Whether every nesting of operations in `x` occurs in some pattern.
+    fn could_grow_into_pattern(&self, pool: &Pool, x: Rtx) -> bool {
+        let parent = pool.code(x);
+        pool.operands(x).iter().all(|&operand| {
+            let child = pool.code(operand);
+            let fits = !is_operation(child) || parent == Code::Set || self.selector.machine.nests(parent, child);
+            (fits || (is_field_code(parent) && is_field_code(child))) && self.could_grow_into_pattern(pool, operand)
+        })
+    }
+
+    /// Gives the insn that has to go before `insn`, if there is one.
+    fn commit(&mut self, func: &mut Function, insn: Insn, replacement: Replacement) -> Option<Insn> {
+        let mut released = reads(&func.pool, func[insn].pattern);
+        replacement.last.apply(func, insn);
+        reads(&func.pool, replacement.last.pattern).into_iter().for_each(|reg| self.ssa[reg].uses += 1);
+        let first = replacement.first.map(|first| {
+            let added = first.new_insn(func, func[insn].origin);
+            self.ssa.add_insn(func, added, self.block);
+            self.epochs[added] = self.epochs[insn];
+            self.spares.retain(|spare| {
+                func.pool.as_reg(*spare).is_some_and(|reg| self.ssa[reg].definition == Definition::None)
+            });
+            added
+        });
+        while let Some(reg) = released.pop() {
+            self.ssa[reg].uses -= 1;
+            if let Some((definition, source)) = self.ssa.source(func, reg).filter(|_| self.ssa[reg].uses == 0) {
+                released.extend(reads(&func.pool, source));
+                func.remove(definition);
+            }
+        }
+        first
+    }
+}
+
+fn is_operation(code: Code) -> bool {
+    code.arity() != Some(0) && !code.is_constant() && !matches!(code, Code::Subreg | Code::Mem)
+}
+
+fn is_field_code(code: Code) -> bool {
+    use Code::*;
+    matches!(code, And | Ashift | Lshiftrt | Ashiftrt | ZeroExtend | SignExtend | ZeroExtract | SignExtract | Subreg)
+}
+
+fn count_side_effects(pool: &Pool, x: Rtx) -> usize {
+    if !pool.has_side_effects(x) {
+        return 0;
+    }
+    let inside = pool.operands(x).iter().map(|&operand| count_side_effects(pool, operand)).sum::<usize>();
+    let is_volatile = pool.as_mem(x).map_or(pool.code(x) == Code::UnspecVolatile, |(_, attrs)| attrs.is_volatile);
+    (inside + usize::from(is_volatile)).max(1)
+}
+
+/// `source` itself, its other spellings, and it with one operand spelled another way.
+fn spellings(pool: &mut Pool, source: Rtx) -> SmallVec<[Rtx; 8]> {
+    let mut all = pool.spellings(source);
+    if all.is_empty() && is_operation(pool.code(source)) {
+        let mut operands = SmallVec::<[Rtx; 4]>::from_slice(pool.operands(source));
+        for index in 0..operands.len() {
+            let original = operands[index];
+            for spelling in pool.spellings(original) {
+                operands[index] = spelling;
+                all.push(pool.with_operands(source, &operands));
+            }
+            operands[index] = original;
+        }
+    }
+    all.insert(0, source);
+    all
+}
+
+/// The operations strictly inside the source or the address of `set` that could be computed first.
+fn inner_parts(pool: &Pool, set: Rtx) -> SmallVec<[Rtx; 8]> {
+    let mut pending: SmallVec<[Rtx; 8]> =
+        pool.operands(set).iter().flat_map(|&side| pool.operands(side)).copied().collect();
+    let mut parts = SmallVec::new();
+    while let Some(x) = pending.pop() {
+        if is_operation(pool.code(x)) && pool.mode(x) != Mode::VOID {
+            parts.push(x);
+        }
+        if !pool.code(x).is_constant() {
+            pending.extend_from_slice(pool.operands(x));
+        }
+    }
+    parts
+}
