@@ -205,6 +205,10 @@ pub struct PreprocessorOptions {
     pub keep_comments: bool,
     /// `-H`.
     pub print_includes: bool,
+    /// `-dI`.
+    pub keep_includes: bool,
+    /// `-fmacro-prefix-map=OLD=NEW`, in order.
+    pub prefix_maps: Vec<(String, String)>,
     pub macro_dump: Option<MacroDump>,
     /// Set by the driver for `.S` files: stray tokens and unknown `#` lines pass through.
     pub assembly: bool,
@@ -226,6 +230,8 @@ pub enum MacroDump {
     WithText,
     /// `-dN`: as `-dD`, without the bodies.
     Names,
+    /// `-dU`: among the text, the macros that are expanded or tested.
+    Used,
 }
 
 /// The `-M` family. The driver writes the rule from the list of files that the preprocessor read.

@@ -2,15 +2,15 @@
 
 /// A name that ends in `*` stands for every flag that starts with it. The `-fno-` forms are accepted.
 static REFUSED: &str = "
-    -fcf-protection* -fcx-fortran-rules -fcx-limited-range -fdebug-cpp -fdirectives-only -fexec-charset=*
+    -fcf-protection* -fcx-fortran-rules -fdebug-cpp -fdirectives-only -fexec-charset=*
     -fcall-saved-* -fcall-used-* -ffixed-* -fexceptions -fgimple -fgnu-tm -fharden-* -fhardened -finput-charset=*
-    -finstrument-functions* -fleading-underscore -fms-extensions -fnon-call-exceptions -fopenacc -fopenmp
+    -finstrument-functions-* -fleading-underscore -fms-extensions -fnon-call-exceptions -fopenacc -fopenmp
     -fpack-struct* -fpatchable-function-entry=* -fpcc-struct-return -fplan9-extensions -fplugin* -fprofile-arcs
     -fprofile-generate* -fsanitize* -fshort-wchar -fsingle-precision-constant -fsplit-stack -fsso-struct=*
-    -fstack-check* -fstack-clash-protection -fstack-protector* -fstack-usage -ftest-coverage -ftrapv
+    -fstack-check* -fstack-clash-protection -fstack-protector* -fstack-usage -ftest-coverage
     -ftrivial-auto-var-init=* -funsigned-bitfields -fwide-exec-charset=* -fzero-call-used-regs=*
-    -fdiagnostics-format=* -fdebug-prefix-map=* -ffile-prefix-map=* -fmacro-prefix-map=*
-    --coverage -p -pg -traditional -traditional-cpp -CC -dI -dU -A*";
+    -fdiagnostics-format=* -fdebug-prefix-map=*
+    --coverage -p -pg -traditional -traditional-cpp -CC -A*";
 
 pub fn is_refused(flag: &str) -> bool {
     is_listed(REFUSED, flag)

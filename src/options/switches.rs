@@ -92,10 +92,13 @@ switches! {
         plt "plt" On "Call external functions through the PLT";
         semantic_interposition "semantic-interposition" On "Let other modules replace a shared library's symbols";
         strict_aliasing "strict-aliasing" O2 "Assume that objects are accessed through compatible types";
+        trapv "trapv" Off "Trap when signed addition, subtraction or multiplication overflows";
+        instrument_functions "instrument-functions" Off "Call profiling hooks on entering and leaving each function";
         wrapv "wrapv" Off "Make signed overflow wrap";
         delete_null_pointer_checks "delete-null-pointer-checks" On "Assume that no object is at address zero";
         zero_initialized_in_bss "zero-initialized-in-bss" On "Put variables initialized to zero in .bss";
         associative_math "associative-math" Off "Allow floating-point operations to be regrouped";
+        cx_limited_range "cx-limited-range" Off "Multiply and divide complex numbers by the schoolbook formulas";
         finite_math_only "finite-math-only" Off "Assume no NaNs or infinities";
         math_errno "math-errno" On "Let math functions set errno";
         reciprocal_math "reciprocal-math" Off "Allow division to become multiplication by the reciprocal";
@@ -178,7 +181,7 @@ switches! {
 /// The switches that `-fNAME` stands for, beyond any of that name. `-fno-NAME` sets each the other way.
 pub fn implied_switches(name: &str) -> &'static [(&'static str, bool)] {
     match name {
-        "fast-math" => &[("unsafe-math-optimizations", true), ("finite-math-only", true), ("math-errno", false)],
+        "fast-math" => &[("unsafe-math-optimizations", true), ("finite-math-only", true), ("math-errno", false), ("cx-limited-range", true)],
         "unsafe-math-optimizations" => {
             &[("associative-math", true), ("reciprocal-math", true), ("signed-zeros", false), ("trapping-math", false)]
         }

@@ -133,6 +133,10 @@ flags! {
         "-H" "Show each header as it is included" => o.preprocessor.print_includes = true;
         "-dM" "With -E, write only the macro definitions" => o.preprocessor.macro_dump = Some(MacroDump::Only);
         "-dD" "With -E, keep the macro definitions" => o.preprocessor.macro_dump = Some(MacroDump::WithText);
+        "-dU" "With -E, show the macros that are used or tested" => o.preprocessor.macro_dump = Some(MacroDump::Used);
+        "-dI" "With -E, keep the #include directives" => o.preprocessor.keep_includes = true;
+        "-fmacro-prefix-map=" [Joined "OLD=NEW"] "Write NEW for OLD at the start of __FILE__" => o.preprocessor.prefix_maps.push(prefix_map(value)?);
+        "-ffile-prefix-map=" [Joined "OLD=NEW"] "Same as -fmacro-prefix-map" => o.preprocessor.prefix_maps.push(prefix_map(value)?);
         "-dN" "With -E, keep the names of the macros defined" => o.preprocessor.macro_dump = Some(MacroDump::Names);
         "-M" "Write a make rule for the source's dependencies" => parser.want_dependencies(true, false);
         "-MM" "As -M, without system headers" => parser.want_dependencies(true, true);
@@ -315,6 +319,10 @@ fn color(suffix: &str) -> Option<ColorChoice> {
 }
 
 /// `on` allows fusing within one expression, and so also allows not fusing.
+fn prefix_map(value: &str) -> Option<(String, String)> {
+    value.rsplit_once('=').map(|(old, new)| (old.to_owned(), new.to_owned()))
+}
+
 fn contraction(when: &str) -> Option<bool> {
     match when {
         "fast" => Some(true),

@@ -72,6 +72,10 @@ impl Lowering<'_, '_> {
             (tree::UnaryOp::Conjugate, _) => Operand::Complex([value.parts()[0], self.unary(simple, value.parts()[1])]),
             (_, Operand::Complex(parts)) => Operand::Complex(parts.map(|part| self.unary(simple, part))),
             (_, Operand::Memory(vector)) => self.map_lanes([vector], ty, |this, [lane]| this.unary(simple, lane)),
+            (tree::UnaryOp::Negate, _) if self.unit.options.flags.trapv && self.types.is_integer(ty) => {
+                let zero = self.constant(self.scalar_type(ty), 0);
+                Operand::Scalar(self.scalar_binary(tree::BinaryOp::Subtract, zero, value.scalar(), ty))
+            }
             _ => {
                 let result = self.unary(simple, value.scalar());
                 Operand::Scalar(self.wrap_to_precision(result, ty))
@@ -118,6 +122,9 @@ impl Lowering<'_, '_> {
             tree::BinaryOp::ShiftLeft => (BinaryOp::Shl, NoWrap::empty()),
             tree::BinaryOp::ShiftRight => by_sign(BinaryOp::AShr, BinaryOp::LShr),
         };
+        if promise == NoWrap::SIGNED && self.unit.options.flags.trapv {
+            return self.trapping(op, [left, right]);
+        }
         let right = if op.is_shift() { self.resize(right, false, result) } else { right };
         let value = self.emit(Op::Binary(op, promise), &[left, right], result);
         self.wrap_to_precision(value, ty)

@@ -10,14 +10,14 @@ type Parts = [Value; 2];
 impl Lowering<'_, '_> {
     pub(super) fn complex_binary(&mut self, op: BinaryOp, left: Parts, right: Parts, ty: CType) -> Parts {
         let part = self.component(ty);
-        let is_careful = self.func.ty(left[0]).is_float() && !self.unit.options.flags.finite_math_only;
+        let is_careful = self.func.ty(left[0]).is_float() && !self.unit.options.flags.cx_limited_range;
         let ([a, b], [c, d]) = (left, right);
         match op {
             Multiply => {
                 let product = [self.products(Subtract, [a, c, b, d], part), self.products(Add, [a, d, b, c], part)];
                 if is_careful { self.recover_infinities(product, left, right, ty) } else { product }
             }
-            Divide if self.func.ty(a).is_float() => self.complex_library_call("div", left, right, ty),
+            Divide if is_careful => self.complex_library_call("div", left, right, ty),
             Divide => {
                 let norm = self.products(Add, [c, c, d, d], part);
                 let scaled = [self.products(Add, [a, c, b, d], part), self.products(Subtract, [b, c, a, d], part)];

@@ -11,7 +11,7 @@ use super::{CType, Lowering, Operand, Unit};
 use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, Definition, ExprId, FunctionBody, Storage};
 use crate::c::types::Qualifiers;
 use crate::diagnostics::msg;
-use crate::gimple::{Function, Intrinsic, Linkage, Op, Symbol, Value};
+use crate::gimple::{Effects, Function, Intrinsic, Linkage, Op, Symbol, Type, Value};
 use crate::support::cfg::Cfg;
 use crate::support::memory::Align;
 use crate::target::abi::{CallPlan, Passing};
@@ -96,6 +96,7 @@ impl Lowering<'_, '_> {
         if !is_naked {
             self.make_frame();
             self.receive_parameters(&body.parameters);
+            self.call_profiler("__cyg_profile_func_enter");
             self.receive_nonlocal_gotos();
         }
         self.outermost_block(body.body);
@@ -111,6 +112,17 @@ impl Lowering<'_, '_> {
             self.pin_variables();
         }
         self.func.sweep();
+    }
+
+    /// For `-finstrument-functions`, tells `hook` the address of this function and of its caller.
+    fn call_profiler(&mut self, hook: &str) {
+        let decl = &self.tree[self.decl];
+        let is_exempt = decl.attributes.flags.contains(AttributeFlags::NO_INSTRUMENT) || decl.flags.contains(DeclFlags::INLINE_ONLY);
+        if self.unit.options.flags.instrument_functions && !is_exempt {
+            let level = self.constant(Type::I32, 0);
+            let addresses = [self.symbol_address(self.func.symbol), self.intrinsic(Intrinsic::ReturnAddress, &[level], self.pointer_type())];
+            self.call_runtime(hook, Effects::Any, &addresses.map(|address| (Operand::Scalar(address), CType::VOID_POINTER)), CType::VOID);
+        }
     }
 
     fn receive_parameters(&mut self, parameters: &[DeclId]) {
@@ -236,6 +248,7 @@ impl Lowering<'_, '_> {
             results = SmallVec::from_slice(&self.func.params[..1]);
         }
         self.leave_scopes(leaves);
+        self.call_profiler("__cyg_profile_func_exit");
         self.terminate(Op::Return, &results, &[]);
     }
 }

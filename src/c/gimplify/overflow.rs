@@ -2,7 +2,7 @@
 
 use super::{CType, Lowering, Operand};
 use crate::c::tree::{self, ExprId};
-use crate::gimple::{Op, Type, Value};
+use crate::gimple::{Effects, Op, Type, Value};
 use crate::support::arith::{BinaryOp, Comparison, UnaryOp};
 
 /// An operand, extended to the width in which the work is done.
@@ -57,6 +57,18 @@ impl Lowering<'_, '_> {
         operand.signed == signed
             || was_zero_extended
             || self.func.signed_constant(operand.value).is_some_and(|value| value >= 0)
+    }
+
+    /// A signed operation under `-ftrapv`.
+    pub(super) fn trapping(&mut self, op: BinaryOp, operands: [Value; 2]) -> Value {
+        let [value, overflowed] = self.checked(op, true, operands);
+        let (trap, fine) = (self.func.add_block(), self.func.add_block());
+        self.branch(overflowed, trap, fine);
+        self.enter(trap);
+        self.call_runtime("abort", Effects::Any, &[], CType::VOID);
+        self.terminate(Op::Unreachable, &[], &[]);
+        self.enter(fine);
+        value
     }
 
     fn checked(&mut self, op: BinaryOp, signed: bool, operands: [Value; 2]) -> [Value; 2] {

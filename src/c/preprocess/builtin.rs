@@ -115,14 +115,16 @@ impl Preprocessor<'_> {
         let location = name.location;
         let position = self.sources.position(location);
         let line = position.map_or(0, |position| position.line);
-        let file = position.map_or("", |position| position.file).to_owned();
+        let file = position.map_or("", |position| position.file);
+        let file = if builtin == BuiltinMacro::BaseFile { &self.main_file_name } else { file };
+        let mapped = self.options.prefix_maps.iter().rev().find_map(|(old, new)| Some(format!("{new}{}", file.strip_prefix(old)?)));
+        let file = mapped.unwrap_or_else(|| file.to_owned());
         let value = match builtin {
             BuiltinMacro::Pragma => return false,
-            BuiltinMacro::File => self.string_token(&file, location),
+            BuiltinMacro::File | BuiltinMacro::BaseFile => self.string_token(&file, location),
             BuiltinMacro::FileName => {
                 self.string_token(&Path::new(&file).file_name().unwrap_or_default().to_string_lossy(), location)
             }
-            BuiltinMacro::BaseFile => self.string_token(&self.main_file_name.clone(), location),
             BuiltinMacro::Line => self.number_token(line, location),
             BuiltinMacro::IncludeLevel => self.number_token(self.includers.len() as u32, location),
             BuiltinMacro::Counter => {

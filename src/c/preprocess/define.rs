@@ -80,7 +80,23 @@ impl Preprocessor<'_> {
 
     /// Whether `name` is a macro, which counts as a use of it.
     pub(super) fn test_defined(&mut self, name: Symbol) -> bool {
-        self.definition(name).inspect(|&id| self.macros[id].is_used = true).is_some()
+        match self.definition(name) {
+            Some(id) => self.mark_used(id),
+            None if self.options.macro_dump == Some(MacroDump::Used) && self.shown_undefined.insert(name) => {
+                self.print_after_line(&[b"#undef ", self.interner.bytes(name)].concat());
+            }
+            None => {}
+        }
+        self.definition(name).is_some()
+    }
+
+    #[inline]
+    pub(super) fn mark_used(&mut self, id: MacroId) {
+        let is_first_use = !std::mem::replace(&mut self.macros[id].is_used, true);
+        if is_first_use && self.options.macro_dump == Some(MacroDump::Used) && !matches!(self.macros[id].kind, MacroKind::Builtin(_)) {
+            self.shown_undefined.remove(&self.macros[id].name);
+            self.print_after_line(&self.definition_text(id));
+        }
     }
 
     #[cold]
@@ -138,7 +154,7 @@ impl Preprocessor<'_> {
             Some(MacroDump::Names) => {
                 self.print_directive(name.location, format!("#define {}", self.text(name)).as_bytes())
             }
-            None | Some(MacroDump::Only) => {}
+            None | Some(MacroDump::Only | MacroDump::Used) => {}
         }
     }
 

@@ -189,7 +189,7 @@ impl Preprocessor<'_> {
         }
         self.carried_flags = name.flags & SPACING;
         self.macros[id].is_being_expanded = true;
-        self.macros[id].is_used = true;
+        self.mark_used(id);
         self.active.push((id, floor));
         self.count_work(self.pending.len() - floor + 1);
         true

@@ -247,7 +247,12 @@ impl Preprocessor<'_> {
             self.diagnostics.warning(Warning::Deprecated, directive.location, msg!("#import is deprecated"));
         }
         let header = self.header_name(directive);
-        if header.is_some() {
+        if let Some(header) = &header {
+            if self.options.keep_includes {
+                let (open, close) = if header.is_quoted { ('"', '"') } else { ('<', '>') };
+                let text = format!("#{} {open}{}{close}", self.text(directive), header.path.display());
+                self.print_directive(directive.location, text.as_bytes());
+            }
             let extra = self.next_expanded();
             self.report_extra_token(extra, directive);
         }

@@ -27,7 +27,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use self::define::{BodyToken, Macro, MacroId, Name};
 use self::files::Files;
@@ -127,6 +127,8 @@ struct Preprocessor<'a> {
     parameters: Vec<Symbol>,
     /// The stacks of `#pragma push_macro`.
     pushed_macros: HashMap<Symbol, Vec<Option<MacroId>>>,
+    /// The names that `-dU` has last shown as undefined.
+    shown_undefined: HashSet<Symbol>,
     counter: u32,
     /// When `__DATE__` or `__TIME__` was first used.
     start_time: Option<chrono::NaiveDateTime>,
@@ -202,6 +204,7 @@ impl<'a> Preprocessor<'a> {
             bodies: Vec::new(),
             parameters: Vec::new(),
             pushed_macros: HashMap::new(),
+            shown_undefined: HashSet::new(),
             counter: 0,
             start_time: None,
             pending: Vec::new(),

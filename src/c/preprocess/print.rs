@@ -23,6 +23,8 @@ pub struct Printer {
     line: u32,
     /// The last token on the line being written.
     previous: Option<Token>,
+    /// Whole lines that wait for the end of the one being written.
+    waiting: Vec<u8>,
 }
 
 /// `text` as a C string literal.
@@ -60,7 +62,7 @@ fn might_join(left: Token, right: Token, interner: &Interner) -> bool {
 
 impl Printer {
     pub fn new(options: &PreprocessorOptions) -> Self {
-        Self { text: Vec::new(), line_markers: !options.no_line_markers, line: 1, previous: None }
+        Self { text: Vec::new(), line_markers: !options.no_line_markers, line: 1, previous: None, waiting: Vec::new() }
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -73,6 +75,8 @@ impl Printer {
             self.text.push(b'\n');
             self.line = self.line.wrapping_add(1);
         }
+        self.line = self.line.wrapping_add(memchr::memchr_iter(b'\n', &self.waiting).count() as u32);
+        self.text.append(&mut self.waiting);
     }
 
     fn marker(&mut self, location: Location, change: Option<FileChange>, sources: &SourceMap) {
@@ -136,6 +140,12 @@ impl Preprocessor<'_> {
     pub(super) fn print_file_change(&mut self, location: Location, change: Option<FileChange>) {
         if let Some(printer) = self.printer.as_mut().filter(|_| !self.discarding) {
             printer.marker(location, change, self.sources);
+        }
+    }
+
+    pub(super) fn print_after_line(&mut self, text: &[u8]) {
+        if let Some(printer) = &mut self.printer {
+            printer.waiting.extend(text.iter().chain(b"\n"));
         }
     }
 
