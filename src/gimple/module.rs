@@ -17,6 +17,8 @@ pub struct Module {
     pub bodies: SecondaryMap<Symbol, Option<Box<Function>>>,
     pub alias_types: AliasTypes,
     pub top_level_asm: Vec<Vec<u8>>,
+    /// Some function writes a trampoline to the stack.
+    pub needs_executable_stack: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -3,18 +3,20 @@
 use hashbrown::HashMap;
 
 use super::{CType, Unit};
-use crate::c::types::TypeKind;
+use crate::c::types::{Field, Record, TypeKind, Types};
 use crate::gimple::{AccessPath, AliasTag, AliasType};
 
 /// How a place was reached.
 #[derive(Clone, Copy)]
 pub enum Route {
-    /// Through a union or a `may_alias` type, so that it may overlap anything.
+    /// Through a `may_alias` type or a whole union, so that it may overlap anything.
     Untyped,
     /// Directly, as an object of its own type.
     Whole,
     /// As a member, `offset` bytes into a struct.
     Member { base: AliasType, offset: u64 },
+    /// Within a member whose bytes have no one type: a union, an array of characters, or the bit-fields.
+    Opaque { base: AliasType, offset: u64 },
 }
 
 /// The types that C's effective-type rule treats as one.
@@ -31,14 +33,20 @@ pub struct AliasTable {
     tags: HashMap<AccessPath, AliasTag>,
 }
 
+/// All the bit-fields of a struct count as one member, which lies where the first does.
+fn bit_fields_offset(types: &Types, record: &Record) -> Option<u64> {
+    record.fields.iter().map(|&field| &types[field]).find(|field| field.bits.is_some()).map(|field| field.offset)
+}
+
 impl Unit<'_> {
-    fn alias_type(&mut self, ty: CType) -> AliasType {
+    /// A character type is a type like any other only for a member that has it directly.
+    fn alias_type(&mut self, ty: CType, is_member: bool) -> AliasType {
         let types = &self.tree.types;
         let class = match types.kind(ty) {
             _ if types.variant(ty).may_alias => return AliasType::ANY,
-            _ if let Some(element) = types.element(ty) => return self.alias_type(element),
+            _ if let Some(element) = types.element(ty) => return self.alias_type(element, false),
             TypeKind::Int(_) | TypeKind::Enum(_) => match types.fixed_size(ty) {
-                Some(bytes @ 2..) => Class::Integer { bytes },
+                Some(bytes) if bytes > 1 || is_member => Class::Integer { bytes },
                 _ => return AliasType::ANY,
             },
             TypeKind::Pointer(_) | TypeKind::Nullptr => Class::Pointer,
@@ -50,35 +58,53 @@ impl Unit<'_> {
         if let Some(&known) = self.alias_table.types.get(&class) {
             return known;
         }
-        let fields = types.record(ty).into_iter().flat_map(|record| &record.fields).map(|&field| &types[field]);
-        let occupied = fields.filter(|field| field.bits.is_none() && types.fixed_size(field.ty) != Some(0));
-        let members = occupied.map(|field| (field.offset, self.alias_type(field.ty))).collect();
+        let members = types.record(ty).map(|record| self.alias_members(record)).unwrap_or_default();
         let new = self.module.alias_types.members.push(members);
         self.alias_table.types.insert(class, new);
         new
     }
 
-    /// The route to the member at `offset` in the record of type `record` that `route` leads to.
-    pub(super) fn member_route(&mut self, route: Route, record: CType, offset: u64) -> Route {
-        if !self.options.flags.strict_aliasing {
+    fn alias_members(&mut self, record: &Record) -> Vec<(u64, AliasType)> {
+        let types = &self.tree.types;
+        let fields = record.fields.iter().map(|&field| &types[field]);
+        let occupied = fields.filter(|field| field.bits.is_none() && types.fixed_size(field.ty) != Some(0));
+        let mut members: Vec<_> = bit_fields_offset(types, record).map(|offset| (offset, AliasType::ANY)).into_iter().collect();
+        members.extend(occupied.map(|field| (field.offset, self.alias_type(field.ty, true))));
+        members.sort_by_key(|member| member.0);
+        members
+    }
+
+    /// The route to `field` of the record of type `record` that `route` leads to.
+    pub(super) fn member_route(&mut self, route: Route, record: CType, field: &Field) -> Route {
+        let types = &self.tree.types;
+        // An array of no length overlaps what follows it.
+        if !self.options.flags.strict_aliasing || types.fixed_size(field.ty) == Some(0) {
             return Route::Untyped;
         }
-        match (route, self.alias_type(record)) {
-            (Route::Untyped, _) | (_, AliasType::ANY) => Route::Untyped,
-            (Route::Whole, base) => Route::Member { base, offset },
-            (Route::Member { base, offset: outer }, _) => Route::Member { base, offset: outer + offset },
+        let (base, outer) = match (route, self.alias_type(record, false)) {
+            (Route::Opaque { .. }, _) => return route,
+            (Route::Untyped, _) | (_, AliasType::ANY) => return Route::Untyped,
+            (Route::Whole, base) => (base, 0),
+            (Route::Member { base, offset }, _) => (base, offset),
+        };
+        match field.bits.and_then(|_| bit_fields_offset(types, &types[field.record])) {
+            Some(offset) => Route::Opaque { base, offset: outer + offset },
+            None if self.alias_type(field.ty, true) == AliasType::ANY => Route::Opaque { base, offset: outer + field.offset },
+            None => Route::Member { base, offset: outer + field.offset },
         }
     }
 
     /// The tag for reading or writing the scalar of type `ty` that `route` leads to.
     pub(super) fn alias_tag(&mut self, route: Route, ty: CType) -> AliasTag {
-        if !self.options.flags.strict_aliasing {
-            return AliasTag::ANY;
-        }
-        let path = match (route, self.alias_type(ty)) {
-            (Route::Untyped, _) | (_, AliasType::ANY) => return AliasTag::ANY,
-            (Route::Whole, leaf) => AccessPath { base: leaf, offset: 0, leaf },
-            (Route::Member { base, offset }, leaf) => AccessPath { base, offset, leaf },
+        let path = match route {
+            _ if !self.options.flags.strict_aliasing => return AliasTag::ANY,
+            Route::Untyped => return AliasTag::ANY,
+            Route::Opaque { base, offset } => AccessPath { base, offset, leaf: AliasType::ANY },
+            Route::Member { base, offset } => AccessPath { base, offset, leaf: self.alias_type(ty, true) },
+            Route::Whole => match self.alias_type(ty, false) {
+                AliasType::ANY => return AliasTag::ANY,
+                leaf => AccessPath { base: leaf, offset: 0, leaf },
+            },
         };
         *self.alias_table.tags.entry(path).or_insert_with(|| self.module.alias_types.paths.push(path))
     }

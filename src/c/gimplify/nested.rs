@@ -146,6 +146,7 @@ impl Lowering<'_, '_> {
             [address, self.offset_pointer(address, length)].map(|at| (Operand::Scalar(at), CType::VOID_POINTER));
         let no_flags = (Operand::Scalar(self.constant(Type::I32, 0)), CType::INT);
         self.call_runtime(trampoline.flush, Effects::Any, &[start, end, no_flags], CType::VOID);
+        self.unit.module.needs_executable_stack = true;
         address
     }
 }

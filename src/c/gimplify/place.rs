@@ -158,12 +158,10 @@ impl Lowering<'_, '_> {
 
     pub(super) fn member(&mut self, base: Place, id: FieldId) -> Place {
         let field = self.types[id];
+        let route = self.unit.member_route(base.route, base.ty, &field);
         if field.bits.is_some() {
-            return Place { ty: field.ty, route: Route::Untyped, bit_field: Some(id), ..base };
+            return Place { ty: field.ty, route, bit_field: Some(id), ..base };
         }
-        // An array of no length overlaps what follows it.
-        let overlaps = self.types.fixed_size(field.ty) == Some(0);
-        let route = if overlaps { Route::Untyped } else { self.unit.member_route(base.route, base.ty, field.offset) };
         Place { route, ..self.part(base, field.offset, field.ty) }
     }
 
@@ -181,6 +179,10 @@ impl Lowering<'_, '_> {
 
     fn access(&mut self, place: Place) -> Access {
         Access { tag: self.unit.alias_tag(place.route, place.ty), ..place.untyped_access() }
+    }
+
+    fn raw_access(&mut self, place: Place) -> Access {
+        if matches!(place.route, Route::Opaque { .. }) { self.access(place) } else { place.untyped_access() }
     }
 
     fn complex_parts(&mut self, place: Place, part: CType) -> [Place; 2] {
@@ -261,11 +263,13 @@ impl Lowering<'_, '_> {
     /// Reads the bytes `offset` into a place as a `ty`, whatever their C type.
     pub(super) fn load_raw(&mut self, place: Place, offset: u64, ty: Type) -> Value {
         let part = self.part(place, offset, place.ty);
-        self.emit_load(part.untyped_access(), part.address, ty)
+        let access = self.raw_access(part);
+        self.emit_load(access, part.address, ty)
     }
 
     pub(super) fn store_raw(&mut self, place: Place, offset: u64, value: Value) {
         let part = self.part(place, offset, place.ty);
-        self.emit_statement(Op::Store(part.untyped_access()), &[part.address, value], &[]);
+        let access = self.raw_access(part);
+        self.emit_statement(Op::Store(access), &[part.address, value], &[]);
     }
 }
