@@ -181,7 +181,12 @@ switches! {
 /// The switches that `-fNAME` stands for, beyond any of that name. `-fno-NAME` sets each the other way.
 pub fn implied_switches(name: &str) -> &'static [(&'static str, bool)] {
     match name {
-        "fast-math" => &[("unsafe-math-optimizations", true), ("finite-math-only", true), ("math-errno", false), ("cx-limited-range", true)],
+        "fast-math" => &[
+            ("unsafe-math-optimizations", true),
+            ("finite-math-only", true),
+            ("math-errno", false),
+            ("cx-limited-range", true),
+        ],
         "unsafe-math-optimizations" => {
             &[("associative-math", true), ("reciprocal-math", true), ("signed-zeros", false), ("trapping-math", false)]
         }

@@ -68,7 +68,8 @@ impl Unit<'_> {
         let types = &self.tree.types;
         let fields = record.fields.iter().map(|&field| &types[field]);
         let occupied = fields.filter(|field| field.bits.is_none() && types.fixed_size(field.ty) != Some(0));
-        let mut members: Vec<_> = bit_fields_offset(types, record).map(|offset| (offset, AliasType::ANY)).into_iter().collect();
+        let mut members: Vec<_> =
+            bit_fields_offset(types, record).map(|offset| (offset, AliasType::ANY)).into_iter().collect();
         members.extend(occupied.map(|field| (field.offset, self.alias_type(field.ty, true))));
         members.sort_by_key(|member| member.0);
         members
@@ -89,7 +90,9 @@ impl Unit<'_> {
         };
         match field.bits.and_then(|_| bit_fields_offset(types, &types[field.record])) {
             Some(offset) => Route::Opaque { base, offset: outer + offset },
-            None if self.alias_type(field.ty, true) == AliasType::ANY => Route::Opaque { base, offset: outer + field.offset },
+            None if self.alias_type(field.ty, true) == AliasType::ANY => {
+                Route::Opaque { base, offset: outer + field.offset }
+            }
             None => Route::Member { base, offset: outer + field.offset },
         }
     }

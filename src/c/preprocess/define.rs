@@ -93,7 +93,10 @@ impl Preprocessor<'_> {
     #[inline]
     pub(super) fn mark_used(&mut self, id: MacroId) {
         let is_first_use = !std::mem::replace(&mut self.macros[id].is_used, true);
-        if is_first_use && self.options.macro_dump == Some(MacroDump::Used) && !matches!(self.macros[id].kind, MacroKind::Builtin(_)) {
+        if is_first_use
+            && self.options.macro_dump == Some(MacroDump::Used)
+            && !matches!(self.macros[id].kind, MacroKind::Builtin(_))
+        {
             self.shown_undefined.remove(&self.macros[id].name);
             self.print_after_line(&self.definition_text(id));
         }
