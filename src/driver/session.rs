@@ -111,7 +111,10 @@ impl Phase<'_> {
 
     fn translate(&mut self, unit: &Unit, stage: Stage) -> Option<Translated> {
         let (input, headers) = match unit.language {
-            Language::Gimple | Language::Rtl => (self.read_dump(unit)?, Vec::new()),
+            Language::Gimple | Language::Rtl => {
+                let input = pipeline::read_dump(unit.language, unit.name, &unit.text, unit.target, self.sources);
+                (input.map_err(|fault| self.diagnostics.report(*fault)).ok()?, Vec::new())
+            }
             _ if stage == Stage::Preprocess || unit.language == Language::AssemblyWithPreprocessor => {
                 return self.run_front_end(unit, preprocess::text).map(|(text, headers)| Translated { text, headers });
             }
@@ -141,10 +144,6 @@ impl Phase<'_> {
             writeln!(self.messages, "{} {}", ".".repeat(*depth), path.display()).ok();
         }
         self.flush().then_some((result.output?, result.dependencies))
-    }
-
-    fn read_dump(&mut self, _unit: &Unit) -> Option<pipeline::Unit> {
-        todo!()
     }
 }
 

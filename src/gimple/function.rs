@@ -139,6 +139,19 @@ impl Function {
         }
     }
 
+    /// `params` are those of the present parameters that stay. The others become undefined.
+    pub fn change_signature(&mut self, signature: Arc<Signature>, params: Vec<Value>) {
+        let old = std::mem::replace(&mut self.params, params);
+        for param in old.into_iter().filter(|param| !self.params.contains(param)).collect::<Vec<_>>() {
+            let undefined = self.invariant(Def::Undefined, self.ty(param));
+            self.replace_value(param, undefined);
+        }
+        for (index, &param) in (0..).zip(&self.params) {
+            self.values[param].0 = Def::Param(index);
+        }
+        self.signature = signature;
+    }
+
     // Values.
 
     pub fn value_count(&self) -> usize {

@@ -84,6 +84,8 @@ named_enum! {
 pub struct FunctionAttributes {
     pub flags: FunctionFlags,
     pub effects: Effects,
+    /// It holds for calls that pass what the definition takes.
+    pub footprint: Option<std::sync::Arc<Footprint>>,
     /// Priorities; 65535 when none was given.
     pub constructor: Option<u16>,
     pub destructor: Option<u16>,
@@ -96,6 +98,7 @@ impl Default for FunctionAttributes {
         Self {
             flags: FunctionFlags::empty(),
             effects: Effects::Any,
+            footprint: None,
             constructor: None,
             destructor: None,
             target: Vec::new(),
@@ -131,6 +134,8 @@ pub struct Variable {
     pub is_read_only: bool,
     /// Its address has no identity, so equal contents may share storage, as for a string literal.
     pub is_mergeable: bool,
+    /// Its address is only ever offset, compared, and loaded or stored through, so no other pointer leads to it.
+    pub is_unaddressed: bool,
     pub thread_local: Option<TlsModel>,
     pub space: AddressSpace,
     /// Disjoint pieces by ascending offset. All other bytes are zero.
@@ -176,6 +181,14 @@ impl SymbolData {
             SymbolKind::Variable(variable) => Some(variable),
             SymbolKind::Function(_) => None,
         }
+    }
+
+    pub fn function_mut(&mut self) -> Option<&mut FunctionAttributes> {
+        if let SymbolKind::Function(attributes) = &mut self.kind { Some(attributes) } else { None }
+    }
+
+    pub fn variable_mut(&mut self) -> Option<&mut Variable> {
+        if let SymbolKind::Variable(variable) = &mut self.kind { Some(variable) } else { None }
     }
 
     pub fn has(&self, flags: FunctionFlags) -> bool {
@@ -247,4 +260,37 @@ impl Datum {
             Self::Label { bytes, .. } => bytes.into(),
         }
     }
+}
+
+/// The memory that a call to some function may touch, as the `modref` pass found it.
+#[derive(Clone, Debug, Default)]
+pub struct Footprint {
+    /// `None` is any memory that the callee could name or reach.
+    pub reads: Option<Vec<Touch>>,
+    pub writes: Option<Vec<Touch>>,
+    /// A bit for each of the first 64 parameters whose address the function neither keeps, returns nor inspects.
+    pub contained_params: u64,
+}
+
+impl Footprint {
+    /// Whether the object that argument `index` points to stays as private as it was before the call.
+    pub fn contains_param(&self, index: usize) -> bool {
+        index < 64 && self.contained_params >> index & 1 != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Touch {
+    pub base: TouchBase,
+    /// The offset from the base and the number of bytes. `None` is anywhere in the base's object.
+    pub extent: Option<(i64, u64)>,
+    pub tag: AliasTag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchBase {
+    Param(u32),
+    Symbol(Symbol),
+    /// Any object that a pointer of unknown origin could reach.
+    Unknown,
 }

@@ -4,8 +4,14 @@
 //! Checked by: `testsuite/ipa`.
 
 mod call_graph;
+mod constants;
 mod cost;
 mod inline;
+mod modref;
+mod no_return;
+mod pointers;
+mod signatures;
+mod statics;
 mod summary;
 mod unreachable;
 
@@ -14,6 +20,11 @@ use crate::pipeline::Pass;
 pub const PASSES: &[Pass] = &[
     Pass::SimpleIpa(&unreachable::Unreachable { after_inlining: false }),
     Pass::SimpleIpa(&unreachable::Unreachable { after_inlining: true }),
+    Pass::SimpleIpa(&no_return::NoReturn),
     Pass::Gimple(&inline::EarlyInline),
+    Pass::Ipa(&constants::PropagateConstants),
     Pass::Ipa(&inline::Inline),
+    Pass::Ipa(&signatures::TrimSignatures),
+    Pass::Ipa(&modref::ModRef),
+    Pass::Ipa(&statics::Statics),
 ];

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::call_graph::{addresses_taken, call_signature};
 use super::cost::{Cost, statement_cost};
 use crate::gimple::fold::{FoldContext, evaluate};
-use crate::gimple::{Case, Def, Function, Intrinsic, Op, Stmt, Symbol, Value};
+use crate::gimple::{Case, Def, Function, Intrinsic, Op, Slot, Stmt, Symbol, Value};
 use crate::support::arith::Comparison;
 use crate::support::cfg::Block;
 use crate::support::frequency::Frequencies;
@@ -76,8 +76,8 @@ enum Dependence {
     Result,
     /// It is a load or a store, which may go if the address is a local's.
     Address,
-    /// It is a division, which gets faster.
-    Divisor,
+    /// It is a division or an indirect call, which gets faster.
+    Operand,
 }
 
 pub struct CallSite {
@@ -97,6 +97,7 @@ pub struct Summary {
     /// The symbols that it mentions other than by calling them.
     pub addresses: Vec<Symbol>,
     pub frame_bytes: u64,
+    pub has_labels: bool,
     formulas: PrimaryMap<FormulaId, Formula>,
     regions: PrimaryMap<RegionId, Region>,
     dependents: Vec<Dependent>,
@@ -127,6 +128,7 @@ impl Summary {
             calls: Vec::new(),
             addresses: addresses_taken(func),
             frame_bytes: 0,
+            has_labels: !func.labels.is_empty(),
             formulas: PrimaryMap::new(),
             regions: [Region { guard: None, cost: Cost::default() }].into_iter().collect(),
             dependents: Vec::new(),
@@ -148,9 +150,20 @@ impl Summary {
         builder.summary
     }
 
-    /// The parameter that a call passes on unchanged as its argument number `index`.
-    pub fn forwarded_param(&self, call: &CallSite, index: usize) -> Option<usize> {
-        if let Formula::Param(param) = self.formulas[call.args[index]?] { Some(param) } else { None }
+    /// Whether knowing the parameter could make anything here cheaper, or tell a callee something.
+    pub fn depends_on_param(&self, index: usize) -> bool {
+        self.formulas.values().any(|formula| matches!(formula, Formula::Param(param) if *param == index))
+    }
+
+    /// The cost with `arguments` known and no call inlined.
+    pub fn total_cost(&self, cx: FoldContext, arguments: &[Known]) -> Cost {
+        let specialized = self.specialize(cx, arguments);
+        let mut total = specialized.cost;
+        self.calls
+            .iter()
+            .filter(|call| specialized.reaches(call))
+            .for_each(|call| total += call.cost.repeated(call.frequency));
+        total
     }
 
     /// `arguments` may be shorter than the parameters; nothing is known of the rest.
@@ -176,7 +189,7 @@ impl Summary {
                 (Dependence::Result, _) => Cost::default(),
                 (Dependence::Address, Known::Local) => Cost { size: size / 2.0, time: time / 2.0 },
                 (Dependence::Address, _) => dependent.cost,
-                (Dependence::Divisor, _) => Cost { size, time: time / 4.0 },
+                (Dependence::Operand, _) => Cost { size, time: time / 4.0 },
             };
         }
         Specialization { cost, values, live }
@@ -230,7 +243,7 @@ struct SummaryBuilder<'a> {
     region_of: SecondaryMap<Block, RegionId>,
     operations: usize,
     /// The size of each slot that is still in use.
-    slots: SecondaryMap<crate::gimple::Slot, u64>,
+    slots: SecondaryMap<Slot, u64>,
 }
 
 impl SummaryBuilder<'_> {
@@ -316,7 +329,8 @@ impl SummaryBuilder<'_> {
                 self.operations += 1;
                 (Dependence::Result, data.result())
             }
-            Op::Binary(binary, _) if binary.is_division() => (Dependence::Divisor, data.args[1]),
+            Op::Binary(binary, _) if binary.is_division() => (Dependence::Operand, data.args[1]),
+            Op::Call(_) => (Dependence::Operand, data.args[0]),
             _ => return None,
         };
         self.has_formula(value).then(|| self.formula(value)).flatten().map(|formula| (kind, formula))

@@ -5,6 +5,7 @@
 mod body;
 mod counters;
 mod groups;
+mod input;
 mod manager;
 mod order;
 mod pass;
@@ -14,6 +15,7 @@ mod syntax;
 mod tree;
 mod workers;
 
+pub use input::read_dump;
 pub use order::bottom_up_waves;
 pub use pass::*;
 

@@ -212,6 +212,7 @@ impl Unit<'_> {
         FunctionAttributes {
             flags,
             effects,
+            footprint: None,
             constructor: attributes.constructor,
             destructor: attributes.destructor,
             target,

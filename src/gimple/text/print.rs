@@ -138,6 +138,7 @@ fn write_variable(f: &mut Formatter, module: &Module, variable: &Variable) -> fm
     setting(f, "size", variable.size)?;
     word_if(f, variable.is_read_only, "read_only")?;
     word_if(f, variable.is_mergeable, "mergeable")?;
+    word_if(f, variable.is_unaddressed, "unaddressed")?;
     setting(f, "thread_local", variable.thread_local.map(|model| format!("\"{model}\"")))?;
     setting(f, "space", (variable.space != AddressSpace::GENERIC).then_some(variable.space.0))?;
     let pieces = list(&variable.initializer, |f, (at, datum)| match *datum {

@@ -103,6 +103,7 @@ impl Unit {
             size: reader.setting("size", Reader::number)?,
             is_read_only: reader.accept("read_only"),
             is_mergeable: reader.accept("mergeable"),
+            is_unaddressed: reader.accept("unaddressed"),
             thread_local: reader.setting("thread_local", model)?,
             space: AddressSpace(reader.setting("space", Reader::number)?.unwrap_or(0)),
             initializer: Vec::new(),

@@ -236,7 +236,7 @@ impl<'a> Decider<'a, '_> {
         if options.optimize_size()
             || call.frequency < COLD_FREQUENCY
             || self.has(call.callee, is_rare)
-            || self.has(caller, is_rare)
+            || (self.has(caller, is_rare) && call.frequency < LOOP_FREQUENCY)
         {
             return 0.0;
         }

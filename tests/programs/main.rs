@@ -1,0 +1,16 @@
+//! Tests of the programs as users run them. They need the tools that `.ci/install-tools` installs.
+
+mod driver;
+mod linking;
+mod runner;
+mod workspace;
+
+use std::process::Command;
+
+#[test]
+fn testsuite() {
+    let mut runner = Command::new(env!("CARGO_BIN_EXE_rgcc-dg"));
+    let output = runner.arg("testsuite").current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
+    let [results, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success(), "{results}{errors}");
+}
