@@ -5,11 +5,14 @@
 
 mod bits;
 mod code;
+mod edges;
 pub mod emit;
 mod expr;
 mod function;
+pub mod live;
 pub mod passes;
 mod reg;
+mod regalloc;
 mod select;
 mod simplify;
 mod ssa;

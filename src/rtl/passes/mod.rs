@@ -4,7 +4,9 @@ mod combine;
 mod cse;
 mod dce;
 mod invariants;
+mod peephole;
 mod ree;
+mod split;
 
 use crate::pipeline::Pass;
 
@@ -15,4 +17,8 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&invariants::Invariants),
     Pass::Rtl(&ree::Ree { early: true }),
     Pass::Rtl(&ree::Ree { early: false }),
+    Pass::Rtl(&peephole::Peephole2),
+    Pass::Rtl(&split::Split { after_allocation: false }),
+    Pass::Rtl(&split::Split { after_allocation: true }),
+    Pass::Rtl(&super::regalloc::RegisterAllocation),
 ];

@@ -1,0 +1,91 @@
+//! Which hard registers are live where, after allocation.
+//!
+//! Fixed registers and the frame pointer are always live. Once there is a prologue, so are the call-saved registers
+//! wherever the function is left.
+
+use super::{Function, Insn, InsnKind, RegSet, Role, Stage};
+use crate::md::Machine;
+use crate::support::cfg::Block;
+use crate::target::Target;
+use cranelift_entity::SecondaryMap;
+
+/// What an insn does with hard registers. One that is changed in part is both read and written.
+#[derive(Clone, Copy, Default)]
+pub struct RegEffects {
+    pub reads: RegSet,
+    pub writes: RegSet,
+}
+
+impl RegEffects {
+    pub fn of(machine: &Machine, func: &Function, insn: Insn) -> Self {
+        let data = &func[insn];
+        let mut this = Self { reads: RegSet::EMPTY, writes: data.call().map_or(RegSet::EMPTY, |call| call.clobbered) };
+        data.visit_regs(&func.pool, &mut |reg, x, role| {
+            let span = machine.register_span(reg, func.pool.mode(x));
+            if role != Role::Use {
+                this.writes |= span;
+            }
+            if matches!(role, Role::Use | Role::Update) {
+                this.reads |= span;
+            }
+        });
+        this
+    }
+
+    pub fn live_before(self, live_after: RegSet) -> RegSet {
+        (live_after - self.writes) | self.reads
+    }
+}
+
+pub struct Liveness {
+    pub always: RegSet,
+    at_exits: RegSet,
+    at_starts: SecondaryMap<Block, RegSet>,
+}
+
+impl Liveness {
+    pub fn new(target: &dyn Target, func: &Function) -> Self {
+        let (machine, order) = (target.machine(), func.cfg.reverse_postorder());
+        let mut always = machine.registers().fixed;
+        if func.frame.needs_frame_pointer {
+            always.insert(target.frame_registers().hard_frame);
+        }
+        let at_exits = if func.stage == Stage::Framed { machine.registers().call_saved } else { RegSet::EMPTY };
+        let mut this = Self { always, at_exits, at_starts: SecondaryMap::with_capacity(func.cfg.block_count()) };
+        let summaries = Vec::from_iter(order.iter().map(|&block| {
+            func[block].insns.iter().rev().fold(RegEffects::default(), |later, &insn| {
+                let own = RegEffects::of(machine, func, insn);
+                RegEffects { reads: own.live_before(later.reads), writes: own.writes | later.writes }
+            })
+        }));
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for (&block, summary) in order.iter().zip(&summaries).rev() {
+                let live = summary.live_before(this.at_end(func, block)) | always;
+                changed |= std::mem::replace(&mut this.at_starts[block], live) != live;
+            }
+        }
+        this
+    }
+
+    pub fn at_start(&self, block: Block) -> RegSet {
+        self.at_starts[block]
+    }
+
+    pub fn at_end(&self, func: &Function, block: Block) -> RegSet {
+        let leaves =
+            func.terminator(block).is_some_and(|it| matches!(func[it].kind, InsnKind::Return(_) | InsnKind::Call(_)));
+        let own = if leaves { self.always | self.at_exits } else { self.always };
+        func.cfg.successors(block).fold(own, |live, next| live | self.at_starts[next])
+    }
+
+    /// What is live before each insn of the block, and after the last.
+    pub fn within(&self, machine: &Machine, func: &Function, block: Block) -> Vec<RegSet> {
+        let insns = &func[block].insns;
+        let mut live = vec![self.at_end(func, block); insns.len() + 1];
+        for (position, &insn) in insns.iter().enumerate().rev() {
+            live[position] = RegEffects::of(machine, func, insn).live_before(live[position + 1]) | self.always;
+        }
+        live
+    }
+}

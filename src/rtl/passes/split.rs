@@ -1,0 +1,79 @@
+//! Applies the description's `define_split`s to every insn, and again to what they give.
+
+use crate::diagnostics::{Diagnostic, msg};
+use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
+use crate::rtl::emit::{Emitted, Emitter};
+use crate::rtl::{Code, Function, Insn, InsnKind};
+use crate::support::cfg::Block;
+use cranelift_entity::EntityRef;
+
+/// One insn becomes no more than this many, so that a split that undoes itself is an error and not a hang.
+const MOST_SPLITS: u32 = 1000;
+
+pub struct Split {
+    pub after_allocation: bool,
+}
+
+impl FunctionPass<Function> for Split {
+    fn info(&self) -> PassInfo {
+        if self.after_allocation {
+            PassInfo::new("split2").requires(Properties::ALLOCATED)
+        } else {
+            PassInfo::new("split1").requires(Properties::PSEUDOS)
+        }
+    }
+
+    fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
+        let first_new = func.insn_count();
+        let mut pending = Vec::from_iter(func.cfg.blocks());
+        let mut splits = 0;
+        while let Some(block) = pending.pop() {
+            let (mut position, blocks) = (0, func.cfg.block_count());
+            while let Some(&insn) = func[block].insns.get(position) {
+                splits = if insn.index() < first_new { 0 } else { splits };
+                if !split(cx, func, insn, block, position) {
+                    position += 1;
+                    continue;
+                }
+                splits += 1;
+                if splits > MOST_SPLITS {
+                    let pattern = crate::rtl::text::expression(cx.target.machine(), &func.pool, func[insn].pattern);
+                    cx.report(Diagnostic::error(func[insn].origin.location, msg!("splitting {0} never ends", pattern)));
+                    return Todo::NONE;
+                }
+            }
+            pending.extend((blocks..func.cfg.block_count()).map(Block::new));
+        }
+        Todo::NONE
+    }
+}
+
+fn split(cx: &PassContext, func: &mut Function, insn: Insn, block: Block, position: usize) -> bool {
+    if !matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump | InsnKind::Call(_)) {
+        return false;
+    }
+    let (pattern, origin) = (func[insn].pattern, func[insn].origin);
+    let mut emitter = Emitter::new(cx.target, func, origin);
+    if !cx.target.machine().split(&mut emitter, pattern) {
+        return false;
+    }
+    if matches!(&emitter.sequence[..], [Emitted::Insn(only)] if only.pattern == pattern) {
+        return false;
+    }
+    hand_over_call(&mut emitter, insn);
+    emitter.replace(block, position);
+    true
+}
+
+/// If `old` is a call, gives what it passes and clobbers to the call among the emitted insns.
+pub fn hand_over_call(emitter: &mut Emitter, old: Insn) {
+    let (pool, kind @ InsnKind::Call(_)) = (&emitter.func.pool, &emitter.func[old].kind) else { return };
+    let is_call = |x| pool.code(pool.unpack(x, Code::Set).map_or(x, |[_, source]| source)) == Code::Call;
+    for emitted in &mut emitter.sequence {
+        if let Emitted::Insn(new) = emitted
+            && pool.elements(new.pattern).any(is_call)
+        {
+            new.kind = kind.clone();
+        }
+    }
+}

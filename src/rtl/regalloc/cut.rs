@@ -1,0 +1,120 @@
+//! Minimum cuts, by Dinic's algorithm. Both where to keep a value in a register and where to store it are such cuts.
+
+pub type Node = u32;
+
+pub const SOURCE: Node = 0;
+pub const SINK: Node = 1;
+
+/// A flow graph of control flow settles in a few phases. After this many, the best cut is given up for a valid one.
+const MOST_PHASES: u32 = 100;
+const NONE: u32 = u32::MAX;
+
+/// An arc and its reverse are neighbours, so each is the other's index with the low bit flipped.
+#[derive(Clone, Copy)]
+struct Arc {
+    to: Node,
+    next: u32,
+    room: f32,
+}
+
+#[derive(Default)]
+pub struct Network {
+    first_arcs: Vec<u32>,
+    arcs: Vec<Arc>,
+    /// Distances to the sink along arcs that have room.
+    distances: Vec<u32>,
+    queue: Vec<Node>,
+}
+
+impl Network {
+    /// Leaves just the source, the sink and `nodes` more nodes.
+    pub fn reset(&mut self, nodes: usize) {
+        self.first_arcs.clear();
+        self.first_arcs.resize(nodes + 2, NONE);
+        self.arcs.clear();
+    }
+
+    pub fn add_node(&mut self) -> Node {
+        self.first_arcs.push(NONE);
+        self.first_arcs.len() as Node - 1
+    }
+
+    /// It costs `forward` to have only `from` on the source's side, and `backward` to have only `to` there.
+    pub fn connect(&mut self, from: Node, to: Node, forward: f32, backward: f32) {
+        for (from, to, room) in [(from, to, forward), (to, from, backward)] {
+            let next = std::mem::replace(&mut self.first_arcs[from as usize], self.arcs.len() as u32);
+            self.arcs.push(Arc { to, next, room });
+        }
+    }
+
+    /// For each node, whether it is on the source's side. Among equal cuts, that side is the smallest, or the largest.
+    pub fn cut(&mut self, nearest: Node) -> Vec<bool> {
+        let mut is_settled = false;
+        for _ in 0..MOST_PHASES {
+            self.measure(SINK);
+            is_settled = self.distances[SOURCE as usize] == NONE;
+            if is_settled {
+                break;
+            }
+            self.saturate();
+        }
+        let (nearest, least_room) = if is_settled { (nearest, 0.0) } else { (SOURCE, f32::MAX) };
+        self.search(nearest, least_room);
+        self.distances.iter().map(|&distance| (distance != NONE) == (nearest == SOURCE)).collect()
+    }
+
+    fn measure(&mut self, root: Node) {
+        self.search(root, 0.0);
+    }
+
+    /// Breadth first, from the source along the arcs or from the sink against them, where there is over `least_room`.
+    fn search(&mut self, root: Node, least_room: f32) {
+        self.distances.clear();
+        self.distances.resize(self.first_arcs.len(), NONE);
+        self.distances[root as usize] = 0;
+        self.queue.clear();
+        self.queue.push(root);
+        let mut done = 0;
+        while let Some(&node) = self.queue.get(done) {
+            done += 1;
+            let mut index = self.first_arcs[node as usize];
+            while let Some(&Arc { to, next, .. }) = self.arcs.get(index as usize) {
+                if self.distances[to as usize] == NONE && self.arcs[(index ^ root) as usize].room > least_room {
+                    self.distances[to as usize] = self.distances[node as usize] + 1;
+                    self.queue.push(to);
+                }
+                index = next;
+            }
+        }
+    }
+
+    /// Fills paths that only ever come nearer to the sink. Those from every neighbour of the source count, however
+    /// long, so that one phase does the work of many.
+    fn saturate(&mut self) {
+        let mut untried = self.first_arcs.clone();
+        let (mut path, mut node) = (Vec::<usize>::new(), SOURCE);
+        loop {
+            if node == SINK {
+                let flow = path.iter().map(|&arc| self.arcs[arc].room).fold(f32::MAX, f32::min);
+                for &arc in &path {
+                    self.arcs[arc].room -= flow;
+                    self.arcs[arc ^ 1].room += flow;
+                }
+                let full = path.iter().position(|&arc| self.arcs[arc].room <= 0.0);
+                path.truncate(full.expect("every path has an arc of finite cost"));
+            } else if let Some(&Arc { to, next, room }) = self.arcs.get(untried[node as usize] as usize) {
+                let limit = if node == SOURCE { NONE } else { self.distances[node as usize] };
+                if room > 0.0 && to != SOURCE && self.distances[to as usize] < limit {
+                    path.push(untried[node as usize] as usize);
+                } else {
+                    untried[node as usize] = next;
+                }
+            } else if path.pop().is_some() {
+                self.distances[node as usize] = NONE;
+            } else {
+                return;
+            }
+            node = path.last().map_or(SOURCE, |&arc| self.arcs[arc].to);
+        }
+    }
+}
