@@ -29,6 +29,9 @@ impl Lowering<'_, '_> {
                 let args = self.scalars(arguments);
                 self.emit_statement(Op::Intrinsic(Intrinsic::Prefetch), &args, &[]);
             }
+            Builtin::VaStart if self.forwarded.is_some() => {
+                self.error(msg!("a function that uses 'va_start' cannot be always inlined"));
+            }
             Builtin::VaStart => {
                 let list = self.place(arguments[0]);
                 let first = self.intrinsic(Intrinsic::VaStart, &[], self.pointer_type());
@@ -90,9 +93,13 @@ impl Lowering<'_, '_> {
                 let words = self.scalar(arguments[0]);
                 self.builtin_setjmp(words)
             }
-            Builtin::VaArgPack | Builtin::VaArgPackLength => {
-                self.forwards_arguments = true;
+            Builtin::VaArgPack => {
+                self.error(msg!("'__builtin_va_arg_pack' must be the last argument of a call"));
                 self.undefined(result)
+            }
+            Builtin::VaArgPackLength => {
+                let count = self.forwarded_arguments().len();
+                self.constant(result, count as i128)
             }
             Builtin::CountLeadingZeros => unary(self, UnaryOp::Clz),
             Builtin::CountTrailingZeros => unary(self, UnaryOp::Ctz),

@@ -8,7 +8,7 @@ use super::alias::Route;
 use super::place::Place;
 use super::{CType, Lowering, Operand};
 use crate::c::builtins::Builtin;
-use crate::c::tree::{Expr, ExprId, ExprKind};
+use crate::c::tree::{DeclId, Expr, ExprId, ExprKind};
 use crate::gimple::{CallData, Effects, FunctionFlags, Op, Type, Value};
 use crate::support::arith::{BinaryOp, UnaryOp};
 use crate::support::memory::Align;
@@ -30,30 +30,56 @@ impl Lowering<'_, '_> {
         destination: Option<Place>,
     ) -> Operand {
         let tree = self.tree;
-        let is_pack = |&last: &ExprId| matches!(tree[last].kind, ExprKind::Builtin { builtin: Builtin::VaArgPack, .. });
-        self.forwards_arguments |= arguments.last().is_some_and(is_pack);
-        let function = self.types.pointee(tree[callee].ty).expect("a callee is a pointer");
-        let mut plan = self.unit.call_plan(function, arguments.iter().map(|&argument| tree[argument].ty));
-        let nested = match tree[callee].kind {
-            ExprKind::AddressOf(function) if let ExprKind::Decl(id) = tree[function].kind => {
-                Some(id).zip(self.unit.parent(id))
-            }
+        let is_pack = |last: ExprId| matches!(tree[last].kind, ExprKind::Builtin { builtin: Builtin::VaArgPack, .. });
+        let (arguments, forwarded) = match arguments {
+            [written @ .., last] if is_pack(*last) => (written, self.forwarded_arguments()),
+            _ => (arguments, Vec::new()),
+        };
+        let types = arguments.iter().map(|&argument| tree[argument].ty).chain(forwarded.iter().map(|place| place.ty));
+        let types: SmallVec<[CType; 8]> = types.collect();
+        let named = match tree[callee].kind {
+            ExprKind::AddressOf(function) if let ExprKind::Decl(id) = tree[function].kind => Some(id),
             _ => None,
         };
-        let mut values = Values::from_slice(&[match nested {
-            Some((id, _)) => self.static_variable(id).address,
-            None => self.scalar(callee),
-        }]);
-        for (&argument, passing) in arguments.iter().zip(&plan.params) {
-            let value = self.value(argument);
-            self.pass(value, tree[argument].ty, passing, &mut values);
+        let (address, mut plan) = self.callee(callee, named, &types, call.ty);
+        let mut values = Values::from_slice(&[address]);
+        for (index, (&ty, passing)) in types.iter().zip(&plan.params).enumerate() {
+            let value = match arguments.get(index) {
+                Some(&argument) => self.value(argument),
+                None => self.load_plainly(forwarded[index - arguments.len()]),
+            };
+            self.pass(value, ty, passing, &mut values);
         }
-        if let Some((_, parent)) = nested {
+        if let Some(parent) = named.and_then(|id| self.unit.parent(id)) {
             self.unit.add_static_chain(Rc::make_mut(&mut plan));
             values.push(self.frame_address(parent));
         }
         self.location = call.location;
         self.finish_call(values, &plan, call.ty, destination)
+    }
+
+    /// What to call, and how. `named` is the function, if the call is direct.
+    fn callee(
+        &mut self,
+        callee: ExprId,
+        named: Option<DeclId>,
+        arguments: &[CType],
+        result: CType,
+    ) -> (Value, Rc<CallPlan>) {
+        if let Some(instance) = named.and_then(|id| self.unit.instance_for(id, arguments)) {
+            return (self.symbol_address(instance), Rc::new(self.unit.plan(arguments.iter().copied(), None, result)));
+        }
+        let function = self.types.pointee(self.tree[callee].ty).expect("a callee is a pointer");
+        let address = match named {
+            Some(id) => self.static_variable(id).address,
+            None => self.scalar(callee),
+        };
+        (address, self.unit.call_plan(function, arguments.iter().copied()))
+    }
+
+    pub(super) fn forwarded_arguments(&mut self) -> Vec<Place> {
+        self.lacks_forwarded |= self.forwarded.is_none();
+        self.forwarded.clone().unwrap_or_default()
     }
 
     pub(super) fn call_runtime(

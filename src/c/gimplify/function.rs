@@ -6,6 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::emit::scalar_type;
+use super::forwarding::Instance;
 use super::place::Place;
 use super::{CType, Lowering, Operand, Unit};
 use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, Definition, ExprId, FunctionBody, Storage};
@@ -33,12 +34,13 @@ fn scalar_count(passing: &Passing) -> usize {
 }
 
 impl Unit<'_> {
-    fn definition_plan(&self, id: DeclId, body: &FunctionBody) -> CallPlan {
-        let tree = self.tree;
+    fn definition_plan(&self, instance: &Instance, body: &FunctionBody) -> CallPlan {
+        let (tree, id) = (self.tree, instance.decl);
         let signature = tree.types.signature(tree[id].ty).expect("a function has a function type");
         let parameters = body.parameters.iter().map(|&parameter| tree[parameter].ty);
-        let mut plan =
-            self.plan(parameters.clone(), signature.variadic.then_some(body.parameters.len()), signature.result);
+        let forwarded = instance.forwarded.as_deref().unwrap_or_default().iter().copied();
+        let named = (signature.variadic && instance.forwarded.is_none()).then_some(body.parameters.len());
+        let mut plan = self.plan(parameters.clone().chain(forwarded), named, signature.result);
         let mut index = usize::from(plan.result == Passing::Reference);
         for (ty, passing) in parameters.zip(&plan.params) {
             if ty.qualifiers().contains(Qualifiers::RESTRICT) {
@@ -52,12 +54,12 @@ impl Unit<'_> {
         plan
     }
 
-    pub(super) fn define_function(&mut self, id: DeclId, symbol: Symbol, body: &FunctionBody) {
-        let (tree, plan) = (self.tree, self.definition_plan(id, body));
+    pub(super) fn define_function(&mut self, instance: &Instance, symbol: Symbol, body: &FunctionBody) {
+        let (tree, id, plan) = (self.tree, instance.decl, self.definition_plan(instance, body));
         for nested in self.frames.get(&id).map(|frame| frame.nested_functions.clone()).unwrap_or_default() {
             if let Definition::Function(body) = &tree[nested].definition {
                 let symbol = self.symbol(nested);
-                self.define_function(nested, symbol, body);
+                self.define_function(&nested.into(), symbol, body);
             }
         }
         let mut lowering = Lowering {
@@ -74,28 +76,29 @@ impl Unit<'_> {
             computed_gotos: Vec::new(),
             frame: None,
             calls_setjmp: false,
-            forwards_arguments: false,
+            forwarded: None,
+            lacks_forwarded: false,
         };
-        lowering.body(body);
-        let Lowering { func, forwards_arguments, .. } = lowering;
+        lowering.body(body, instance.forwarded.as_deref());
+        let Lowering { func, lacks_forwarded, .. } = lowering;
         let data = &mut self.module.symbols[symbol];
-        if !forwards_arguments {
+        if !lacks_forwarded {
             self.module.bodies[symbol] = Some(Box::new(func));
         } else if data.linkage == Linkage::InlineOnly {
             (data.linkage, data.is_defined) = (Linkage::External, false);
         } else {
-            let message = msg!("'__builtin_va_arg_pack' is supported only in an 'extern inline' function");
+            let message = msg!("'__builtin_va_arg_pack' is valid only in a function that is always inlined");
             self.diagnostics.error(data.location, message);
         }
     }
 }
 
 impl Lowering<'_, '_> {
-    fn body(&mut self, body: &FunctionBody) {
+    fn body(&mut self, body: &FunctionBody, forwarded: Option<&[CType]>) {
         let is_naked = self.tree[self.decl].attributes.flags.contains(AttributeFlags::NAKED);
         if !is_naked {
             self.make_frame();
-            self.receive_parameters(&body.parameters);
+            self.receive_parameters(&body.parameters, forwarded);
             self.call_profiler("__cyg_profile_func_enter");
             self.receive_nonlocal_gotos();
         }
@@ -134,28 +137,44 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn receive_parameters(&mut self, parameters: &[DeclId]) {
+    fn receive_parameters(&mut self, parameters: &[DeclId], forwarded: Option<&[CType]>) {
         let (plan, incoming) = (self.plan.clone(), self.func.params.clone());
         let mut incoming = &incoming[usize::from(plan.result == Passing::Reference)..];
-        for (&parameter, passing) in parameters.iter().zip(&plan.params) {
-            let values = incoming.split_off(..scalar_count(passing)).expect("the signature has each parameter");
+        let mut arrivals = plan.params.iter().map(|passing| {
+            (passing, incoming.split_off(..scalar_count(passing)).expect("the signature has each parameter"))
+        });
+        for (&parameter, (passing, values)) in parameters.iter().zip(&mut arrivals) {
+            let ty = self.tree[parameter].ty;
             if matches!(passing, Passing::Reference | Passing::Copied) {
-                let align = self.align_of(self.types.main(self.tree[parameter].ty));
-                self.receive_in_memory(parameter, Place::new(values[0], align, self.tree[parameter].ty));
-                continue;
-            }
-            let place = self.local(parameter);
-            match passing {
-                Passing::Pieces(pieces) => self.store_pieces(place, pieces, values.iter().copied()),
-                _ => _ = self.store_plainly(place, Operand::Scalar(values[0])),
+                self.receive_in_memory(parameter, Place::new(values[0], self.align_of(self.types.main(ty)), ty));
+            } else {
+                let place = self.local(parameter);
+                self.receive(place, passing, values);
             }
         }
+        let receive = |(&ty, (passing, values))| {
+            let place = self.temporary(ty);
+            self.receive(place, passing, values);
+            place
+        };
+        self.forwarded = forwarded.map(|types| types.iter().zip(arrivals).map(receive).collect());
+    }
+
+    fn receive(&mut self, place: Place, passing: &Passing, values: &[Value]) {
+        let value = match passing {
+            Passing::Pieces(pieces) => return self.store_pieces(place, pieces, values.iter().copied()),
+            Passing::Direct => Operand::Scalar(values[0]),
+            Passing::Reference | Passing::Copied => {
+                self.load_plainly(self.pointee(values[0], self.types.main(place.ty)))
+            }
+        };
+        self.store_plainly(place, value);
     }
 
     /// A parameter that arrives in memory stays there, unless a nested function needs it in the frame.
     fn receive_in_memory(&mut self, parameter: DeclId, incoming: Place) {
         match self.storage_in_frame(parameter) {
-            None => self.unit.locals[parameter] = Some(Local::At(incoming.address, incoming.align)),
+            None => self.unit.locals[parameter] = Some((self.func.symbol, Local::At(incoming.address, incoming.align))),
             Some(Local::Allocated { address, .. }) => _ = self.store(address, Operand::Scalar(incoming.address)),
             Some(Local::At(address, align)) => {
                 _ = self.store_plainly(Place { address, align, ..incoming }, Operand::Memory(incoming))
@@ -174,7 +193,8 @@ impl Lowering<'_, '_> {
         if let Some(local) = self.storage_in_frame(id) {
             return local;
         }
-        let local = self.unit.locals[id].unwrap_or_else(|| match self.types.fixed_size(decl.ty) {
+        let known = self.unit.locals[id].filter(|entry| entry.0 == self.func.symbol).map(|entry| entry.1);
+        let local = known.unwrap_or_else(|| match self.types.fixed_size(decl.ty) {
             Some(size) => {
                 let align = self.comfortable_align(size, self.declared_align(id));
                 Local::At(self.new_slot(size, align, decl.name.map(|name| self.unit.name(name))), align)
@@ -184,7 +204,7 @@ impl Lowering<'_, '_> {
                 stack: self.temporary(CType::VOID_POINTER),
             },
         });
-        self.unit.locals[id] = Some(local);
+        self.unit.locals[id] = Some((self.func.symbol, local));
         local
     }
 

@@ -23,6 +23,7 @@ mod complex;
 mod condition;
 mod emit;
 mod expression;
+mod forwarding;
 mod function;
 mod initializer;
 mod nested;
@@ -41,6 +42,7 @@ use cranelift_entity::packed_option::PackedOption;
 use hashbrown::HashMap;
 
 use self::alias::AliasTable;
+use self::forwarding::Instance;
 use self::function::Local;
 use self::nested::Frame;
 use self::place::Place;
@@ -75,6 +77,7 @@ pub fn gimplify(
         symbols_by_name: HashMap::new(),
         constants: HashMap::new(),
         to_define: VecDeque::new(),
+        instances: HashMap::new(),
         alias_table: AliasTable::default(),
         plans: HashMap::new(),
         locals: SecondaryMap::new(),
@@ -102,13 +105,14 @@ struct Unit<'a> {
     /// String literals and the images of constant initializers.
     constants: HashMap<(Vec<u8>, Align), Symbol>,
     /// What has been named, and has a definition that is still to be lowered.
-    to_define: VecDeque<DeclId>,
+    to_define: VecDeque<(Instance, Symbol)>,
+    instances: HashMap<Instance, Symbol>,
     alias_table: AliasTable,
     /// How to call each prototyped function type that takes no variable arguments.
     plans: HashMap<CType, Rc<CallPlan>>,
-    /// A variable or label belongs to one function, so all functions can share these two tables.
-    locals: SecondaryMap<DeclId, Option<Local>>,
-    label_blocks: SecondaryMap<LabelId, PackedOption<Block>>,
+    /// All functions share these two tables. An entry holds only for the function that it names.
+    locals: SecondaryMap<DeclId, Option<(Symbol, Local)>>,
+    label_blocks: SecondaryMap<LabelId, Option<(Symbol, Block)>>,
     label_numbers: HashMap<LabelId, Label>,
     /// Each function's labels whose address is taken, in the order of their numbers.
     addressed_labels: HashMap<DeclId, Vec<LabelId>>,
@@ -135,8 +139,10 @@ struct Lowering<'u, 'a> {
     /// The slot that nested functions reach, if there are any.
     frame: Option<Value>,
     calls_setjmp: bool,
-    /// The body uses `__builtin_va_arg_pack`, so it cannot stand as a function.
-    forwards_arguments: bool,
+    /// In an instance, the variable arguments.
+    forwarded: Option<Vec<Place>>,
+    /// The body asks for those and has none, so it cannot stand as a function.
+    lacks_forwarded: bool,
 }
 
 /// The value of a C expression.

@@ -9,15 +9,19 @@ use crate::gimple::{Case, Op};
 use crate::support::cfg::Block;
 
 impl Lowering<'_, '_> {
+    fn known_block(&self, label: LabelId) -> Option<Block> {
+        self.unit.label_blocks[label].filter(|entry| entry.0 == self.func.symbol).map(|entry| entry.1)
+    }
+
     pub(super) fn label_block(&mut self, label: LabelId) -> Block {
-        let block = self.unit.label_blocks[label].expand().unwrap_or_else(|| self.func.add_block());
-        self.unit.label_blocks[label] = block.into();
+        let block = self.known_block(label).unwrap_or_else(|| self.func.add_block());
+        self.unit.label_blocks[label] = Some((self.func.symbol, block));
         block
     }
 
     /// Starts the block of a `break` or `continue`, if anything jumps there.
     fn enter_if_used(&mut self, label: LabelId) {
-        if let Some(block) = self.unit.label_blocks[label].expand() {
+        if let Some(block) = self.known_block(label) {
             self.enter(block);
         }
     }

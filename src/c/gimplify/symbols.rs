@@ -69,11 +69,11 @@ impl Unit<'_> {
                 self.module.symbols[symbol].is_kept |= keeps_inline;
             }
         }
-        while let Some(id) = self.to_define.pop_front() {
-            let symbol = self.symbol(id);
+        while let Some((instance, symbol)) = self.to_define.pop_front() {
+            let id = instance.decl;
             match &tree[id].definition {
                 _ if let Some(target) = tree[id].attributes.alias => self.define_alias(id, symbol, target),
-                Definition::Function(body) => self.define_function(id, symbol, body),
+                Definition::Function(body) => self.define_function(&instance, symbol, body),
                 Definition::Static(data) => self.define_variable(symbol, data),
                 _ => unreachable!("only definitions are queued"),
             }
@@ -121,7 +121,7 @@ impl Unit<'_> {
         };
         self.symbols[id] = symbol.into();
         // A nested function is lowered together with its parent.
-        self.to_define.extend((is_defined && self.parent(id).is_none()).then_some(id));
+        self.to_define.extend((is_defined && self.parent(id).is_none()).then_some((id.into(), symbol)));
         symbol
     }
 
@@ -132,7 +132,7 @@ impl Unit<'_> {
         symbol
     }
 
-    fn describe(&self, decl: &Decl) -> SymbolData {
+    pub(super) fn describe(&self, decl: &Decl) -> SymbolData {
         let attributes = &decl.attributes;
         let is_defined = self.has_definition(decl);
         let number = self.module.symbols.len();
