@@ -22,6 +22,7 @@ enum Directive {
     Warning,
     Pragma,
     Ident,
+    Assert { holds: bool },
 }
 
 const DIRECTIVES: &[(&str, Directive)] = &[
@@ -44,6 +45,8 @@ const DIRECTIVES: &[(&str, Directive)] = &[
     ("warning", Directive::Warning),
     ("pragma", Directive::Pragma),
     ("ident", Directive::Ident),
+    ("assert", Directive::Assert { holds: true }),
+    ("unassert", Directive::Assert { holds: false }),
     ("sccs", Directive::Ident),
 ];
 
@@ -85,6 +88,7 @@ impl Preprocessor<'_> {
             Some(Directive::Line) => self.line(name),
             Some(directive @ (Directive::Error | Directive::Warning)) => self.user_message(directive, name),
             Some(Directive::Pragma) => self.pragma_directive(name),
+            Some(Directive::Assert { holds }) => self.set_assertion(name, holds),
             Some(Directive::Ident) => self.ident(name),
             None if name.kind == TokenKind::Eof => {}
             None if self.syntax.assembler => {

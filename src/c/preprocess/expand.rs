@@ -139,7 +139,7 @@ impl Preprocessor<'_> {
     }
 
     /// Consumes a `(` if that comes next.
-    fn take_left_paren(&mut self) -> bool {
+    pub(super) fn take_left_paren(&mut self) -> bool {
         let found = match self.pending.last() {
             Some(token) => token.is(Punct::LeftParen),
             None => self.file.lexer.peek(self.diagnostics) == Some(b'('),
@@ -373,7 +373,7 @@ impl Preprocessor<'_> {
             let is_literal = matches!(token.kind, TokenKind::String | TokenKind::Char);
             for &byte in token.spelling(self.interner) {
                 text.extend((is_literal && matches!(byte, b'"' | b'\\')).then_some(b'\\'));
-                text.push(byte);
+                text.extend(if byte == b'\n' { b"\\n".as_slice() } else { std::slice::from_ref(&byte) });
             }
         }
         if text.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1 {

@@ -271,6 +271,9 @@ impl Preprocessor<'_> {
                 let is_defined = self.test_defined(name);
                 tested = (!token.location.is_in_macro()).then_some(name);
                 token = self.number_token(is_defined.into(), token.location);
+            } else if token.is(Punct::Hash) {
+                let Some(holds) = self.test_assertion(token) else { return (false, None) };
+                token = self.number_token(holds.into(), token.location);
             }
             tokens.push(token);
         }

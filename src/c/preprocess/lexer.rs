@@ -21,6 +21,7 @@ pub struct Syntax {
     pub unicode_literals: bool,
     /// Digit separators and `u8'a'`.
     pub c23_tokens: bool,
+    pub raw_strings: bool,
     pub colon_colon: bool,
     pub dollars: bool,
     pub keep_comments: bool,
@@ -42,6 +43,8 @@ pub struct Lexer {
     pub in_directive: bool,
     warned_of_line_comment: bool,
 }
+
+const LONGEST_RAW_DELIMITER: usize = 16;
 
 const fn word_bytes() -> [bool; 256] {
     let mut table = [false; 256];
@@ -348,6 +351,9 @@ impl Lexer {
             quote @ (b'"' | b'\'') if self.is_literal_prefix(&rest[..length], quote) => {
                 self.literal(length, interner, diagnostics)
             }
+            b'"' if self.syntax.raw_strings && matches!(&rest[..length], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") => {
+                self.raw_string(length, interner, diagnostics)
+            }
             b'$' | b'\\' | 0x80.. => self.extended_identifier(interner, diagnostics),
             _ => self.take(TokenKind::Identifier, length, interner),
         }
@@ -439,6 +445,37 @@ impl Lexer {
                 self.take(TokenKind::Other, line_length(rest), interner)
             }
         }
+    }
+
+    /// `R"delimiter(text)delimiter"`
+    #[cold]
+    fn raw_string(
+        &mut self,
+        prefix: usize,
+        interner: &mut Interner,
+        diagnostics: &mut Diagnostics,
+    ) -> (TokenKind, Symbol) {
+        let location = self.location(diagnostics);
+        let rest = self.rest();
+        let inside = &rest[prefix + 1..if self.in_directive { line_length(rest) } else { rest.len() }];
+        let open = inside
+            .iter()
+            .take(LONGEST_RAW_DELIMITER + 1)
+            .position(|byte| !byte.is_ascii_graphic() || b"()\\".contains(byte));
+        let end = open.filter(|&open| inside[open] == b'(').and_then(|open| {
+            let close = [b")", &inside[..open], b"\""].concat();
+            Some(open + memmem::find(&inside[open..], &close)? + close.len())
+        });
+        let Some(end) = end else {
+            diagnostics.error(location, msg!("malformed or unterminated raw string"));
+            return self.take(TokenKind::Other, prefix + 1 + inside.len() - usize::from(!self.in_directive), interner);
+        };
+        let (token, removed) = (self.take(TokenKind::String, prefix + 1 + end, interner), self.removed);
+        self.pass_edits(true, diagnostics);
+        if self.removed > removed {
+            diagnostics.error(location, msg!("a line splice or trigraph in a raw string is not supported"));
+        }
+        token
     }
 
     /// Takes the `<name>` or `"name"` that comes next, if one does, with its delimiters.

@@ -7,6 +7,7 @@
 //! Not here: the values of literals and the meaning of most pragmas, which belong to the parser.
 //! Checked by: `testsuite/cpp`.
 
+mod assertion;
 mod builtin;
 mod conditional;
 mod define;
@@ -129,6 +130,7 @@ struct Preprocessor<'a> {
     pushed_macros: HashMap<Symbol, Vec<Option<MacroId>>>,
     /// The names that `-dU` has last shown as undefined.
     shown_undefined: HashSet<Symbol>,
+    assertions: HashMap<Symbol, HashSet<Vec<u8>>>,
     counter: u32,
     /// When `__DATE__` or `__TIME__` was first used.
     start_time: Option<chrono::NaiveDateTime>,
@@ -164,6 +166,7 @@ fn syntax(options: &Options, printing: bool) -> Syntax {
         digraphs: since(Standard::C94) || gnu,
         c99_tokens: since(Standard::C99) || gnu,
         unicode_literals: since(Standard::C11) || (gnu && since(Standard::C99)),
+        raw_strings: gnu && since(Standard::C99) && !assembler,
         c23_tokens: since(Standard::C23),
         colon_colon: since(Standard::C23) || gnu,
         dollars: options.flags.dollars_in_identifiers && !assembler,
@@ -205,6 +208,7 @@ impl<'a> Preprocessor<'a> {
             parameters: Vec::new(),
             pushed_macros: HashMap::new(),
             shown_undefined: HashSet::new(),
+            assertions: HashMap::new(),
             counter: 0,
             start_time: None,
             pending: Vec::new(),

@@ -128,7 +128,7 @@ impl Printer {
             }
         }
         let spelling = token.spelling(interner);
-        if token.kind == TokenKind::Other {
+        if matches!(token.kind, TokenKind::Other | TokenKind::String) {
             self.line = self.line.wrapping_add(memchr::memchr_iter(b'\n', spelling).count() as u32);
         }
         self.text.extend_from_slice(spelling);
