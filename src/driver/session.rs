@@ -56,8 +56,13 @@ impl<'a> Session<'a> {
         Some((options, target))
     }
 
-    fn select_target(&mut self, _options: &Options) -> Option<Box<dyn Target>> {
-        todo!()
+    fn select_target(&mut self, options: &Options) -> Option<Box<dyn Target>> {
+        let report = |error| match error {
+            target::Error::Option(message) => self.error(message),
+            target::Error::Description(error) => self.description_error(&error),
+            target::Error::Listing(text) => self.failed |= std::io::stdout().write_all(text.as_bytes()).is_err(),
+        };
+        target::select(options).map_err(report).ok()
     }
 
     pub fn error(&mut self, message: Message) {

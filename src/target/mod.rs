@@ -1,21 +1,75 @@
 //! What shared code needs from a target besides its machine description, and a folder for each target.
 
 pub mod abi;
+pub mod assembler;
+pub mod frame;
 mod layout;
+mod riscv;
 pub mod toolchain;
 
 pub use layout::{IntRank, TypeLayout};
+pub use toolchain::Toolchain;
 
-use crate::gimple::Type;
-use crate::md::Machine;
+use crate::diagnostics::{Message, msg};
+use crate::gimple::{FunctionAttributes, Type};
+use crate::md::{self, Machine};
+use crate::options::{Options, PositionIndependence};
 use crate::rtl::Reg;
 use crate::support::memory::Align;
 use abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
-use toolchain::Toolchain;
+use assembler::Assembler;
+use frame::{FrameLayout, FrameNeeds};
+
+type Selected = Result<Box<dyn Target>, Error>;
+
+/// A family of targets. The first triple of the first is the default.
+struct Family {
+    triples: &'static [&'static str],
+    select: fn(&'static str, &Options) -> Selected,
+}
+
+const FAMILIES: &[Family] = &[Family { triples: riscv::TRIPLES, select: riscv::select }];
+
+/// Why a command line gives no target.
+pub enum Error {
+    Option(Message),
+    Description(md::Error),
+    /// A flag such as `-march=help` asked for this text instead of a compilation.
+    Listing(String),
+}
+
+/// The target that the options name, with its description loaded.
+pub fn select(options: &Options) -> Selected {
+    let mut known = FAMILIES.iter().flat_map(|family| family.triples.iter().map(move |&triple| (family, triple)));
+    let wanted = options.target.as_deref().map(|triple| triple.replace("-unknown-linux-", "-linux-"));
+    match known.clone().find(|(_, triple)| wanted.as_ref().is_none_or(|wanted| wanted == triple)) {
+        Some((family, triple)) => (family.select)(triple, options),
+        None => {
+            let triples = known.by_ref().map(|(_, triple)| triple).collect::<Vec<_>>().join(", ");
+            Err(msg!("unknown target '{0}'; the targets are {1}", wanted.unwrap_or_default(), triples).into())
+        }
+    }
+}
+
+/// The name among `known` that `name` is most likely a misspelling of.
+fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let closest = known.into_iter().map(|other| (strsim::osa_distance(name, other), other)).min_by_key(|it| it.0);
+    closest.filter(|&(distance, _)| distance <= name.len().div_ceil(3)).map(|(_, other)| other)
+}
 
 /// A target as the command line configured it. It is immutable, and all threads share it.
 pub trait Target: Sync {
     fn triple(&self) -> &str;
+
+    fn machine(&self) -> &Machine;
+
+    /// What `--help=target` prints.
+    fn help(&self) -> String;
+
+    /// The choice of the command line, or else the target's default.
+    fn position_independence(&self) -> PositionIndependence;
+
+    fn assembler(&self) -> &Assembler;
 
     /// `None` where only `-S` works.
     fn toolchain(&self) -> Option<Toolchain>;
@@ -26,13 +80,14 @@ pub trait Target: Sync {
 
     fn layout(&self) -> &TypeLayout;
 
-    fn machine(&self) -> &Machine;
-
     /// Names and bodies of the macros that the target and its extensions predefine.
     fn macros(&self) -> Vec<(String, String)>;
 
     /// Whether a function attribute is the target's own.
     fn claims_attribute(&self, name: &str) -> bool;
+
+    /// Whether a function with these attributes may end by jumping to another.
+    fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool;
 
     /// `named` is the number of named parameters of a variadic function, and `result` is `None` for `void`.
     fn classify_call(&self, params: &[AbiType], named: Option<usize>, result: Option<&AbiType>) -> CallPlan;
@@ -55,6 +110,8 @@ pub trait Target: Sync {
     fn allows_misaligned(&self) -> bool;
 
     fn frame_registers(&self) -> FrameRegisters;
+
+    fn lay_out_frame(&self, needs: &FrameNeeds) -> Result<Box<dyn FrameLayout + '_>, Message>;
 }
 
 #[derive(Clone, Copy)]
@@ -65,5 +122,16 @@ pub struct FrameRegisters {
     pub frame: Reg,
     /// The virtual base of the incoming arguments.
     pub arguments: Reg,
-    pub return_address: Option<Reg>,
+}
+
+impl From<Message> for Error {
+    fn from(message: Message) -> Self {
+        Self::Option(message)
+    }
+}
+
+impl From<md::Error> for Error {
+    fn from(error: md::Error) -> Self {
+        Self::Description(error)
+    }
 }

@@ -173,7 +173,7 @@ impl Emitter<'_> {
         self.pure_call(&format!("__{name}{}{suffix}", modes.to_lowercase()), result, inputs)
     }
 
-    pub(super) fn pure_call(&mut self, name: &str, result: Mode, inputs: &[Input]) -> Rtx {
+    pub fn pure_call(&mut self, name: &str, result: Mode, inputs: &[Input]) -> Rtx {
         let arguments: SmallVec<[_; 4]> = inputs.iter().map(|&(mode, x)| (Type::of(mode), x)).collect();
         self.library_call(name, Effects::None, Some(result), &arguments).expect("the routine has a result")
     }

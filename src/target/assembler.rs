@@ -1,0 +1,24 @@
+//! How a target's assembler differs from the others that read GNU syntax for ELF.
+
+use crate::support::memory::Align;
+
+#[derive(Clone, Debug)]
+pub struct Assembler {
+    /// The directives that follow `.file`.
+    pub file_start: String,
+    /// Starts a comment that runs to the end of the line.
+    pub comment: &'static str,
+    /// The directives for integers of 1, 2, 4 and 8 bytes.
+    pub integers: [&'static str; 4],
+    pub function_align: Align,
+    /// Variables of up to this many bytes go in `.sdata` and its kin.
+    pub small_data_limit: u64,
+    /// Strings and arrays get at least this alignment, so that they can be read a word at a time.
+    pub array_align: Align,
+    /// An upper bound on the bytes that one statement of an `asm` takes.
+    pub longest_statement: u32,
+    /// Whether the system expects `.cfi` directives even without `-g`, and a note that the stack holds no code.
+    pub is_hosted: bool,
+    /// The DWARF number of the register that holds the return address at a function's entry.
+    pub return_address_column: u32,
+}

@@ -1,0 +1,51 @@
+//! Stack frames: what the frame pass knows of a function, and what it needs from the target's layout.
+
+use crate::gimple::FunctionAttributes;
+use crate::rtl::emit::Emitter;
+use crate::rtl::{Frame, Reg, RegSet};
+
+pub struct FrameNeeds<'a> {
+    pub frame: &'a Frame,
+    pub attributes: &'a FunctionAttributes,
+    /// The hard registers that the function's own instructions change.
+    pub written: RegSet,
+    /// What its calls may change. It is empty for a leaf, as sibling calls do not count.
+    pub clobbered_by_calls: RegSet,
+    /// Some instruction needs `FrameLayout::scratch`.
+    pub scratch: bool,
+}
+
+/// A place in the frame, as the function's body reaches it.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameBase {
+    pub reg: Reg,
+    pub offset: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Return,
+    SiblingCall,
+}
+
+pub trait FrameLayout {
+    /// What the virtual frame register stands for.
+    fn locals(&self) -> FrameBase;
+
+    /// What the virtual argument register stands for.
+    fn arguments(&self) -> FrameBase;
+
+    /// A register that is free everywhere between the prologue and the epilogues.
+    fn scratch(&self) -> Option<Reg>;
+
+    /// The registers that may be changed only once the prologue has run. It is `None` if the prologue has to come first.
+    fn guarded(&self) -> Option<RegSet>;
+
+    /// Puts an address near `place` into `scratch`, and returns how far `place` is from that.
+    fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64;
+
+    fn emit_prologue(&self, emitter: &mut Emitter);
+
+    /// For `Exit::Return` the last instruction, if the function is to have one, is the return.
+    fn emit_epilogue(&self, emitter: &mut Emitter, exit: Exit);
+}

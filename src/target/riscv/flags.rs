@@ -1,0 +1,207 @@
+//! The `-m` flags, and the defaults that follow from them and from the triple.
+
+use super::arch::{self, Arch};
+use super::calls::Abi;
+use crate::diagnostics::{Message, msg};
+use crate::md::{Core, Description};
+use crate::options::{Options, PositionIndependence};
+use crate::target::{Error, nearest};
+use std::fmt::Write;
+
+/// The flags that take a value, each with a word for it and its help.
+const VALUED: &[(&str, &str, &str)] = &[
+    ("arch", "ISA", "The base and its extensions, such as rv64gc_xthead; 'help' lists them"),
+    ("abi", "ABI", "ilp32, ilp32e, ilp32f, ilp32d, lp64, lp64f or lp64d"),
+    ("cpu", "CORE", "Take the defaults of -march and -mtune from a core; 'help' lists them"),
+    ("tune", "CORE", "Choose and schedule instructions for a core"),
+    ("cmodel", "MODEL", "medlow (addresses within 2 GiB of zero) or medany (within 2 GiB of the code)"),
+    ("small-data-limit", "N", "Put variables of up to N bytes within reach of gp"),
+    ("branch-cost", "N", "Take a branch to cost N instructions"),
+];
+
+/// The flags that `no-` turns off.
+const SWITCHES: &[(&str, &str)] = &[
+    ("strict-align", "Never access memory at a misaligned address"),
+    ("relax", "Let the linker shorten calls and addresses"),
+    ("save-restore", "Save and restore registers by calling libgcc"),
+    ("plt", "Call preemptible functions through the PLT"),
+    ("div", "Use the integer division instructions"),
+    ("fdiv", "Use the floating-point division and square root instructions"),
+    ("riscv-attribute", "Record the ISA in the object file"),
+];
+
+/// Flags of GCC's that choose among equivalent sequences, or that ask for what is always so.
+const WITHOUT_EFFECT: &[&str] = &[
+    "explicit-relocs",
+    "shorten-memrefs",
+    "little-endian",
+    "movcc",
+    "inline-atomics",
+    "inline-strlen",
+    "inline-strcmp",
+    "inline-strncmp",
+    "omit-leaf-frame-pointer",
+    "csr-check",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CodeModel {
+    Low,
+    Any,
+}
+
+pub struct Settings {
+    pub triple: &'static str,
+    pub is_linux: bool,
+    pub arch: Arch,
+    pub abi: Abi,
+    /// The core to tune for.
+    pub tune: String,
+    pub code_model: CodeModel,
+    pub position_independence: PositionIndependence,
+    pub small_data_limit: u64,
+    pub branch_cost: Option<u16>,
+    /// `None` leaves it to the core.
+    pub strict_align: Option<bool>,
+    pub relax: bool,
+    pub save_restore: bool,
+    pub plt: bool,
+    pub divide: bool,
+    pub float_divide: bool,
+    pub attributes: bool,
+    pub optimize_size: bool,
+}
+
+/// The `-m` flags of a command line. Of two that disagree, the later holds.
+struct Flags<'a>(&'a [String]);
+
+impl Settings {
+    pub fn new(triple: &'static str, options: &Options, description: &Description) -> Result<Self, Error> {
+        let flags = Flags(&options.machine_flags);
+        flags.check()?;
+        let core = |flag| flags.value(flag).map(|name| find_core(flag, name, description)).transpose();
+        let (cpu, tune) = (core("cpu")?, core("tune")?);
+        let default_arch = if triple.starts_with("riscv32") { "rv32gc" } else { "rv64gc" };
+        let arch = match flags.value("arch").or(cpu.and_then(|core| core.arch.as_deref())).unwrap_or(default_arch) {
+            "help" => return Err(Error::Listing(arch::listing(description))),
+            text => Arch::parse(text, description).map_err(|reason| msg!("'-march={0}': {1}", text, reason))?,
+        };
+        let is_linux = triple.contains("linux");
+        let hosted_default =
+            if is_linux { PositionIndependence::Executable { level: 2 } } else { PositionIndependence::Fixed };
+        let position_independence = options.position_independence.unwrap_or(hosted_default);
+        let is_fixed = position_independence == PositionIndependence::Fixed;
+        let code_model = match flags.value("cmodel") {
+            None | Some("medlow") if is_fixed => CodeModel::Low,
+            None | Some("medlow" | "medany") => CodeModel::Any,
+            Some(other) => return Err(msg!("unknown code model '{0}'; it is 'medlow' or 'medany'", other).into()),
+        };
+        Ok(Self {
+            triple,
+            is_linux,
+            abi: flags.value("abi").map_or_else(|| Ok(Abi::default_for(&arch)), |name| abi_for(name, &arch))?,
+            tune: tune.or(cpu).map_or(default_tune(&arch), |core| &core.name).into(),
+            code_model,
+            position_independence,
+            small_data_limit: if is_fixed { flags.number("small-data-limit")?.unwrap_or(8) } else { 0 },
+            branch_cost: flags.number("branch-cost")?,
+            strict_align: flags.switch("strict-align"),
+            relax: flags.switch("relax").unwrap_or(true),
+            save_restore: flags.switch("save-restore").unwrap_or(false),
+            plt: flags.switch("plt").unwrap_or(options.flags.plt),
+            divide: flags.switch("div").unwrap_or(true),
+            float_divide: flags.switch("fdiv").unwrap_or(true),
+            attributes: flags.switch("riscv-attribute").unwrap_or(true),
+            optimize_size: options.optimize_size(),
+            arch,
+        })
+    }
+
+    pub fn is_position_independent(&self) -> bool {
+        self.position_independence != PositionIndependence::Fixed
+    }
+}
+
+impl<'a> Flags<'a> {
+    fn value(&self, name: &str) -> Option<&'a str> {
+        self.0.iter().rev().find_map(|flag| flag.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    fn number<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>, Message> {
+        let parse = |text: &str| text.parse().map_err(|_| msg!("'-m{0}=' needs a number, not '{1}'", name, text));
+        self.value(name).map(parse).transpose()
+    }
+
+    fn switch(&self, name: &str) -> Option<bool> {
+        self.0.iter().rfind(|flag| flag.strip_prefix("no-").unwrap_or(flag) == name).map(|flag| flag == name)
+    }
+
+    fn check(&self) -> Result<(), Message> {
+        let switches = || SWITCHES.iter().map(|switch| switch.0).chain(WITHOUT_EFFECT.iter().copied());
+        let valued = || VALUED.iter().map(|flag| flag.0);
+        for flag in self.0 {
+            let (name, is_known) = match flag.split_once('=') {
+                Some(("isa-spec", "20191213")) => continue,
+                Some((name, _)) => (name, valued().any(|known| known == name)),
+                None => {
+                    let name = flag.strip_prefix("no-").unwrap_or(flag);
+                    (name, flag != "no-little-endian" && switches().any(|known| known == name))
+                }
+            };
+            if !is_known {
+                return Err(match nearest(name, switches().chain(valued())).filter(|&other| other != name) {
+                    Some(other) => msg!("unrecognized command-line option '-m{0}'; did you mean '-m{1}'?", flag, other),
+                    None => msg!("unrecognized command-line option '-m{0}'; --help=target lists them", flag),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn find_core<'a>(flag: &str, name: &str, description: &'a Description) -> Result<&'a Core, Error> {
+    let cores = description.cores();
+    if name == "help" {
+        let row =
+            |core: &Core| format!("  {:<18}{:<36}{}\n", core.name, core.summary, core.arch.as_deref().unwrap_or(""));
+        return Err(Error::Listing(format!(
+            "Cores for -mcpu and -mtune:\n{}",
+            cores.iter().map(row).collect::<String>()
+        )));
+    }
+    cores.iter().find(|core| core.name == name).ok_or_else(|| {
+        Error::Option(match nearest(name, cores.iter().map(|core| &*core.name)) {
+            Some(other) => msg!("'-m{0}={1}': unknown core; did you mean '{2}'?", flag, name, other),
+            None => msg!("'-m{0}={1}': unknown core; -mcpu=help lists them", flag, name),
+        })
+    })
+}
+
+fn default_tune(_arch: &Arch) -> &'static str {
+    "generic"
+}
+
+fn abi_for(name: &str, arch: &Arch) -> Result<Abi, Message> {
+    let abi = Abi::named(name).ok_or_else(|| msg!("unknown ABI '{0}'; --help=target lists them", name))?;
+    let float_extension = [(4, "f"), (8, "d")].into_iter().find(|&(bytes, _)| bytes == abi.float_bytes);
+    if abi.word.bits() != arch.xlen {
+        Err(msg!("'-mabi={0}' needs an -march that begins with 'rv{1}'", name, abi.word.bits()))
+    } else if let Some((_, extension)) = float_extension.filter(|(_, extension)| !arch.has(extension)) {
+        Err(msg!("'-mabi={0}' needs the '{1}' extension in -march", name, extension))
+    } else if arch.has("e") && !abi.is_embedded {
+        Err(msg!("RV32E needs '-mabi=ilp32e'"))
+    } else if abi.is_embedded && arch.has("d") {
+        Err(msg!("'-mabi=ilp32e' cannot be used with the 'd' extension"))
+    } else {
+        Ok(abi)
+    }
+}
+
+pub fn help() -> String {
+    let mut text = String::from("RISC-V options:\n");
+    let valued = VALUED.iter().map(|(name, value, help)| (format!("-m{name}={value}"), help));
+    for (flag, help) in valued.chain(SWITCHES.iter().map(|(name, help)| (format!("-m[no-]{name}"), help))) {
+        let _ = writeln!(text, "  {flag:<28}{help}");
+    }
+    text
+}

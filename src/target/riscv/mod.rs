@@ -1,0 +1,135 @@
+//! RISC-V: what `machine-descriptions/riscv` cannot say. `docs/riscv.md` is the user's view.
+//!
+//! `flags` and `arch` read the command line, `calls` and `frame` follow the psABI, and `helpers` gives the description
+//! its variables and its `riscv_*` functions.
+
+mod arch;
+mod calls;
+mod flags;
+mod frame;
+mod helpers;
+mod integers;
+mod system;
+
+use super::abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
+use super::assembler::Assembler;
+use super::frame::{FrameLayout, FrameNeeds};
+use super::{Error, FrameRegisters, Target, Toolchain, TypeLayout};
+use crate::diagnostics::Message;
+use crate::gimple::{FunctionAttributes, Type};
+use crate::md::{Description, Machine};
+use crate::options::{Options, PositionIndependence};
+use crate::rtl::Reg;
+use crate::support::memory::Align;
+use flags::Settings;
+
+pub const TRIPLES: &[&str] = &["riscv64-linux-gnu", "riscv32-linux-gnu", "riscv64-unknown-elf", "riscv32-unknown-elf"];
+
+const RA: Reg = Reg::numbered(1);
+const SP: Reg = Reg::numbered(2);
+const T0: Reg = Reg::numbered(5);
+const T1: Reg = Reg::numbered(6);
+const T2: Reg = Reg::numbered(7);
+const S0: Reg = Reg::numbered(8);
+const A0: Reg = Reg::numbered(10);
+const F0: Reg = Reg::numbered(32);
+const FA0: Reg = Reg::numbered(42);
+
+struct RiscV {
+    settings: Settings,
+    machine: Machine,
+    layout: TypeLayout,
+    assembler: Assembler,
+    allows_misaligned: bool,
+}
+
+pub fn select(triple: &'static str, options: &Options) -> Result<Box<dyn Target>, Error> {
+    let description = Description::read("riscv", &options.overlays)?;
+    let settings = Settings::new(triple, options, &description)?;
+    let machine = Machine::new(description, helpers::configuration(&settings, options))?;
+    let (layout, assembler) = (system::type_layout(&settings), system::assembler(&settings, &machine, options));
+    Ok(Box::new(RiscV { allows_misaligned: system::allows_misaligned(&machine), settings, machine, layout, assembler }))
+}
+
+impl Target for RiscV {
+    fn triple(&self) -> &str {
+        self.settings.triple
+    }
+
+    fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    fn help(&self) -> String {
+        flags::help()
+    }
+
+    fn position_independence(&self) -> PositionIndependence {
+        self.settings.position_independence
+    }
+
+    fn assembler(&self) -> &Assembler {
+        &self.assembler
+    }
+
+    fn toolchain(&self) -> Option<Toolchain> {
+        Some(system::toolchain(&self.settings, self.machine.description()))
+    }
+
+    fn library_fit(&self, triple: &str, variant: &str) -> Option<u32> {
+        system::library_fit(&self.settings, self.machine.description(), triple, variant)
+    }
+
+    fn layout(&self) -> &TypeLayout {
+        &self.layout
+    }
+
+    fn macros(&self) -> Vec<(String, String)> {
+        system::macros(&self.settings, &self.machine)
+    }
+
+    fn claims_attribute(&self, name: &str) -> bool {
+        matches!(name, "interrupt" | "naked")
+    }
+
+    fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool {
+        // The routines of -msave-restore end in a return, so a sibling call would need the long epilogue.
+        frame::Kind::of(caller) == Ok(frame::Kind::Normal) && !self.settings.save_restore
+    }
+
+    fn classify_call(&self, params: &[AbiType], named: Option<usize>, result: Option<&AbiType>) -> CallPlan {
+        self.settings.abi.classify(params, named, result)
+    }
+
+    fn scalar_param(&self, ty: Type, signed: bool) -> Param {
+        self.settings.abi.scalar_param(ty, signed)
+    }
+
+    fn variadic_slot(&self, ty: &AbiType) -> VariadicSlot {
+        self.settings.abi.variadic_slot(ty)
+    }
+
+    fn assign_places(&self, signature: &Signature) -> Assignment {
+        Assignment { clobbered: calls::clobbered(&self.machine), ..self.settings.abi.assign(signature) }
+    }
+
+    fn trampoline(&self) -> Option<Trampoline> {
+        Some(calls::trampoline(&self.settings))
+    }
+
+    fn stack_align(&self) -> Align {
+        self.settings.abi.stack_align()
+    }
+
+    fn allows_misaligned(&self) -> bool {
+        self.allows_misaligned
+    }
+
+    fn frame_registers(&self) -> FrameRegisters {
+        FrameRegisters { stack: SP, hard_frame: S0, frame: Reg::numbered(65), arguments: Reg::numbered(64) }
+    }
+
+    fn lay_out_frame(&self, needs: &FrameNeeds) -> Result<Box<dyn FrameLayout + '_>, Message> {
+        Ok(Box::new(frame::Layout::new(self, needs)?))
+    }
+}
