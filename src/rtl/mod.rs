@@ -7,6 +7,7 @@ mod bits;
 mod code;
 mod edges;
 pub mod emit;
+pub mod expand;
 mod expr;
 mod function;
 pub mod live;

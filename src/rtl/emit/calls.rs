@@ -179,7 +179,7 @@ impl Emitter<'_> {
     }
 
     /// Calls a function that the program has not declared, passing scalars as C would.
-    pub(super) fn library_call(
+    pub fn library_call(
         &mut self,
         name: &str,
         mut effects: Effects,

@@ -65,7 +65,7 @@ impl Emitter<'_> {
     }
 
     /// The word that `x` is the low part of, if that is known to be its extension.
-    pub(super) fn extended_word(&self, mode: Mode, x: Rtx, signed: bool) -> Option<Rtx> {
+    pub fn extended_word(&self, mode: Mode, x: Rtx, signed: bool) -> Option<Rtx> {
         let (word, byte) = self.func.pool.as_subreg(x)?;
         let reg = self.func.pool.as_reg(word).filter(|reg| reg.is_pseudo())?;
         let known = self.func.pseudo(reg).extension?;

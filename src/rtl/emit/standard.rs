@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use std::fmt::{self, Write};
 
 /// A value and its mode, which a `const_int` does not carry. The mode of a label or an operator is `VOID`.
-pub(super) type Input = (Mode, Rtx);
+pub type Input = (Mode, Rtx);
 
 struct LowerCase(SmallVec<[u8; 48]>);
 

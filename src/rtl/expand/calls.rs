@@ -1,0 +1,96 @@
+//! The function's entry and returns, and its calls.
+
+use super::Expander;
+use crate::gimple::{Call, Op, Stmt, Type, Value};
+use crate::rtl::emit::CallRequest;
+use crate::rtl::{Code, InsnKind, MemAttrs, Reg, RegSet, Rtx};
+use crate::support::memory::Align;
+use crate::support::mode::Mode;
+use crate::target::abi::{Assignment, Place, Signature};
+
+/// No routine that the compiler calls by itself takes more words than this.
+const LIBRARY_CALL_WORDS: usize = 6;
+
+impl Expander<'_> {
+    pub(super) fn entry(&mut self) {
+        let (target, signature) = (self.emitter.target, &self.source.signature);
+        let (assignment, registers) = (target.assign_places(signature), target.frame_registers());
+        let frame = &mut self.emitter.func.frame;
+        frame.has_alloca = self.usage.has_alloca;
+        frame.needs_frame_pointer = self.usage.has_alloca || !self.options.flags.omit_frame_pointer;
+        frame.calls_returns_twice = self.usage.calls_returns_twice;
+        if self.usage.has_alloca {
+            self.reserve_outgoing_area();
+        }
+        if let Some(register) = registers.return_address.filter(|_| self.usage.reads_return_address) {
+            let (pointer, incoming) = (self.emitter.pointer_mode(), self.incoming_word(register));
+            self.return_address = Some(self.emitter.copy_to_reg(pointer, incoming));
+        }
+        if self.usage.has_va_start {
+            self.store_unnamed_registers(&assignment);
+        }
+        for &place in assignment.params.iter().flatten() {
+            if let Place::Register { reg, mode } = place {
+                self.emitter.func.incoming |= target.machine().register_span(reg, mode);
+            }
+        }
+        let values = self.emitter.receive(&signature.params, &assignment.params, registers.arguments);
+        for (&param, x) in self.source.params.iter().zip(values) {
+            let x = if self.emitter.func.pool.code(x) == Code::Plus { self.emitter.force_reg(self.mode(param), x) } else { x };
+            self.define(param, x);
+        }
+    }
+
+    fn incoming_word(&mut self, register: Reg) -> Rtx {
+        let word = self.emitter.word_mode();
+        self.emitter.func.incoming |= RegSet::span(register, 1);
+        self.emitter.func.pool.reg(word, register)
+    }
+
+    /// Puts the unnamed arguments that came in registers next to those that came on the stack.
+    fn store_unnamed_registers(&mut self, assignment: &Assignment) {
+        let (word, base) = (self.emitter.word_mode(), self.emitter.target.frame_registers().arguments);
+        let start = self.emitter.frame_address(base, assignment.unnamed_offset);
+        let area = self.emitter.func.pool.mem(word, start, MemAttrs::aligned(Align::of(word.bytes().into())));
+        for (index, &register) in (0..).zip(&assignment.unnamed_registers) {
+            let (place, incoming) = (self.emitter.offset_mem(area, word, index * i64::from(word.bytes())), self.incoming_word(register));
+            self.emitter.emit_move(place, incoming);
+        }
+        self.emitter.func.frame.unnamed_bytes = assignment.unnamed_offset.min(0).unsigned_abs();
+        self.unnamed_arguments = Some(start);
+    }
+
+    /// `alloca` gives out the space above the outgoing arguments, so their size has to be known before the first call.
+    fn reserve_outgoing_area(&mut self) {
+        let (source, target) = (self.source, self.emitter.target);
+        let word = target.scalar_param(Type::of(self.emitter.word_mode()), true);
+        let library = Signature { params: vec![word; LIBRARY_CALL_WORDS], ..Signature::default() };
+        let called = source.all_stmts().filter_map(|stmt| if let Op::Call(call) = source[stmt].op { Some(&*source.calls[call].signature) } else { None });
+        let bytes = called.chain([&library]).map(|signature| target.assign_places(signature).stack_bytes).max();
+        self.emitter.func.frame.outgoing_bytes = bytes.unwrap_or(0).next_multiple_of(target.stack_align().bytes());
+    }
+
+    pub(super) fn leave(&mut self, values: &[Value]) {
+        let signature = &self.source.signature;
+        let (assignment, values) = (self.emitter.target.assign_places(signature), self.arguments(values));
+        let registers = self.emitter.pass(&signature.results, &assignment.results, &values);
+        let pattern = self.emitter.func.pool.make(Code::Return, Mode::VOID, &[]);
+        self.emitter.emit(InsnKind::Return(registers[..].into()), pattern);
+    }
+
+    pub(super) fn call(&mut self, stmt: Stmt, call: Call) {
+        let (data, call) = (&self.source[stmt], &self.source.calls[call]);
+        let own_results = &self.source.signature.results;
+        let is_tail = call.is_tail
+            && self.options.flags.optimize_sibling_calls
+            && !(self.usage.has_alloca || self.usage.calls_returns_twice || self.usage.has_va_start)
+            && (own_results.is_empty() || *own_results == call.signature.results);
+        let values = self.arguments(&data.args);
+        let effects = self.source.effects(self.module, stmt);
+        let request = CallRequest { callee: values[0], signature: &call.signature, arguments: &values[1..], effects, is_tail };
+        // What follows a sibling call is emitted and then dropped, as nothing leads to it.
+        for (result, x) in data.results().zip(self.emitter.call(&request).unwrap_or_default()) {
+            self.define(result, x);
+        }
+    }
+}

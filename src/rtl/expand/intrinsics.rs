@@ -1,0 +1,94 @@
+//! Intrinsics, and the builtins of the machine description.
+
+use super::Expander;
+use crate::diagnostics::msg;
+use crate::gimple::{Effects, Intrinsic, Stmt, Value};
+use crate::rtl::Rtx;
+use crate::support::arith::BinaryOp;
+use crate::support::mode::Mode;
+
+impl Expander<'_> {
+    pub(super) fn intrinsic(&mut self, stmt: Stmt, intrinsic: Intrinsic) {
+        let data = &self.source[stmt];
+        let (args, pointer) = (&data.args[..], self.emitter.pointer_mode());
+        let registers = self.emitter.target.frame_registers();
+        let stack = self.emitter.func.pool.reg(pointer, registers.stack);
+        // Only the innermost frame can be found; for the others the answer is a null pointer.
+        let is_innermost = || self.source.constant(args[0]) == Some(0);
+        let result = match intrinsic {
+            Intrinsic::Expect => Some(self.value(args[0])),
+            Intrinsic::IsConstant => Some(self.emitter.int(self.source.constant(args[0]).is_some().into())),
+            Intrinsic::VaStart => self.unnamed_arguments.map(|start| self.emitter.copy_to_reg(pointer, start)),
+            Intrinsic::Alloca => Some(self.alloca(stack, args[0], args[1])),
+            Intrinsic::StackSave => Some(self.emitter.copy_to_reg(pointer, stack)),
+            Intrinsic::StackRestore => {
+                let saved = self.value(args[0]);
+                return self.move_stack(stack, saved);
+            }
+            Intrinsic::FrameAddress => is_innermost().then(|| {
+                self.emitter.func.frame.needs_frame_pointer = true;
+                let frame = self.emitter.func.pool.reg(pointer, registers.hard_frame);
+                self.emitter.copy_to_reg(pointer, frame)
+            }),
+            Intrinsic::ReturnAddress => self.return_address.filter(|_| is_innermost()),
+            Intrinsic::Prefetch => return _ = self.try_named("prefetch", args),
+            Intrinsic::Trap => {
+                if self.try_named("trap", &[]).is_none() {
+                    self.emitter.library_call("abort", Effects::Any, None, &[]);
+                }
+                return;
+            }
+        };
+        let result = result.unwrap_or_else(|| self.emitter.int(0));
+        data.results().for_each(|value| self.define(value, result));
+    }
+
+    fn inputs(&mut self, args: &[Value]) -> Vec<(Mode, Rtx)> {
+        args.iter().map(|&arg| (self.mode(arg), self.value(arg))).collect()
+    }
+
+    fn try_named(&mut self, name: &str, args: &[Value]) -> Option<()> {
+        let (code, inputs) = (self.emitter.machine().named(name)?, self.inputs(args));
+        self.emitter.try_effect(code, &[], &inputs)
+    }
+
+    fn alloca(&mut self, stack: Rtx, bytes: Value, alignment: Value) -> Rtx {
+        let pointer = self.emitter.pointer_mode();
+        let granule = i128::from(self.emitter.target.stack_align().bytes());
+        let alignment = self.source.signed_constant(alignment).unwrap_or(0).max(granule);
+        let (mode, bytes) = (self.mode(bytes), self.value(bytes));
+        let bytes = self.emitter.convert(pointer, mode, bytes, false);
+        let padded = self.emitter.binary_constant(BinaryOp::Add, pointer, bytes, alignment - 1);
+        let rounded = self.emitter.binary_constant(BinaryOp::And, pointer, padded, -granule);
+        let lowered = self.emitter.binary(BinaryOp::Sub, pointer, stack, rounded);
+        let lowered = self.emitter.copy_to_reg(pointer, lowered);
+        self.move_stack(stack, lowered);
+        let start = self.emitter.binary_constant(BinaryOp::Add, pointer, lowered, self.emitter.func.frame.outgoing_bytes.into());
+        if alignment > granule { self.round_up(start, alignment) } else { start }
+    }
+
+    /// An access of the stack must stay on its side of this, or a signal handler could overwrite its data.
+    fn move_stack(&mut self, stack: Rtx, to: Rtx) {
+        self.emitter.compiler_barrier();
+        self.emitter.emit_move(stack, to);
+        self.emitter.compiler_barrier();
+    }
+
+    pub(super) fn round_up(&mut self, address: Rtx, alignment: i128) -> Rtx {
+        let pointer = self.emitter.pointer_mode();
+        let padded = self.emitter.binary_constant(BinaryOp::Add, pointer, address, alignment - 1);
+        self.emitter.binary_constant(BinaryOp::And, pointer, padded, -alignment)
+    }
+
+    pub(super) fn target_builtin(&mut self, stmt: Stmt, id: u32) {
+        let (data, builtin) = (&self.source[stmt], self.emitter.machine().builtin(id));
+        let inputs = self.inputs(&data.args);
+        let emitted = match data.results().next() {
+            Some(result) => self.emitter.try_pattern(builtin.pattern, self.mode(result), &inputs).map(|x| self.define(result, x)),
+            None => self.emitter.try_effect(builtin.pattern, &[], &inputs),
+        };
+        if emitted.is_none() {
+            self.error(msg!("invalid argument to built-in function '{0}'", builtin.name));
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Places the function's slots in its frame. Slots that are never in use at the same time share space.
+//!
+//! A slot is in use from any mention of its address, or of a value computed from that, until its `EndLifetime`.
+
+use super::Expander;
+use crate::diagnostics::msg;
+use crate::gimple::{Def, Function, Op, Slot, Stmt, Value};
+use crate::rtl::Rtx;
+use crate::support::cfg::Block;
+use crate::support::memory::Align;
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
+use fixedbitset::FixedBitSet;
+use std::cmp::Reverse;
+
+/// Only this many slots, the largest, are considered for sharing.
+const MOST_SHARING_SLOTS: usize = 256;
+
+#[derive(Clone, Copy)]
+struct Placement {
+    address: Rtx,
+    align: Align,
+    owner: Slot,
+}
+
+#[derive(Default)]
+pub struct FrameLayout {
+    placements: SecondaryMap<Slot, Option<Placement>>,
+    pub has_shared_space: bool,
+}
+
+impl FrameLayout {
+    fn placement(&self, slot: Slot) -> Placement {
+        self.placements[slot].expect("every slot that is used has a place")
+    }
+
+    pub fn address(&self, slot: Slot) -> Rtx {
+        self.placement(slot).address
+    }
+
+    pub fn align(&self, slot: Slot) -> Align {
+        self.placement(slot).align
+    }
+
+    /// The first of the slots that share this one's space.
+    pub fn owner(&self, slot: Slot) -> Slot {
+        self.placement(slot).owner
+    }
+}
+
+impl Expander<'_> {
+    pub(super) fn lay_out_slots(&mut self) {
+        let source = self.source;
+        let mut used: Vec<Slot> = source.slots.keys().filter(|&slot| self.usage.slots.contains(slot)).collect();
+        used.sort_by_key(|&slot| Reverse(source.slots[slot].size));
+        let may_share = self.options.optimize() && !self.usage.calls_returns_twice && used.len() > 1;
+        let groups = if may_share { Lifetimes::of(source, &used).groups(&used) } else { used.iter().map(|&slot| vec![slot]).collect() };
+        let limit = (self.emitter.pointer_mode().mask() >> 1) as u64;
+        if groups.iter().try_fold(0u64, |sum, group| sum.checked_add(source.slots[group[0]].size)).is_none_or(|sum| sum > limit / 2) {
+            self.error(msg!("total size of local objects is too large"));
+        }
+        // The smallest come first, so that most slots are within reach of a short offset.
+        for group in groups.iter().rev() {
+            let size = if self.errors.is_empty() { source.slots[group[0]].size } else { 0 };
+            // With word alignment, a block can be copied and filled a word at a time.
+            let useful = Align::of(size.next_power_of_two().min(self.emitter.word_mode().bytes().into()));
+            let align = group.iter().map(|&slot| source.slots[slot].align).fold(useful, Align::max);
+            let address = self.allocate(size, align);
+            for &slot in group {
+                self.frame.placements[slot] = Some(Placement { address, align, owner: group[0] });
+            }
+            self.frame.has_shared_space |= group.len() > 1;
+        }
+    }
+
+    fn allocate(&mut self, size: u64, align: Align) -> Rtx {
+        let target = self.emitter.target;
+        let slack = align.bytes().saturating_sub(target.stack_align().bytes());
+        let offset = self.emitter.func.frame.allocate(size + slack, align.min(target.stack_align()));
+        let address = self.emitter.frame_address(target.frame_registers().frame, offset as i64);
+        if slack == 0 { address } else { self.round_up(address, align.bytes().into()) }
+    }
+}
+
+/// Which slots are in use together. Sets hold positions in the list of slots.
+struct Lifetimes<'a> {
+    func: &'a Function,
+    positions: SecondaryMap<Slot, Option<usize>>,
+    /// The slot that each value is computed from.
+    origins: SecondaryMap<Value, PackedOption<Slot>>,
+    /// Slots whose addresses are mixed with those of others, so that their mentions cannot be followed.
+    untraceable: EntitySet<Slot>,
+    conflicts: Vec<FixedBitSet>,
+}
+
+impl<'a> Lifetimes<'a> {
+    fn of(func: &'a Function, slots: &[Slot]) -> Self {
+        let count = slots.len().min(MOST_SHARING_SLOTS);
+        let mut this = Self {
+            func,
+            positions: SecondaryMap::new(),
+            origins: SecondaryMap::new(),
+            untraceable: EntitySet::new(),
+            conflicts: vec![FixedBitSet::with_capacity(count); count],
+        };
+        slots[..count].iter().enumerate().for_each(|(position, &slot)| this.positions[slot] = Some(position));
+        let order = func.cfg.reverse_postorder();
+        while order.iter().flat_map(|&block| func.stmts_in(block)).filter(|&stmt| this.trace(stmt)).count() > 0 {}
+
+        let mut at_end = SecondaryMap::<Block, FixedBitSet>::with_default(FixedBitSet::with_capacity(count));
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &block in order.iter() {
+                let mut live = FixedBitSet::with_capacity(count);
+                func.cfg.predecessors(block).for_each(|from| live.union_with(&at_end[from]));
+                func.stmts_in(block).for_each(|stmt| this.step(stmt, &mut live));
+                changed |= live != at_end[block];
+                at_end[block] = live;
+            }
+        }
+        this
+    }
+
+    fn origin(&self, value: Value) -> Option<Slot> {
+        if let Def::Slot { slot, .. } = self.func.def(value) { Some(slot) } else { self.origins[value].expand() }
+    }
+
+    /// Passes the origin of an argument on to the result. Returns whether that is news.
+    fn trace(&mut self, stmt: Stmt) -> bool {
+        let data = &self.func[stmt];
+        if !matches!(data.op, Op::Phi | Op::PointerAdd | Op::Select | Op::Convert(_) | Op::Binary(..) | Op::Unary(_)) {
+            return false;
+        }
+        let known = self.origins[data.result()];
+        for &arg in &data.args {
+            match (self.origin(arg), self.origins[data.result()].expand()) {
+                (Some(slot), None) => self.origins[data.result()] = slot.into(),
+                (Some(slot), Some(other)) if slot != other => self.untraceable.extend([slot, other]),
+                _ => {}
+            }
+        }
+        known != self.origins[data.result()]
+    }
+
+    fn step(&mut self, stmt: Stmt, live: &mut FixedBitSet) {
+        for &arg in &self.func[stmt].args {
+            let Some(position) = self.origin(arg).and_then(|slot| self.positions[slot]) else { continue };
+            let is_mention = self.func[stmt].op != Op::EndLifetime;
+            live.set(position, is_mention);
+            if is_mention {
+                self.conflicts[position].union_with(live);
+            }
+        }
+    }
+
+    /// Puts each slot with the first group in which it meets no conflict.
+    fn groups(&self, slots: &[Slot]) -> Vec<Vec<Slot>> {
+        let position = |slot| self.positions[slot].filter(|_| !self.untraceable.contains(slot));
+        let can_share = |a, b| position(a).zip(position(b)).is_some_and(|(a, b)| !self.conflicts[a][b] && !self.conflicts[b][a]);
+        let mut groups: Vec<Vec<Slot>> = Vec::new();
+        for &slot in slots {
+            match groups.iter_mut().take(MOST_SHARING_SLOTS).find(|group| group.iter().all(|&other| can_share(slot, other))) {
+                Some(group) => group.push(slot),
+                None => groups.push(vec![slot]),
+            }
+        }
+        groups
+    }
+}
