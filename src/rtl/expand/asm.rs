@@ -53,9 +53,15 @@ impl Expander<'_> {
         let (mut elements, mut result_registers) = (Vec::new(), Vec::new());
         for (number, operand) in data.outputs.iter().enumerate() {
             let output = if let Some(bytes) = operand.memory {
-                self.asm_memory(*output_addresses.next().expect("an address for each memory output"), bytes, &constraints, number)
+                self.asm_memory(
+                    *output_addresses.next().expect("an address for each memory output"),
+                    bytes,
+                    &constraints,
+                    number,
+                )
             } else {
-                let register = self.asm_output(results.next().expect("a result for each register output"), operand, data)?;
+                let register =
+                    self.asm_output(results.next().expect("a result for each register output"), operand, data)?;
                 result_registers.push(register);
                 register
             };
@@ -66,7 +72,8 @@ impl Expander<'_> {
 
         let mut pinned = Vec::new();
         for (number, (operand, &value)) in (data.outputs.len()..).zip(data.inputs.iter().zip(inputs)) {
-            let tied = choices(&constraints, number).find_map(|it| it.tied_to).and_then(|output| data.outputs.get(output));
+            let tied =
+                choices(&constraints, number).find_map(|it| it.tied_to).and_then(|output| data.outputs.get(output));
             let input = if let Some(bytes) = operand.memory {
                 self.asm_memory(value, bytes, &constraints, number)
             } else if let Some(name) = tied.and_then(|output| output.register.as_ref()).or(operand.register.as_ref()) {
@@ -111,7 +118,13 @@ impl Expander<'_> {
         (word, self.emitter.force_reg(word, extended))
     }
 
-    fn asm_input(&mut self, value: Value, constraints: &Constraints, number: usize, is_tied: bool) -> Result<Rtx, Message> {
+    fn asm_input(
+        &mut self,
+        value: Value,
+        constraints: &Constraints,
+        number: usize,
+        is_tied: bool,
+    ) -> Result<Rtx, Message> {
         let (mode, x) = (self.mode(value), self.value(value));
         if self.emitter.func.pool.code(x).is_constant() && self.satisfies(constraints, number, x) {
             return Ok(x);
@@ -133,10 +146,14 @@ impl Expander<'_> {
     }
 
     fn asm_memory(&mut self, address: Value, bytes: u64, constraints: &Constraints, number: usize) -> Rtx {
-        let fitting = Mode::INTEGERS.into_iter().find(|&mode| u64::from(mode.bytes()) == bytes && !self.emitter.is_multiword(mode));
+        let fitting = Mode::INTEGERS
+            .into_iter()
+            .find(|&mode| u64::from(mode.bytes()) == bytes && !self.emitter.is_multiword(mode));
         let mem = self.memory(fitting.unwrap_or(Mode::BLK), address, Access::aligned(Align::BYTE));
         let address = self.emitter.func.pool.operand(mem, 0);
-        if fitting.is_some_and(|mode| self.emitter.is_legitimate(mode, address)) && self.satisfies(constraints, number, mem) {
+        if fitting.is_some_and(|mode| self.emitter.is_legitimate(mode, address))
+            && self.satisfies(constraints, number, mem)
+        {
             return mem;
         }
         let register = self.emitter.copy_to_reg(self.emitter.pointer_mode(), address);

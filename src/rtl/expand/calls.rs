@@ -3,7 +3,7 @@
 use super::Expander;
 use crate::gimple::{Call, Op, Stmt, Type, Value};
 use crate::rtl::emit::CallRequest;
-use crate::rtl::{Code, InsnKind, MemAttrs, Reg, RegSet, Rtx};
+use crate::rtl::{Code, InsnKind, MemAttrs};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::target::abi::{Assignment, Place, Signature};
@@ -22,10 +22,6 @@ impl Expander<'_> {
         if self.usage.has_alloca {
             self.reserve_outgoing_area();
         }
-        if let Some(register) = registers.return_address.filter(|_| self.usage.reads_return_address) {
-            let (pointer, incoming) = (self.emitter.pointer_mode(), self.incoming_word(register));
-            self.return_address = Some(self.emitter.copy_to_reg(pointer, incoming));
-        }
         if self.usage.has_va_start {
             self.store_unnamed_registers(&assignment);
         }
@@ -36,15 +32,13 @@ impl Expander<'_> {
         }
         let values = self.emitter.receive(&signature.params, &assignment.params, registers.arguments);
         for (&param, x) in self.source.params.iter().zip(values) {
-            let x = if self.emitter.func.pool.code(x) == Code::Plus { self.emitter.force_reg(self.mode(param), x) } else { x };
+            let x = if self.emitter.func.pool.code(x) == Code::Plus {
+                self.emitter.force_reg(self.mode(param), x)
+            } else {
+                x
+            };
             self.define(param, x);
         }
-    }
-
-    fn incoming_word(&mut self, register: Reg) -> Rtx {
-        let word = self.emitter.word_mode();
-        self.emitter.func.incoming |= RegSet::span(register, 1);
-        self.emitter.func.pool.reg(word, register)
     }
 
     /// Puts the unnamed arguments that came in registers next to those that came on the stack.
@@ -53,7 +47,11 @@ impl Expander<'_> {
         let start = self.emitter.frame_address(base, assignment.unnamed_offset);
         let area = self.emitter.func.pool.mem(word, start, MemAttrs::aligned(Align::of(word.bytes().into())));
         for (index, &register) in (0..).zip(&assignment.unnamed_registers) {
-            let (place, incoming) = (self.emitter.offset_mem(area, word, index * i64::from(word.bytes())), self.incoming_word(register));
+            let (place, incoming) = (
+                self.emitter.offset_mem(area, word, index * i64::from(word.bytes())),
+                self.emitter.func.pool.reg(word, register),
+            );
+            self.emitter.func.incoming.insert(register);
             self.emitter.emit_move(place, incoming);
         }
         self.emitter.func.frame.unnamed_bytes = assignment.unnamed_offset.min(0).unsigned_abs();
@@ -65,7 +63,9 @@ impl Expander<'_> {
         let (source, target) = (self.source, self.emitter.target);
         let word = target.scalar_param(Type::of(self.emitter.word_mode()), true);
         let library = Signature { params: vec![word; LIBRARY_CALL_WORDS], ..Signature::default() };
-        let called = source.all_stmts().filter_map(|stmt| if let Op::Call(call) = source[stmt].op { Some(&*source.calls[call].signature) } else { None });
+        let called = source.all_stmts().filter_map(|stmt| {
+            if let Op::Call(call) = source[stmt].op { Some(&*source.calls[call].signature) } else { None }
+        });
         let bytes = called.chain([&library]).map(|signature| target.assign_places(signature).stack_bytes).max();
         self.emitter.func.frame.outgoing_bytes = bytes.unwrap_or(0).next_multiple_of(target.stack_align().bytes());
     }
@@ -83,11 +83,15 @@ impl Expander<'_> {
         let own_results = &self.source.signature.results;
         let is_tail = call.is_tail
             && self.options.flags.optimize_sibling_calls
+            && self.module.symbols[self.source.symbol]
+                .function()
+                .is_some_and(|it| self.emitter.target.allows_sibling_calls(it))
             && !(self.usage.has_alloca || self.usage.calls_returns_twice || self.usage.has_va_start)
             && (own_results.is_empty() || *own_results == call.signature.results);
         let values = self.arguments(&data.args);
         let effects = self.source.effects(self.module, stmt);
-        let request = CallRequest { callee: values[0], signature: &call.signature, arguments: &values[1..], effects, is_tail };
+        let request =
+            CallRequest { callee: values[0], signature: &call.signature, arguments: &values[1..], effects, is_tail };
         // What follows a sibling call is emitted and then dropped, as nothing leads to it.
         for (result, x) in data.results().zip(self.emitter.call(&request).unwrap_or_default()) {
             self.define(result, x);

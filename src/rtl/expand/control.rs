@@ -49,7 +49,10 @@ impl<'a> Expander<'a> {
             } else {
                 self.exit(edge)
             };
-            Way { label, probability: if total > 0.0 { cfg.probability(edge) / total } else { 1.0 / edges.len() as f32 } }
+            Way {
+                label,
+                probability: if total > 0.0 { cfg.probability(edge) / total } else { 1.0 / edges.len() as f32 },
+            }
         };
         let ways: SmallVec<[Way; 2]> = edges.iter().map(way).collect();
         jump(self, &ways);
@@ -100,12 +103,15 @@ impl<'a> Expander<'a> {
     }
 
     pub(super) fn branch(&mut self, block: Block, condition: Value) {
-        self.with_ways(block, |this, ways| this.branch_on(condition, [ways[0].label, ways[1].label], ways[0].probability));
+        self.with_ways(block, |this, ways| {
+            this.branch_on(condition, [ways[0].label, ways[1].label], ways[0].probability)
+        });
     }
 
     fn branch_on(&mut self, condition: Value, [if_true, if_false]: [Rtx; 2], odds: f32) {
         let source = self.source;
-        let Some(stmt) = source.defining_stmt(condition).filter(|&stmt| self.usage.is_short_circuit(source, stmt)) else {
+        let Some(stmt) = source.defining_stmt(condition).filter(|&stmt| self.usage.is_short_circuit(source, stmt))
+        else {
             let test = self.condition(condition);
             self.emitter.branch(test, if_true, odds);
             return self.emitter.jump(if_false);
@@ -123,7 +129,11 @@ impl<'a> Expander<'a> {
     pub(super) fn indirect_goto(&mut self, block: Block, address: Value) {
         self.with_ways(block, |this, ways| {
             let input = (this.mode(address), this.value(address));
-            let jump = this.emitter.machine().named("indirect_jump").and_then(|code| this.emitter.try_effect(code, &[], &[input]));
+            let jump = this
+                .emitter
+                .machine()
+                .named("indirect_jump")
+                .and_then(|code| this.emitter.try_effect(code, &[], &[input]));
             if jump.is_none() {
                 this.error(msg!("this target has no computed goto"));
             }

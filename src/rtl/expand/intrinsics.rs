@@ -6,15 +6,13 @@ use crate::gimple::{Effects, Intrinsic, Stmt, Value};
 use crate::rtl::Rtx;
 use crate::support::arith::BinaryOp;
 use crate::support::mode::Mode;
+use crate::support::named::Named;
 
 impl Expander<'_> {
     pub(super) fn intrinsic(&mut self, stmt: Stmt, intrinsic: Intrinsic) {
         let data = &self.source[stmt];
         let (args, pointer) = (&data.args[..], self.emitter.pointer_mode());
-        let registers = self.emitter.target.frame_registers();
-        let stack = self.emitter.func.pool.reg(pointer, registers.stack);
-        // Only the innermost frame can be found; for the others the answer is a null pointer.
-        let is_innermost = || self.source.constant(args[0]) == Some(0);
+        let stack = self.emitter.func.pool.reg(pointer, self.emitter.target.frame_registers().stack);
         let result = match intrinsic {
             Intrinsic::Expect => Some(self.value(args[0])),
             Intrinsic::IsConstant => Some(self.emitter.int(self.source.constant(args[0]).is_some().into())),
@@ -25,13 +23,13 @@ impl Expander<'_> {
                 let saved = self.value(args[0]);
                 return self.move_stack(stack, saved);
             }
-            Intrinsic::FrameAddress => is_innermost().then(|| {
+            // Where the target cannot find a frame, the answer is a null pointer.
+            Intrinsic::FrameAddress | Intrinsic::ReturnAddress => {
                 self.emitter.func.frame.needs_frame_pointer = true;
-                let frame = self.emitter.func.pool.reg(pointer, registers.hard_frame);
-                self.emitter.copy_to_reg(pointer, frame)
-            }),
-            Intrinsic::ReturnAddress => self.return_address.filter(|_| is_innermost()),
-            Intrinsic::Prefetch => return _ = self.try_named("prefetch", args),
+                let (pattern, inputs) = (self.emitter.machine().named(intrinsic.name()), self.inputs(args));
+                pattern.and_then(|code| self.emitter.try_pattern(code, pointer, &inputs))
+            }
+            Intrinsic::Prefetch => self.try_named("prefetch", args).and(None),
             Intrinsic::Trap => {
                 if self.try_named("trap", &[]).is_none() {
                     self.emitter.library_call("abort", Effects::Any, None, &[]);
@@ -63,7 +61,12 @@ impl Expander<'_> {
         let lowered = self.emitter.binary(BinaryOp::Sub, pointer, stack, rounded);
         let lowered = self.emitter.copy_to_reg(pointer, lowered);
         self.move_stack(stack, lowered);
-        let start = self.emitter.binary_constant(BinaryOp::Add, pointer, lowered, self.emitter.func.frame.outgoing_bytes.into());
+        let start = self.emitter.binary_constant(
+            BinaryOp::Add,
+            pointer,
+            lowered,
+            self.emitter.func.frame.outgoing_bytes.into(),
+        );
         if alignment > granule { self.round_up(start, alignment) } else { start }
     }
 
@@ -84,7 +87,9 @@ impl Expander<'_> {
         let (data, builtin) = (&self.source[stmt], self.emitter.machine().builtin(id));
         let inputs = self.inputs(&data.args);
         let emitted = match data.results().next() {
-            Some(result) => self.emitter.try_pattern(builtin.pattern, self.mode(result), &inputs).map(|x| self.define(result, x)),
+            Some(result) => {
+                self.emitter.try_pattern(builtin.pattern, self.mode(result), &inputs).map(|x| self.define(result, x))
+            }
             None => self.emitter.try_effect(builtin.pattern, &[], &inputs),
         };
         if emitted.is_none() {

@@ -46,8 +46,7 @@ struct Expander<'a> {
     values: SecondaryMap<Value, Option<Lowered>>,
     /// The first RTL block of each reachable GIMPLE block.
     blocks: SecondaryMap<Block, PackedOption<Block>>,
-    /// What `__builtin_return_address` and `va_start` give, in a function that uses them.
-    return_address: Option<Rtx>,
+    /// What `va_start` gives, in a function that uses it.
     unnamed_arguments: Option<Rtx>,
     errors: Vec<Diagnostic>,
 }
@@ -71,7 +70,6 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
         frame: FrameLayout::default(),
         values: SecondaryMap::with_capacity(source.value_count()),
         blocks: SecondaryMap::with_capacity(source.cfg.block_count()),
-        return_address: None,
         unnamed_arguments: None,
         errors: Vec::new(),
     };

@@ -54,9 +54,17 @@ impl Expander<'_> {
         let mut used: Vec<Slot> = source.slots.keys().filter(|&slot| self.usage.slots.contains(slot)).collect();
         used.sort_by_key(|&slot| Reverse(source.slots[slot].size));
         let may_share = self.options.optimize() && !self.usage.calls_returns_twice && used.len() > 1;
-        let groups = if may_share { Lifetimes::of(source, &used).groups(&used) } else { used.iter().map(|&slot| vec![slot]).collect() };
+        let groups = if may_share {
+            Lifetimes::of(source, &used).groups(&used)
+        } else {
+            used.iter().map(|&slot| vec![slot]).collect()
+        };
         let limit = (self.emitter.pointer_mode().mask() >> 1) as u64;
-        if groups.iter().try_fold(0u64, |sum, group| sum.checked_add(source.slots[group[0]].size)).is_none_or(|sum| sum > limit / 2) {
+        if groups
+            .iter()
+            .try_fold(0u64, |sum, group| sum.checked_add(source.slots[group[0]].size))
+            .is_none_or(|sum| sum > limit / 2)
+        {
             self.error(msg!("total size of local objects is too large"));
         }
         // The smallest come first, so that most slots are within reach of a short offset.
@@ -156,10 +164,15 @@ impl<'a> Lifetimes<'a> {
     /// Puts each slot with the first group in which it meets no conflict.
     fn groups(&self, slots: &[Slot]) -> Vec<Vec<Slot>> {
         let position = |slot| self.positions[slot].filter(|_| !self.untraceable.contains(slot));
-        let can_share = |a, b| position(a).zip(position(b)).is_some_and(|(a, b)| !self.conflicts[a][b] && !self.conflicts[b][a]);
+        let can_share =
+            |a, b| position(a).zip(position(b)).is_some_and(|(a, b)| !self.conflicts[a][b] && !self.conflicts[b][a]);
         let mut groups: Vec<Vec<Slot>> = Vec::new();
         for &slot in slots {
-            match groups.iter_mut().take(MOST_SHARING_SLOTS).find(|group| group.iter().all(|&other| can_share(slot, other))) {
+            match groups
+                .iter_mut()
+                .take(MOST_SHARING_SLOTS)
+                .find(|group| group.iter().all(|&other| can_share(slot, other)))
+            {
                 Some(group) => group.push(slot),
                 None => groups.push(vec![slot]),
             }

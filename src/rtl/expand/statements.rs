@@ -23,7 +23,12 @@ impl Expander<'_> {
                 // As a signed number, a true `BOOL` is -1.
                 let is_signed_bool = self.source.ty(args[0]).mode == Mode::BI && !comparison.is_unsigned();
                 let comparison = if is_signed_bool { comparison.swapped() } else { comparison };
-                let test = Condition { comparison, mode: self.mode(args[0]), left: self.value(args[0]), right: self.value(args[1]) };
+                let test = Condition {
+                    comparison,
+                    mode: self.mode(args[0]),
+                    left: self.value(args[0]),
+                    right: self.value(args[1]),
+                };
                 self.define_test(data.result(), test);
             }
             Op::Checked { op, signed } => {
@@ -42,7 +47,8 @@ impl Expander<'_> {
                 self.emitter.copy_block(to, from, bytes, may_overlap);
             }
             Op::FillMemory(access) => {
-                let (to, byte, bytes) = (self.memory(Mode::BLK, args[0], access), self.value(args[1]), self.value(args[2]));
+                let (to, byte, bytes) =
+                    (self.memory(Mode::BLK, args[0], access), self.value(args[1]), self.value(args[2]));
                 self.emitter.fill_block(to, byte, bytes);
             }
             Op::Atomic(op, order) => self.atomic(stmt, op, order),
@@ -117,7 +123,9 @@ impl Expander<'_> {
             let word = self.emitter.lowpart(to, from, x);
             return self.emitter.binary_constant(BinaryOp::And, to, word, 1);
         }
-        if self.source.ty(operand).mode == Mode::BI && matches!(conversion, Conversion::SignExtend | Conversion::SignedToFloat) {
+        if self.source.ty(operand).mode == Mode::BI
+            && matches!(conversion, Conversion::SignExtend | Conversion::SignedToFloat)
+        {
             x = self.emitter.unary(UnaryOp::Neg, from, x);
             if to.is_int() && to.bits() < from.bits() {
                 self.emitter.note_extension(x, Mode::QI, true);
@@ -138,7 +146,8 @@ impl Expander<'_> {
         }
         let [a, b] = [args[0], args[1]].map(|value| self.value(value));
         let [a, b] = [a, b].map(|x| self.emitter.lowpart(word, mode, x));
-        let words = self.emitter.has_operation(BinaryOp::Mul, word).then(|| self.emitter.full_product(true, word, a, b))?;
+        let words =
+            self.emitter.has_operation(BinaryOp::Mul, word).then(|| self.emitter.full_product(true, word, a, b))?;
         Some(self.emitter.group(mode, &words))
     }
 

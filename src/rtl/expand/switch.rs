@@ -87,7 +87,9 @@ fn without_sign(cases: &[Case], mode: Mode) -> Vec<Case> {
     let wrap = 1 << mode.bits();
     let positive = cases.iter().filter(|case| case.high >= 0).map(|&case| Case { low: case.low.max(0), ..case });
     let negative = cases.iter().filter(|case| case.low < 0);
-    positive.chain(negative.map(|&case| Case { low: case.low + wrap, high: case.high.min(-1) + wrap, ..case })).collect()
+    positive
+        .chain(negative.map(|&case| Case { low: case.low + wrap, high: case.high.min(-1) + wrap, ..case }))
+        .collect()
 }
 
 impl Expander<'_> {
@@ -96,14 +98,19 @@ impl Expander<'_> {
         let mode = if narrow.bits() < word.bits() { word } else { narrow };
         let x = self.value(index);
         let is_extended = |signed| self.emitter.extended_word(narrow, x, signed).is_some();
-        let signed = mode == narrow || is_extended(true) || (!is_extended(false) && self.emitter.prefers_sign_extension(narrow));
+        let signed =
+            mode == narrow || is_extended(true) || (!is_extended(false) && self.emitter.prefers_sign_extension(narrow));
         let largest = (narrow.mask() >> u32::from(signed)) as i128;
         let mut cases = if signed { cases.to_vec() } else { without_sign(cases, narrow) };
         cases.retain(|case| case.successor != 0);
 
         let default = self.source.cfg.target(self.source.cfg.out_edges(block)[0]);
         let is_exhaustive = matches!(self.source[default].stmts[..], [only] if self.source[only].op == Op::Unreachable);
-        let range = if is_exhaustive && !cases.is_empty() { bounds(&cases) } else { (if signed { !largest } else { 0 }, largest) };
+        let range = if is_exhaustive && !cases.is_empty() {
+            bounds(&cases)
+        } else {
+            (if signed { !largest } else { 0 }, largest)
+        };
         let index = self.emitter.convert(mode, narrow, x, signed);
         let allows_tables = self.options.flags.jump_tables;
         self.with_ways(block, |this, ways| {
@@ -126,7 +133,8 @@ impl Search<'_, '_> {
     fn clusters<'c>(&self, mut cases: &'c [Case], allows_tables: bool) -> Vec<Cluster<'c>> {
         let mut sharing = vec![0.0; self.ways.len()];
         cases.iter().for_each(|case| sharing[case.successor as usize] += 1.0);
-        let probability = |case: &Case| self.ways[case.successor as usize].probability / sharing[case.successor as usize];
+        let probability =
+            |case: &Case| self.ways[case.successor as usize].probability / sharing[case.successor as usize];
         let is_word = self.mode == self.emitter.word_mode();
         let has_tables = is_word && allows_tables && self.emitter.machine().named("tablejump").is_some();
         let density = if self.emitter.for_size { ENTRIES_PER_COMPARISON_FOR_SIZE } else { ENTRIES_PER_COMPARISON };
@@ -140,8 +148,14 @@ impl Search<'_, '_> {
                 _ => (Method::Table, as_table),
             };
             let (taken, rest) = cases.split_at(length);
-            let is_first_above_zero = taken[0].low > 0 && clusters.last().is_none_or(|it: &Cluster| bounds(it.cases).1 < 0);
-            clusters.push(Cluster { method, cases: taken, is_first_above_zero, probability: taken.iter().map(probability).sum() });
+            let is_first_above_zero =
+                taken[0].low > 0 && clusters.last().is_none_or(|it: &Cluster| bounds(it.cases).1 < 0);
+            clusters.push(Cluster {
+                method,
+                cases: taken,
+                is_first_above_zero,
+                probability: taken.iter().map(probability).sum(),
+            });
             cases = rest;
         }
         clusters
@@ -151,7 +165,8 @@ impl Search<'_, '_> {
     fn search(&mut self, clusters: &[Cluster], (low, high): Bounds, missing: f32) {
         let sum = |clusters: &[Cluster]| clusters.iter().map(|it| it.probability).sum::<f32>() + f32::MIN_POSITIVE;
         let total = sum(clusters) + missing;
-        let likeliest = (0..clusters.len()).max_by(|&a, &b| clusters[a].probability.total_cmp(&clusters[b].probability));
+        let likeliest =
+            (0..clusters.len()).max_by(|&a, &b| clusters[a].probability.total_cmp(&clusters[b].probability));
         if clusters.len() <= LONGEST_CHAIN {
             let mut order: Vec<_> = clusters.iter().collect();
             order.sort_by(|a, b| b.probability.total_cmp(&a.probability));
@@ -163,7 +178,9 @@ impl Search<'_, '_> {
             return self.emitter.jump(self.ways[0].label);
         }
         // A table that takes most of the traffic is tried before any search.
-        if let Some(at) = likeliest.filter(|&at| clusters[at].method == Method::Table && clusters[at].probability > total / 2.0) {
+        if let Some(at) =
+            likeliest.filter(|&at| clusters[at].method == Method::Table && clusters[at].probability > total / 2.0)
+        {
             self.try_cluster(&clusters[at], (low, high), clusters[at].probability / total);
             let others = clusters.iter().enumerate().filter(|it| it.0 != at).map(|(_, it)| *it);
             return self.search(&others.collect::<Vec<_>>(), (low, high), missing);
@@ -188,11 +205,16 @@ impl Search<'_, '_> {
             return self.compare(cluster.cases[0], known, odds);
         }
         // Starting from zero saves the subtraction.
-        let near_zero = if cluster.method == Method::Table { low < 3 && !self.emitter.for_size } else { high < self.mode.bits().into() };
+        let near_zero = if cluster.method == Method::Table {
+            low < 3 && !self.emitter.for_size
+        } else {
+            high < self.mode.bits().into()
+        };
         if near_zero && cluster.is_first_above_zero {
             low = 0;
         }
-        let (outside, offset) = (self.emitter.new_label(), self.emitter.binary_constant(BinaryOp::Sub, self.mode, self.index, low));
+        let (outside, offset) =
+            (self.emitter.new_label(), self.emitter.binary_constant(BinaryOp::Sub, self.mode, self.index, low));
         if known.0 < low || known.1 > high {
             self.branch(Comparison::Gtu, offset, high - low, outside, 1.0 - odds);
         }
@@ -255,13 +277,16 @@ impl Search<'_, '_> {
         let table = emitter.force_reg(pointer, symbol);
         let scaled = emitter.binary_constant(BinaryOp::Shl, pointer, offset, align.log2().into());
         let address = emitter.binary(BinaryOp::Add, pointer, table, scaled);
-        let entry = emitter.func.pool.mem(entry_mode, address, MemAttrs { is_read_only: true, ..MemAttrs::aligned(align) });
+        let entry =
+            emitter.func.pool.mem(entry_mode, address, MemAttrs { is_read_only: true, ..MemAttrs::aligned(align) });
         let entry = emitter.load(entry, Some(true));
         let mut target = emitter.convert(pointer, entry_mode, entry, true);
         if machine.integer("CASE_VECTOR_PC_RELATIVE").is_some_and(|it| it != 0) {
             target = emitter.binary(BinaryOp::Add, pointer, target, table);
         }
-        let jump = machine.named("tablejump").and_then(|code| emitter.try_effect(code, &[], &[(pointer, target), (Mode::VOID, symbol)]));
+        let jump = machine
+            .named("tablejump")
+            .and_then(|code| emitter.try_effect(code, &[], &[(pointer, target), (Mode::VOID, symbol)]));
         jump.expect("a tablejump pattern cannot fail");
         Way::reach_all(emitter, reached.into_values());
     }

@@ -28,7 +28,6 @@ pub struct Usage {
     pub slots: EntitySet<Slot>,
     pub has_alloca: bool,
     pub has_va_start: bool,
-    pub reads_return_address: bool,
     pub calls_returns_twice: bool,
 }
 
@@ -44,7 +43,6 @@ impl Usage {
                 Op::EndLifetime => continue,
                 Op::Intrinsic(Intrinsic::Alloca | Intrinsic::StackRestore) => usage.has_alloca = true,
                 Op::Intrinsic(Intrinsic::VaStart) => usage.has_va_start = true,
-                Op::Intrinsic(Intrinsic::ReturnAddress) => usage.reads_return_address = true,
                 Op::Call(_) if let Some(callee) = func.callee(stmt) => {
                     usage.calls_returns_twice |= module.symbols[callee].has(FunctionFlags::RETURNS_TWICE);
                 }
@@ -60,7 +58,9 @@ impl Usage {
         matches!(func[stmt].op, Op::Binary(BinaryOp::And | BinaryOp::Or, _)) && {
             let result = func[stmt].result();
             let uses = self.values[result];
-            func.ty(result).mode == Mode::BI && uses.count == 1 && !(uses.as_value || uses.beyond_branches || uses.in_other_block)
+            func.ty(result).mode == Mode::BI
+                && uses.count == 1
+                && !(uses.as_value || uses.beyond_branches || uses.in_other_block)
         }
     }
 
@@ -90,7 +90,11 @@ impl Usage {
             uses.in_other_block |= func[definition].block != data.block;
             if let Op::Load(_) = func[definition].op {
                 let wanted = wanted_extension(func, stmt, index, emitter);
-                uses.extension = if matches!(data.op, Op::Convert(_)) { wanted.or(uses.extension) } else { uses.extension.or(wanted) };
+                uses.extension = if matches!(data.op, Op::Convert(_)) {
+                    wanted.or(uses.extension)
+                } else {
+                    uses.extension.or(wanted)
+                };
             }
         }
     }

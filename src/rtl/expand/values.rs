@@ -69,7 +69,9 @@ impl Expander<'_> {
                 let start = self.frame.address(slot);
                 self.emitter.plus_constant(start, offset)
             }
-            (None, Def::Label(label)) => self.emitter.local_symbol(label_name(self.source.symbol, label), Align::BYTE, None),
+            (None, Def::Label(label)) => {
+                self.emitter.local_symbol(label_name(self.source.symbol, label), Align::BYTE, None)
+            }
             // Any value will do for one that is undefined, or whose statement is never reached.
             (None, _) => self.emitter.constant(mode, self.source.constant(value).unwrap_or(0)),
         }
@@ -95,7 +97,7 @@ impl Expander<'_> {
 
     fn symbol(&mut self, symbol: Symbol) -> Rtx {
         let data = &self.module.symbols[symbol];
-        let is_library = matches!(self.options.position_independence, Some(PositionIndependence::Library { .. }));
+        let is_library = matches!(self.emitter.target.position_independence(), PositionIndependence::Library { .. });
         let is_defined = data.is_defined && data.linkage != Linkage::InlineOnly;
         let is_weak = data.linkage == Linkage::Weak;
         let binds_locally = data.is_local()
@@ -119,7 +121,9 @@ impl Expander<'_> {
         let tag = if self.frame.has_shared_space { AliasTag::ANY } else { tag };
         let object = self.object_of(pointer);
         let (base, is_read_only, placement) = match self.source.def(object) {
-            Def::Slot { slot, offset } => (MemBase::Slot(self.frame.owner(slot)), false, self.frame.align(slot).at_offset(offset)),
+            Def::Slot { slot, offset } => {
+                (MemBase::Slot(self.frame.owner(slot)), false, self.frame.align(slot).at_offset(offset))
+            }
             Def::Symbol { symbol, offset } => {
                 let data = &self.module.symbols[symbol];
                 let is_read_only = !is_volatile && data.variable().is_some_and(|it| it.is_read_only);
@@ -137,7 +141,9 @@ impl Expander<'_> {
 
     fn object_of(&self, pointer: Value) -> Value {
         let source = self.source;
-        let base_of = |&it: &Value| source.defining_stmt(it).filter(|&stmt| source[stmt].op == Op::PointerAdd).map(|stmt| source[stmt].args[0]);
+        let base_of = |&it: &Value| {
+            source.defining_stmt(it).filter(|&stmt| source[stmt].op == Op::PointerAdd).map(|stmt| source[stmt].args[0])
+        };
         std::iter::successors(Some(pointer), base_of).take(LONGEST_BASE_SEARCH).last().unwrap_or(pointer)
     }
 }

@@ -11,6 +11,7 @@ mod split;
 use crate::pipeline::Pass;
 
 pub const PASSES: &[Pass] = &[
+    Pass::Expand(super::expand::expand),
     Pass::Rtl(&combine::Combine),
     Pass::Rtl(&cse::Cse),
     Pass::Rtl(&dce::Dce),
