@@ -9,18 +9,6 @@ from pathlib import Path
 
 from jobs import HERE, PEERS, Job, run
 
-# The harness prepares inputs and checks results outside the measured stretch.
-UNMEASURED = {
-    "main",
-    "digest",
-    "make_inputs",
-    "_start",
-    "_cstart",
-    "vfprintf",
-    "__d_vfprintf",
-    "sprintf",
-    "__file_str_put",
-}
 LISTED_FUNCTIONS = 25
 
 
@@ -33,7 +21,7 @@ class Instruction:
 
 
 def profile(job: Job) -> list[Instruction]:
-    """Every instruction of the linked program, with how often it ran."""
+    """Every instruction of the linked program, with how often it ran while the harness was measuring."""
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         run(["cc", "-O2", "-shared", "-fPIC", HERE / "block-counts.c", "-o", work / "plugin.so"])
@@ -45,7 +33,7 @@ def profile(job: Job) -> list[Instruction]:
         if (start := positions.get(int(address, 16))) is not None:
             for instruction in instructions[start : start + int(length)]:
                 instruction.runs += int(runs)
-    return [instruction for instruction in instructions if instruction.function not in UNMEASURED]
+    return instructions
 
 
 def disassemble(executable: Path) -> list[Instruction]:
