@@ -19,7 +19,7 @@ static IGNORED: &str = "
     -fschedule-fusion -fsel-sched-* -fselective-scheduling* -fshrink-wrap-separate -fsigned-bitfields
     -fsplit-ivs-in-unroller -fsplit-loops -fsplit-paths -fsplit-wide-types* -fssa-backprop -fstack-reuse=*
     -fstdarg-opt -fstrict-flex-arrays* -fstrict-volatile-bitfields -ftoplevel-reorder -ftracer
-    -ftrack-macro-expansion* -ftree-* -funit-at-a-time -funroll-all-loops -funwind-tables -fuse-linker-plugin
+    -ftrack-macro-expansion -ftree-* -funit-at-a-time -funroll-all-loops -funwind-tables -fuse-linker-plugin
     -fvar-tracking* -fvariable-expansion-in-unroller -fvect-cost-model* -fverbose-asm -fversion-loops-for-strides
     -fdiagnostics-show-option -fshow-column -ftls-model=* -fweb -fwhole-program -fworking-directory -fdiagnostics-format=text -fzero-call-used-regs=skip
     -fcf-protection=none -ftrivial-auto-var-init=uninitialized

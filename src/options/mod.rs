@@ -205,6 +205,8 @@ pub struct PreprocessorOptions {
     pub keep_comments: bool,
     /// `-H`.
     pub print_includes: bool,
+    /// `-ftrack-macro-expansion=0`: messages point at the use of a macro, never into its body.
+    pub hide_expansions: bool,
     /// `-dI`.
     pub keep_includes: bool,
     /// `-fmacro-prefix-map=OLD=NEW`, in order.

@@ -134,6 +134,7 @@ flags! {
         "-dM" "With -E, write only the macro definitions" => o.preprocessor.macro_dump = Some(MacroDump::Only);
         "-dD" "With -E, keep the macro definitions" => o.preprocessor.macro_dump = Some(MacroDump::WithText);
         "-dU" "With -E, show the macros that are used or tested" => o.preprocessor.macro_dump = Some(MacroDump::Used);
+        "-ftrack-macro-expansion=" [Joined "LEVEL"] "At level 0, report faults where a macro is used" => o.preprocessor.hide_expansions = value.parse::<u8>().ok()? == 0;
         "-dI" "With -E, keep the #include directives" => o.preprocessor.keep_includes = true;
         "-fmacro-prefix-map=" [Joined "OLD=NEW"] "Write NEW for OLD at the start of __FILE__" => o.preprocessor.prefix_maps.push(prefix_map(value)?);
         "-ffile-prefix-map=" [Joined "OLD=NEW"] "Same as -fmacro-prefix-map" => o.preprocessor.prefix_maps.push(prefix_map(value)?);

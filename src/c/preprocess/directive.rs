@@ -54,6 +54,7 @@ impl Preprocessor<'_> {
     /// Carries out the directive that `hash` starts, and passes over any text that it says to skip.
     pub(super) fn directives(&mut self, hash: Token) {
         let outer = (self.outermost, self.expansion_work, std::mem::take(&mut self.carried_flags));
+        self.last_directive = hash.location;
         self.directive(hash);
         while self.skipping && !self.stopped && self.file.lexer.skip_to_directive(self.diagnostics) {
             let hash = self.lex();

@@ -166,7 +166,7 @@ impl Preprocessor<'_> {
             MacroKind::Function | MacroKind::Variadic => return false,
         }
         let body = self.macros[id].body.clone();
-        if !body.is_empty() {
+        if !body.is_empty() && !self.options.hide_expansions {
             let [first, last] = [body.start, body.end - 1].map(|index| self.bodies[index].token.location);
             let here = self.sources.add_expansion(first, last.offset_from(first) as u32 + 1, name.location);
             invocation.body = here.map(|here| (first, here));
@@ -204,7 +204,7 @@ impl Preprocessor<'_> {
 
     /// Reads up to the `)` that closes a use of `id`. False after an error.
     fn read_arguments(&mut self, id: MacroId, invocation: &mut Invocation) -> bool {
-        let wanted = self.macros[id].parameters.len();
+        let (wanted, earlier_directive) = (self.macros[id].parameters.len(), self.last_directive);
         let (mut depth, mut start) = (0usize, 0);
         invocation.tokens = self.spare_buffers.pop().unwrap_or_default();
         loop {
@@ -215,6 +215,9 @@ impl Preprocessor<'_> {
                 invocation.arguments.push(Argument { written: start..invocation.tokens.len(), expanded: None });
                 start = invocation.tokens.len();
                 if closes {
+                    if self.last_directive != earlier_directive {
+                        self.pedantic(self.last_directive, msg!("a directive within macro arguments is not portable"));
+                    }
                     return self.check_argument_count(id, invocation, token.location);
                 }
                 continue;
@@ -403,9 +406,10 @@ impl Preprocessor<'_> {
             [token] if token.spelling(self.interner).len() == length => return Some(Token { flags, ..token }),
             _ if self.syntax.assembler => {}
             _ => {
+                let location = if self.options.hide_expansions { used_at } else { left.location };
                 let [left, right] = [left, right].map(|token| self.text(token));
                 let message = msg!("pasting '{0}' and '{1}' does not give a valid preprocessing token", left, right);
-                self.error(self.sources.expansion_point(used_at), message);
+                self.error(location, message);
             }
         }
         None

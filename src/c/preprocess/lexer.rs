@@ -41,7 +41,7 @@ pub struct Lexer {
     flags: TokenFlags,
     /// While set, the end of the line reads as `Eof`.
     pub in_directive: bool,
-    warned_of_line_comment: bool,
+    reported_line_comment: bool,
 }
 
 const LONGEST_RAW_DELIMITER: usize = 16;
@@ -197,7 +197,7 @@ impl Lexer {
             removed: 0,
             flags: TokenFlags::STARTS_LINE,
             in_directive: false,
-            warned_of_line_comment: false,
+            reported_line_comment: false,
         }
     }
 
@@ -244,8 +244,8 @@ impl Lexer {
         let rest = self.rest();
         if rest[1] == b'/' {
             self.at += line_length(rest);
-            if !self.syntax.line_comments && !std::mem::replace(&mut self.warned_of_line_comment, true) {
-                diagnostics.pedwarn(None, location, msg!("C++ style comments are not allowed in ISO C90"));
+            if !self.syntax.line_comments && !std::mem::replace(&mut self.reported_line_comment, true) {
+                diagnostics.error(location, msg!("C++ style comments are not allowed in ISO C90"));
             }
             let removed = self.removed;
             self.pass_edits(true, diagnostics);

@@ -121,6 +121,7 @@ struct Preprocessor<'a> {
     main_file_start: Location,
     /// Inside a conditional group that is not taken.
     skipping: bool,
+    last_directive: Location,
 
     names: SecondaryMap<Symbol, Name>,
     macros: PrimaryMap<MacroId, Macro>,
@@ -202,6 +203,7 @@ impl<'a> Preprocessor<'a> {
             main_file_name: String::new(),
             main_file_start: Location::UNKNOWN,
             skipping: false,
+            last_directive: Location::UNKNOWN,
             names: SecondaryMap::new(),
             macros: PrimaryMap::new(),
             bodies: Vec::new(),
