@@ -50,6 +50,7 @@ impl Machine {
         faults.extend(
             tests.iter().filter(|it| it.formula.location >= start).filter_map(|it| self.compiled_test(it).err()),
         );
+        faults.extend(self.checked_pipeline_model().err());
         let is_thorough = start == Location::UNKNOWN;
         for code in self.codes().filter(|&code| is_thorough || self.pattern(code).is_from_overlay()) {
             faults.extend(self.check_pattern(code, is_thorough).into_iter().filter_map(Result::err));

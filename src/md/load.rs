@@ -16,6 +16,7 @@ use super::iterators::IteratorKind;
 use super::output::Modifier;
 use super::pattern::Parts;
 use super::predicates::Standard;
+use super::reservations;
 use super::sexpr::Node;
 use super::template::TemplateReader;
 use crate::diagnostics::msg;
@@ -187,6 +188,7 @@ impl Machine {
                     (form.name("a letter")?, form.text("a summary")?, form.text("a C block")?.clone());
                 self.modifiers.push(Modifier { letter: letter.chars().next(), body, compiled: OnceLock::new() });
             }
+            head if reservations::FORMS.contains(&head) => return Ok(()),
             head if LATER_FORMS.contains(&head) || !Parts::kinds_of(head).is_empty() => return Ok(()),
             head @ ("define_extension" | "define_core") => {
                 return Err(fault(
@@ -309,6 +311,7 @@ impl Machine {
             crate::support::mode::Mode::from_bits(self.pointer_and_word_modes[1]).bits().into(),
             Type::INT,
         ));
+        self.define_reservation_attribute(forms)?;
         (self.length_attribute, self.cost_attribute) = (self.attribute_id("length"), self.attribute_id("cost"));
         let named = |heads: &[&str]| -> Vec<&Node> {
             forms

@@ -31,6 +31,7 @@ mod pattern;
 mod predicates;
 mod recognize;
 mod registers;
+mod reservations;
 pub mod sexpr;
 mod subst;
 mod template;
@@ -54,6 +55,7 @@ pub use output::Placement;
 pub use pattern::Pattern;
 pub use recognize::Recognized;
 pub use registers::{Bank, Registers};
+pub use reservations::PipelineModel;
 pub use template::Operand;
 
 use crate::rtl::{Code, InsnCode};
@@ -100,6 +102,7 @@ pub struct Machine {
     length_attribute: Option<AttributeId>,
     cost_attribute: Option<AttributeId>,
     has_address_costs: bool,
+    pipeline_model: OnceLock<PipelineModel>,
 }
 
 impl Machine {

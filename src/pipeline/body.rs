@@ -1,6 +1,7 @@
 //! The few things that the manager does to a function between passes, for either IR.
 
 use super::{PassContext, Todo};
+use crate::support::cfg::{Block, Cfg};
 use crate::{gimple, rtl};
 
 pub trait Body {
@@ -14,6 +15,11 @@ pub trait Body {
     fn verify(&mut self, cx: &PassContext) -> Result<(), String>;
 
     fn print(&self, cx: &PassContext) -> String;
+
+    fn cfg(&self) -> &Cfg;
+
+    /// One line for each statement or insn.
+    fn block_lines(&self, cx: &PassContext, block: Block) -> Vec<String>;
 
     /// Panics if the IR is found to be invalid.
     fn run_todo(&mut self, cx: &mut PassContext, todo: Todo) {
@@ -49,6 +55,14 @@ impl Body for gimple::Function {
     fn print(&self, cx: &PassContext) -> String {
         gimple::text::function(cx.module, self).to_string()
     }
+
+    fn cfg(&self) -> &Cfg {
+        &self.cfg
+    }
+
+    fn block_lines(&self, cx: &PassContext, block: Block) -> Vec<String> {
+        self.stmts_in(block).map(|stmt| gimple::text::statement(cx.module, self, stmt).to_string()).collect()
+    }
 }
 
 impl Body for rtl::Function {
@@ -70,6 +84,19 @@ impl Body for rtl::Function {
 
     fn print(&self, cx: &PassContext) -> String {
         rtl::text::print_function(cx.target.machine(), &cx.module.symbols[self.symbol].name, self)
+    }
+
+    fn cfg(&self) -> &Cfg {
+        &self.cfg
+    }
+
+    fn block_lines(&self, cx: &PassContext, block: Block) -> Vec<String> {
+        let phis = self[block].phis.iter().map(|phi| format!("{} = phi {:?}", phi.result, phi.args));
+        let patterns = self[block]
+            .insns
+            .iter()
+            .map(|&insn| rtl::text::expression(cx.target.machine(), &self.pool, self[insn].pattern));
+        phis.chain(patterns.map(|pattern| pattern.to_string())).collect()
     }
 }
 

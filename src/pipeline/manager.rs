@@ -6,6 +6,7 @@
 use super::body::print_declarations;
 use super::counters::DebugCounters;
 use super::pass::{Environment, IpaContext, IpaPass, Pass, PassContext, Properties, Todo};
+use super::reports::DumpPart;
 use super::run::Run;
 use super::tree::{Node, Pipeline};
 use super::{order, reports, workers};
@@ -39,7 +40,7 @@ pub struct Manager<'a> {
     /// What holds for every function.
     properties: Properties,
     /// The text of each dump by node: what comes first, then each function's part.
-    dumps: BTreeMap<usize, (String, BTreeMap<Symbol, String>)>,
+    dumps: BTreeMap<usize, (String, BTreeMap<Symbol, DumpPart>)>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -211,7 +212,7 @@ impl<'a> Manager<'a> {
             self.properties = common;
         }
         let merge =
-            |(symbol, result, _, dumps, diagnostics): (_, std::thread::Result<R>, _, Vec<(usize, String)>, _)| {
+            |(symbol, result, _, dumps, diagnostics): (_, std::thread::Result<R>, _, Vec<(usize, DumpPart)>, _)| {
                 self.diagnostics.extend::<Vec<_>>(diagnostics);
                 for (node, text) in dumps {
                     let (_, functions) = self
@@ -234,11 +235,12 @@ impl<'a> Manager<'a> {
         if options.flags.time_report {
             let _ = reports::report_times(self.pipeline, &self.instances, log);
         }
-        for (index, (mut text, functions)) in std::mem::take(&mut self.dumps) {
-            text.extend(functions.into_values());
-            let file = self.instances[index].dump.and_then(|request| request.file.as_ref());
+        for (index, (heading, functions)) in std::mem::take(&mut self.dumps) {
+            let (Some(request), (node, _)) = (self.instances[index].dump, self.pipeline.nodes()[index]) else {
+                continue;
+            };
             self.diagnostics
-                .extend(reports::write_dump(options, self.pipeline.nodes()[index].0, file, &text, log).err());
+                .extend(reports::write_dump(options, node, request, heading, functions.into_values(), log).err());
         }
     }
 }

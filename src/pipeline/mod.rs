@@ -4,6 +4,7 @@
 
 mod body;
 mod counters;
+mod graph;
 mod groups;
 mod input;
 mod manager;

@@ -2,12 +2,12 @@
 
 use super::manager::Instance;
 use super::tree::{Node, Pipeline};
-use crate::diagnostics::{Diagnostic, Message, msg};
-use crate::options::{Options, PassFamily};
+use crate::diagnostics::{Diagnostic, msg};
+use crate::options::{DumpRequest, Options, PassFamily};
 use crate::support::source::Location;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::atomic::Ordering;
 
 pub fn list_passes(pipeline: &Pipeline, instances: &[Instance], log: &mut dyn Write) -> io::Result<()> {
@@ -34,27 +34,38 @@ pub fn report_times(pipeline: &Pipeline, instances: &[Instance], log: &mut dyn W
     })
 }
 
+/// One function's part of a dump.
+pub struct DumpPart {
+    pub text: String,
+    pub graph: String,
+}
+
 /// Writes the dump of one pass to its file, or to the one that its flag named.
 pub fn write_dump(
     options: &Options,
     node: &Node,
-    file: Option<&PathBuf>,
-    text: &str,
+    request: &DumpRequest,
+    heading: String,
+    parts: impl Iterator<Item = DumpPart>,
     log: &mut dyn Write,
 ) -> Result<(), Diagnostic> {
-    let path = file.cloned().unwrap_or_else(|| {
-        let letter = match node.pass.family() {
-            PassFamily::Tree => 't',
-            PassFamily::Ipa => 'i',
-            PassFamily::Rtl => 'r',
-        };
-        options.dumps.base.with_added_extension(format!("{:03}{letter}.{}", node.index + 1, node.name))
-    });
-    let written = match path.to_str() {
-        Some("stdout" | "-") => io::stdout().write_all(text.as_bytes()),
-        Some("stderr") => log.write_all(text.as_bytes()),
-        _ => std::fs::write(&path, text),
+    let letter = match node.pass.family() {
+        PassFamily::Tree => 't',
+        PassFamily::Ipa => 'i',
+        PassFamily::Rtl => 'r',
     };
-    let failure = |cause| -> Message { msg!("could not write dump file '{0}': {1}", path.display(), cause) };
-    written.map_err(|cause| Diagnostic::error(Location::UNKNOWN, failure(cause)))
+    let usual = options.dumps.base.with_added_extension(format!("{:03}{letter}.{}", node.index + 1, node.name));
+    let (text, graphs): (String, String) = parts.map(|part| (part.text, part.graph)).unzip();
+    let mut write = |path: &Path, text: String| {
+        let written = match path.to_str() {
+            Some("stdout" | "-") => io::stdout().write_all(text.as_bytes()),
+            Some("stderr") => log.write_all(text.as_bytes()),
+            _ => std::fs::write(path, text),
+        };
+        written.map_err(|cause| {
+            Diagnostic::error(Location::UNKNOWN, msg!("could not write dump file '{0}': {1}", path.display(), cause))
+        })
+    };
+    write(request.file.as_ref().unwrap_or(&usual), heading + &text)?;
+    if request.graph { write(&usual.with_added_extension("dot"), format!("digraph {{\n{graphs}}}\n")) } else { Ok(()) }
 }

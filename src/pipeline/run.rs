@@ -4,8 +4,10 @@
 //! run the finish TODOs, verify and dump.
 
 use super::body::Body;
+use super::graph;
 use super::manager::{Manager, has_errors};
 use super::pass::{FunctionPass, Pass, PassContext, Properties, Todo};
+use super::reports::DumpPart;
 use super::tree::Node;
 use crate::diagnostics::{Diagnostic, Severity, msg};
 use crate::gimple::{self, Symbol};
@@ -20,7 +22,7 @@ pub struct Run<'a> {
     pub symbol: Symbol,
     pub properties: Properties,
     /// Text for the dump of the node with this index.
-    pub dumps: Vec<(usize, String)>,
+    pub dumps: Vec<(usize, DumpPart)>,
     /// The index of the node that ran last.
     pub current: Option<usize>,
 }
@@ -129,10 +131,12 @@ impl Run<'_> {
         });
         self.assume(node);
         // The dump comes first, since an invalid function is the one that somebody wants to see.
-        if dump.is_some() {
+        if let Some(dump) = dump {
             let after = func.print(&self.cx);
             let text = before.map(|before| TextDiff::from_lines(&before, &after).unified_diff().to_string());
-            self.dumps.push((node.index, self.cx.details.take().unwrap_or_default() + &text.unwrap_or(after)));
+            let text = self.cx.details.take().unwrap_or_default() + &text.unwrap_or(after);
+            let graph = if dump.graph { graph::cluster(&self.cx, func) } else { String::new() };
+            self.dumps.push((node.index, DumpPart { text, graph }));
         }
         if (todo.contains(Todo::VERIFY) || self.cx.options.flags.checking) && !has_errors(&self.cx.diagnostics) {
             func.run_todo(&mut self.cx, Todo::VERIFY);

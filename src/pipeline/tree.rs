@@ -3,7 +3,7 @@
 use super::body::print_declarations;
 use super::pass::{Pass, PassInfo};
 use super::syntax::Directive;
-use crate::diagnostics::{Diagnostic, Message, msg};
+use crate::diagnostics::{Diagnostic, msg};
 use crate::gimple::Module;
 use crate::options::PassFamily;
 use crate::support::source::Location;
@@ -147,7 +147,7 @@ fn spells(word: &str, pass: Pass) -> bool {
 }
 
 fn unexpected(directive: &Directive) -> Diagnostic {
-    let message: Message = msg!("'{0} ({1})' is not valid here", directive.name, directive.arguments.join(", "));
+    let message = msg!("'{0} ({1})' is not valid here", directive.name, directive.arguments.join(", "));
     Diagnostic::error(directive.location, message)
 }
 
