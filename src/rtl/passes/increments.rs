@@ -76,7 +76,10 @@ impl Uses {
                 });
             }
             for phi in &func[block].phis {
-                phi.args.iter().zip(func.cfg.predecessors(block)).for_each(|(&arg, from)| note(arg, (from, usize::MAX)));
+                phi.args
+                    .iter()
+                    .zip(func.cfg.predecessors(block))
+                    .for_each(|(&arg, from)| note(arg, (from, usize::MAX)));
             }
         }
         Self { places, copies: Vec::new() }
@@ -122,7 +125,10 @@ impl Step {
         let rebase = |position| {
             let insn = self.insn(func, position);
             let is_movable = matches!(func[insn].kind, InsnKind::Plain);
-            let pattern = func.pool.substitute(func[insn].pattern, &|reg| (reg == self.pointer).then_some(previous)).filter(|_| is_movable)?;
+            let pattern = func
+                .pool
+                .substitute(func[insn].pattern, &|reg| (reg == self.pointer).then_some(previous))
+                .filter(|_| is_movable)?;
             let choice = selector.choose(func, pattern).filter(|choice| choice.cost <= selector.cost(func, insn))?;
             Some((position, choice))
         };
@@ -143,10 +149,18 @@ impl Step {
         let candidates = [(before, self.pointer, 0), (after, self.next, self.amount)];
         let step = self.insn(func, self.position);
         for (position, base, bias) in candidates {
-            let Some(position) = position.filter(|&at| uses.in_block(base, self.block).filter(|&other| other == at).count() == 1) else { continue };
+            let Some(position) =
+                position.filter(|&at| uses.in_block(base, self.block).filter(|&other| other == at).count() == 1)
+            else {
+                continue;
+            };
             let access = self.insn(func, position);
             let budget = selector.cost(func, access) + selector.cost(func, step);
-            let Some(choice) = self.with_auto_increment(selector, func, access, base, bias).filter(|choice| choice.cost < budget) else { continue };
+            let Some(choice) =
+                self.with_auto_increment(selector, func, access, base, bias).filter(|choice| choice.cost < budget)
+            else {
+                continue;
+            };
             let copy = func.pool.set(func.pseudo(self.next).rtx, func.pseudo(self.pointer).rtx);
             func.remove(step);
             let copy = func.new_insn(InsnData::new(InsnKind::Plain, copy, func[step].origin));
@@ -158,7 +172,14 @@ impl Step {
     }
 
     /// `access` with its address through `base`, which is `bias` past the pointer, replaced by one that steps `next`.
-    fn with_auto_increment(self, selector: Selector, func: &mut Function, access: Insn, base: Reg, bias: i64) -> Option<Choice> {
+    fn with_auto_increment(
+        self,
+        selector: Selector,
+        func: &mut Function,
+        access: Insn,
+        base: Reg,
+        bias: i64,
+    ) -> Option<Choice> {
         let (pool, next, mut found) = (&func.pool, func.pseudo(self.next).rtx, None);
         pool.visit_mems(func[access].pattern, &mut |mem, _| {
             let (register, offset) = pool.split_offset(pool.operand(mem, 0));

@@ -3,9 +3,11 @@
 mod combine;
 mod cse;
 mod dce;
+mod increments;
 mod invariants;
 mod peephole;
 mod ree;
+mod schedule;
 mod split;
 
 use crate::pipeline::Pass;
@@ -15,6 +17,9 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&combine::Combine),
     Pass::Rtl(&cse::Cse),
     Pass::Rtl(&dce::Dce),
+    Pass::Rtl(&increments::Increments),
+    Pass::Rtl(&schedule::Schedule { after_allocation: false }),
+    Pass::Rtl(&schedule::Schedule { after_allocation: true }),
     Pass::Rtl(&invariants::Invariants),
     Pass::Rtl(&ree::Ree { early: true }),
     Pass::Rtl(&ree::Ree { early: false }),

@@ -61,11 +61,15 @@ impl<'a> Dependences<'a> {
         let mut is_pinned = false;
         pool.visit_regs(pattern, &mut |reg, _, role| {
             // Before allocation, moving a use of a hard register would keep it from other values for longer.
-            let is_allocatable = func.stage == Stage::Pseudos && reg.is_hard() && !self.machine.registers().fixed.contains(reg);
+            let is_allocatable =
+                func.stage == Stage::Pseudos && reg.is_hard() && !self.machine.registers().fixed.contains(reg);
             let is_frame = reg == frame.stack || (reg == frame.hard_frame && func.frame.needs_frame_pointer);
             is_pinned |= is_allocatable || (is_frame && role != Role::Use);
         });
-        matches!(func[insn].kind, InsnKind::Plain) && !matches!(pool.code(pattern), Code::Use | Code::Clobber) && !is_pinned && !is_barrier(pool, pattern)
+        matches!(func[insn].kind, InsnKind::Plain)
+            && !matches!(pool.code(pattern), Code::Use | Code::Clobber)
+            && !is_pinned
+            && !is_barrier(pool, pattern)
     }
 
     /// `next` is the insn after the region, which waits for whatever it reads.
@@ -74,7 +78,10 @@ impl<'a> Dependences<'a> {
         let mut graph = Graph { nodes: Vec::with_capacity(region.len()) };
         let mut accesses = Vec::new();
         for (index, &insn) in (0..).zip(region) {
-            let reservation = self.machine.recognize_insn(func, insn).and_then(|code| self.machine.reservation(func, code, func[insn].pattern));
+            let reservation = self
+                .machine
+                .recognize_insn(func, insn)
+                .and_then(|code| self.machine.reservation(func, code, func[insn].pattern));
             graph.nodes.push(Node { reservation, ..Node::default() });
             self.order_memory(&func.pool, func[insn].pattern, index, &mut accesses, &mut graph);
             self.order_registers(&func.pool, func[insn].pattern, index, &mut graph);
@@ -88,7 +95,11 @@ impl<'a> Dependences<'a> {
         for index in (0..region.len()).rev() {
             let node = &graph.nodes[index];
             let own = node.priority + model.latency(node.reservation, None);
-            graph.nodes[index].priority = node.successors.iter().map(|&(to, latency)| graph.nodes[to as usize].priority + latency).fold(own, u32::max);
+            graph.nodes[index].priority = node
+                .successors
+                .iter()
+                .map(|&(to, latency)| graph.nodes[to as usize].priority + latency)
+                .fold(own, u32::max);
         }
         graph
     }
@@ -162,14 +173,18 @@ impl Access {
             (MemBase::Symbol(_), MemBase::Symbol(_)) => false,
             (a, b) => a != b,
         };
-        let is_beside = self.address.zip(other.address).is_some_and(|((a, a_writer, a_offset), (b, b_writer, b_offset))| {
-            (a, a_writer) == (b, b_writer) && (a_offset.saturating_add(self.bytes) <= b_offset || b_offset.saturating_add(other.bytes) <= a_offset)
-        });
+        let is_beside =
+            self.address.zip(other.address).is_some_and(|((a, a_writer, a_offset), (b, b_writer, b_offset))| {
+                (a, a_writer) == (b, b_writer)
+                    && (a_offset.saturating_add(self.bytes) <= b_offset
+                        || b_offset.saturating_add(other.bytes) <= a_offset)
+            });
         (self.is_write || other.is_write) && !a.is_read_only && !b.is_read_only && !is_elsewhere && !is_beside
     }
 }
 
 fn is_barrier(pool: &Pool, x: Rtx) -> bool {
     pool.has_side_effects(x)
-        && (matches!(pool.code(x), Code::UnspecVolatile | Code::TrapIf) || pool.operands(x).iter().any(|&operand| is_barrier(pool, operand)))
+        && (matches!(pool.code(x), Code::UnspecVolatile | Code::TrapIf)
+            || pool.operands(x).iter().any(|&operand| is_barrier(pool, operand)))
 }

@@ -41,7 +41,8 @@ impl FunctionPass<Function> for Schedule {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let (machine, loops) = (cx.target.machine(), func.cfg.loops());
-        let is_chosen = |&block: &Block| self.after_allocation || loops.innermost(block).is_some_and(|it| loops.is_innermost(it));
+        let is_chosen =
+            |&block: &Block| self.after_allocation || loops.innermost(block).is_some_and(|it| loops.is_innermost(it));
         let blocks: Vec<_> = func.cfg.blocks().filter(is_chosen).filter(|&block| func[block].insns.len() > 2).collect();
         if blocks.is_empty() || machine.pipeline_model().reservations.is_empty() {
             return Todo::NONE;
@@ -52,7 +53,11 @@ impl FunctionPass<Function> for Schedule {
             let mut insns = std::mem::take(&mut func[block].insns);
             let mut start = 0;
             while start < insns.len() {
-                let length = insns[start..].iter().take(LONGEST_REGION).take_while(|&&insn| dependences.can_move(func, insn)).count();
+                let length = insns[start..]
+                    .iter()
+                    .take(LONGEST_REGION)
+                    .take_while(|&&insn| dependences.can_move(func, insn))
+                    .count();
                 let (region, next) = insns[start..].split_at_mut(length);
                 if length > 1 && cx.allows("schedule") {
                     let graph = dependences.graph(func, region, next.first().copied());
@@ -66,18 +71,27 @@ impl FunctionPass<Function> for Schedule {
     }
 }
 
-fn schedule_region(cx: &mut PassContext, func: &Function, graph: &Graph, region: &mut [Insn], mut pressure: Option<(&mut Pressure, Block)>) {
+fn schedule_region(
+    cx: &mut PassContext,
+    func: &Function,
+    graph: &Graph,
+    region: &mut [Insn],
+    mut pressure: Option<(&mut Pressure, Block)>,
+) {
     let machine: &Machine = cx.target.machine();
     let model = machine.pipeline_model();
     for lookahead in LOOKAHEADS {
         let issues = list_schedule(model, graph, lookahead);
         let order: Vec<_> = issues.iter().map(|&(node, _)| region[node]).collect();
-        if order != region && pressure.as_mut().is_some_and(|(pressure, block)| !pressure.allows(func, *block, region, &order)) {
+        if order != region
+            && pressure.as_mut().is_some_and(|(pressure, block)| !pressure.allows(func, *block, region, &order))
+        {
             continue;
         }
         if cx.wants_details() {
             for &(node, cycle) in &issues {
-                let name = graph.nodes[node].reservation.map_or("no reservation", |index| &model.reservations[index].name);
+                let name =
+                    graph.nodes[node].reservation.map_or("no reservation", |index| &model.reservations[index].name);
                 cx.detail(format_args!("cycle {cycle:3}: {} ({name})", region[node]));
             }
             cx.detail(format_args!(" "));
@@ -96,8 +110,16 @@ fn list_schedule(model: &PipelineModel, graph: &Graph, lookahead: usize) -> Vec<
     let (mut cycle, mut issued) = (0, 0);
     while !pending.is_empty() {
         let ways = |node: usize| nodes[node].reservation.map(|index| &model.reservations[index].ways[..]);
-        let is_ready = |node: usize| waiting_for[node] == 0 && earliest[node] <= cycle && ways(node).is_none_or(|ways| units.free_way(ways).is_some());
-        let ready = pending.iter().take(lookahead).enumerate().filter(|&(_, &node)| issued < model.issue_rate && is_ready(node));
+        let is_ready = |node: usize| {
+            waiting_for[node] == 0
+                && earliest[node] <= cycle
+                && ways(node).is_none_or(|ways| units.free_way(ways).is_some())
+        };
+        let ready = pending
+            .iter()
+            .take(lookahead)
+            .enumerate()
+            .filter(|&(_, &node)| issued < model.issue_rate && is_ready(node));
         let Some((position, _)) = ready.min_by_key(|&(_, &node)| std::cmp::Reverse(nodes[node].priority)) else {
             units.0.pop_front();
             (cycle, issued) = (cycle + 1, 0);

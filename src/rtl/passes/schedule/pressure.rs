@@ -43,7 +43,9 @@ impl Pressure {
             for &block in loops.blocks(it) {
                 for &insn in &func[block].insns {
                     func[insn].visit_regs(&func.pool, &mut |reg, _, _| {
-                        if reg.is_pseudo() && (ssa[reg].block != block || !matches!(ssa[reg].definition, Definition::Insn(_))) {
+                        if reg.is_pseudo()
+                            && (ssa[reg].block != block || !matches!(ssa[reg].definition, Definition::Insn(_)))
+                        {
                             lasting.insert(reg);
                         }
                     });
@@ -51,7 +53,8 @@ impl Pressure {
             }
             // Around a call, a loop that uses more registers has more to save.
             let has_call = insns().any(|insn| insn.call().is_some());
-            spare[it] = [registers.general, others].map(|bank| (bank - registers.fixed).len() as i32 / (1 + i32::from(has_call)) - MARGIN);
+            spare[it] = [registers.general, others]
+                .map(|bank| (bank - registers.fixed).len() as i32 / (1 + i32::from(has_call)) - MARGIN);
             lasting.into_iter().for_each(|reg| spare[it][kind(func, reg)] -= 1);
         }
         Self { ssa, loops, spare, uses_seen: SecondaryMap::new() }
