@@ -21,18 +21,20 @@ pub struct Builder<'a> {
     pub origin: Origin,
     /// How many of the block's statements stay after the new ones.
     following: usize,
+    /// How many foldings are under way, each building the result of the one before.
+    pub(super) depth: u32,
 }
 
 impl<'a> Builder<'a> {
     /// Appends to a block that has no terminator yet.
     pub fn at_end(cx: FoldContext<'a>, func: &'a mut Function, block: Block, origin: Origin) -> Self {
-        Self { cx, func, block, origin, following: 0 }
+        Self { cx, func, block, origin, following: 0, depth: 0 }
     }
 
     /// Inserts before the block's statement number `index`, and takes that statement's origin.
     pub fn before(cx: FoldContext<'a>, func: &'a mut Function, block: Block, index: usize) -> Self {
         let stmts = &func[block].stmts;
-        Self { cx, block, origin: func[stmts[index]].origin, following: stmts.len() - index, func }
+        Self { cx, block, origin: func[stmts[index]].origin, following: stmts.len() - index, depth: 0, func }
     }
 
     pub fn before_terminator(cx: FoldContext<'a>, func: &'a mut Function, block: Block) -> Self {

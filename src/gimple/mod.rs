@@ -4,12 +4,18 @@
 //! where it can. Aggregates exist only in memory: the gimplifier has already lowered bit-fields, complex numbers
 //! and the passing of structs. Integers have no sign; each operation says how it reads them.
 
+pub mod analysis;
 mod builder;
+pub mod bytes;
+pub mod cleanup;
+pub mod duplicate;
 pub mod fold;
 mod function;
+mod inspect;
 mod module;
 mod op;
 pub mod passes;
+pub mod ssa_update;
 pub mod text;
 mod types;
 mod verify;

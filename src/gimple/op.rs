@@ -73,6 +73,23 @@ pub enum Op {
     Unreachable,
 }
 
+impl Op {
+    /// The operation that gives the same result with its two arguments exchanged, if there is one.
+    pub fn swapped(self) -> Option<Self> {
+        match self {
+            Self::Binary(binary, _) if binary.is_commutative() => Some(self),
+            Self::Compare(comparison) => Some(Self::Compare(comparison.swapped())),
+            _ => None,
+        }
+    }
+
+    /// Whether the results depend on the arguments alone, and nothing else happens.
+    pub fn is_arithmetic(self) -> bool {
+        use Op::*;
+        matches!(self, Unary(_) | Binary(..) | Compare(_) | Convert(_) | PointerAdd | Select | Fma | Checked { .. })
+    }
+}
+
 bitflags::bitflags! {
     /// Promises that an `Add`, `Sub`, `Mul` or `Shl` does not wrap, or that a division or right shift drops no bits.
     /// Breaking one gives a meaningless value and no trap, so the operation may still be executed speculatively.

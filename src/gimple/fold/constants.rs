@@ -14,6 +14,15 @@ pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> 
         Op::Select => return fold_select(func, args),
         Op::Intrinsic(Intrinsic::Expect) => return func.is_invariant(first).then_some(first),
         Op::Intrinsic(Intrinsic::IsConstant) => return func.constant(first).map(|_| b.constant(ty, 1)),
+        // A bit-field's first store masks and merges an undefined word.
+        Op::Binary(BinaryOp::And | BinaryOp::Or, _) if args.iter().any(|&arg| func.def(arg) == Def::Undefined) => {
+            let other = args[usize::from(func.def(first) == Def::Undefined)];
+            let is_or = matches!(op, Op::Binary(BinaryOp::Or, _));
+            return Some(if is_or { other } else { b.constant(ty, 0) });
+        }
+        Op::Binary(BinaryOp::Sub, _) if !func.is_invariant(first) => {
+            return address_difference(func, first, args[1]).map(|bytes| b.int(ty, bytes));
+        }
         _ if !func.is_invariant(first) => return None,
         _ => {}
     }
@@ -80,6 +89,16 @@ fn fold_select(func: &Function, args: &[Value]) -> Option<Value> {
 /// The sum of two offsets, unless it is so far from the object that a relocation might not reach it.
 fn near(offset: i64, bytes: i64) -> Option<i64> {
     offset.checked_add(bytes).filter(|sum| sum.unsigned_abs() < 1 << 24)
+}
+
+/// The difference of two integers that are addresses within one symbol or slot.
+fn address_difference(func: &Function, left: Value, right: Value) -> Option<i64> {
+    let address = |value| Some(func.def(func.operand_of(Op::Convert(Conversion::Bitcast), value)?));
+    match (address(left)?, address(right)?) {
+        (Def::Symbol { symbol: a, offset: x }, Def::Symbol { symbol: b, offset: y }) if a == b => x.checked_sub(y),
+        (Def::Slot { slot: a, offset: x }, Def::Slot { slot: b, offset: y }) if a == b => x.checked_sub(y),
+        _ => None,
+    }
 }
 
 fn compare_addresses(cx: FoldContext, func: &Function, test: Comparison, left: Value, right: Value) -> Option<bool> {

@@ -1,0 +1,8 @@
+//! Questions about a function that several passes ask. Nothing here changes the IR.
+
+pub mod alias;
+mod alias_types;
+pub mod conditions;
+pub mod facts;
+pub mod memory;
+pub mod uses;

@@ -1,0 +1,278 @@
+//! Reads `match.pd`, the table of algebraic identities, whose head explains the notation.
+//!
+//! Each rule is stored once for each order of its commutative operands, under the opcode at its root, and with the
+//! opcodes that it needs directly below. Comparing those few bytes turns nearly all rules away.
+
+use crate::gimple::{Def, Function, NoWrap, Op, Value, text};
+use crate::support::arith::{BinaryOp, Comparison, Conversion, UnaryOp};
+use crate::support::named::{Named, named_enum};
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while, take_while1};
+use nom::character::complete::multispace1;
+use nom::combinator::{all_consuming, opt};
+use nom::multi::{many0, many0_count, many1, separated_list1};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+use std::sync::{Arc, LazyLock};
+
+pub const MOST_VARIABLES: usize = 8;
+
+pub static RULES: LazyLock<Vec<Vec<Rule>>> = LazyLock::new(|| read(include_str!("match.pd")));
+
+/// An operation and whether it works on floats, or one of the classes below.
+pub type Key = u8;
+const CONSTANT: Key = 253;
+const OTHER: Key = 254;
+const ANYTHING: Key = 255;
+
+pub struct Rule {
+    below: [Key; 3],
+    pub pattern: Term,
+    pub outcome: Arc<Outcome>,
+}
+
+pub struct Outcome {
+    pub guards: Vec<Term>,
+    pub result: Term,
+}
+
+#[derive(Clone)]
+pub enum Term {
+    Variable { index: usize, is_constant: bool },
+    Number(i64),
+    /// `SMIN`. As a float it is minus zero.
+    SignBit,
+    Operation(Operation),
+    /// Converts to the type of a variable, or else to the type that the context needs.
+    Cast { signed: bool, like: Option<usize>, operand: Box<Term> },
+    Query(Query, Vec<usize>),
+}
+
+#[derive(Clone)]
+pub struct Operation {
+    pub op: Op,
+    pub on_floats: bool,
+    pub is_single_use: bool,
+    pub name: Option<usize>,
+    pub operands: Vec<Term>,
+}
+
+named_enum! {
+    pub enum Query {
+        Width = "width",
+        Zeros = "zeros",
+        Ones = "ones",
+        Highest = "highest",
+        Nonnegative = "nonnegative",
+        PowerOfTwo = "power_of_two",
+        Small = "small",
+        Pointer = "pointer",
+        FitsSigned = "fits_signed",
+        FitsUnsigned = "fits_unsigned",
+        Invertible = "invertible",
+    }
+}
+
+pub fn key(op: Op, on_floats: bool) -> Key {
+    const BINARY: usize = UnaryOp::ALL.len();
+    const COMPARE: usize = BINARY + BinaryOp::ALL.len();
+    const FLOAT: usize = COMPARE + Comparison::ALL.len();
+    const CONVERT: usize = 2 * FLOAT;
+    const REST: usize = CONVERT + Conversion::ALL.len();
+    let class = if on_floats { FLOAT } else { 0 };
+    (match op {
+        Op::Unary(unary) => class + unary as usize,
+        Op::Binary(binary, _) => class + BINARY + binary as usize,
+        Op::Compare(comparison) => class + COMPARE + comparison as usize,
+        Op::Convert(conversion) => CONVERT + conversion as usize,
+        Op::PointerAdd => REST,
+        Op::Select => REST + 1,
+        _ => OTHER.into(),
+    }) as Key
+}
+
+/// Rules are for scalars only.
+pub fn key_of_operation(func: &Function, op: Op, args: &[Value]) -> Key {
+    match args.first().map(|&first| func.ty(first)) {
+        Some(ty) if !ty.mode.is_vector() => key(op, ty.is_float()),
+        _ => OTHER,
+    }
+}
+
+pub fn key_of_value(func: &Function, value: Value) -> Key {
+    match func.def(value) {
+        _ if func.ty(value).mode.is_vector() => OTHER,
+        Def::Constant(..) => CONSTANT,
+        Def::Stmt(stmt) => key_of_operation(func, func[stmt].op, &func[stmt].args),
+        _ => OTHER,
+    }
+}
+
+impl Rule {
+    pub fn admits(&self, below: [Key; 3]) -> bool {
+        (0..3).all(|index| self.below[index] == below[index] || self.below[index] == ANYTHING)
+    }
+}
+
+impl Term {
+    /// Whether the term's value is known as soon as the pattern has matched.
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Variable { is_constant, .. } => *is_constant,
+            Self::Number(_) | Self::SignBit | Self::Query(..) => true,
+            Self::Operation(operation) => operation.operands.iter().all(Self::is_constant),
+            Self::Cast { operand, .. } => operand.is_constant(),
+        }
+    }
+
+    fn key(&self) -> Key {
+        match self {
+            Self::Operation(operation) => key(operation.op, operation.on_floats),
+            _ if self.is_constant() => CONSTANT,
+            _ => ANYTHING,
+        }
+    }
+
+    /// The pattern in each order of its operands. Constants stay on the right, where the IR keeps them.
+    fn orders(&self) -> Vec<Self> {
+        let Self::Operation(operation) = self else { return vec![self.clone()] };
+        let mut lists = vec![Vec::new()];
+        for orders in operation.operands.iter().map(Self::orders) {
+            let extended = |list: &Vec<Self>, last: &Self| list.iter().chain([last]).cloned().collect();
+            lists = lists.iter().flat_map(|list| orders.iter().map(|last| extended(list, last))).collect();
+        }
+        let swapped = operation.op.swapped().filter(|_| !operation.operands[1].is_constant());
+        let with = |op, operands| Self::Operation(Operation { op, operands, ..*operation });
+        let mirrored: Vec<_> =
+            lists.iter().filter_map(|list| Some(with(swapped?, list.iter().rev().cloned().collect()))).collect();
+        lists.into_iter().map(|list| with(operation.op, list)).chain(mirrored).collect()
+    }
+}
+
+/// A word, or a word and its operands in parentheses.
+struct Tree<'t>(&'t str, Vec<Tree<'t>>);
+
+enum Item<'t> {
+    Rule { pattern: Tree<'t>, result: Tree<'t>, guards: Vec<Tree<'t>> },
+    For(Vec<(&'t str, Vec<&'t str>)>, Vec<Item<'t>>),
+}
+
+fn blank(text: &str) -> IResult<&str, usize> {
+    many0_count(alt((multispace1, preceded(tag("//"), take_while(|c| c != '\n'))))).parse(text)
+}
+
+fn token<'t>(token: &'static str) -> impl Parser<&'t str, Output = &'t str, Error = nom::error::Error<&'t str>> {
+    terminated(tag(token), blank)
+}
+
+fn word(text: &str) -> IResult<&str, &str> {
+    terminated(take_while1(|c: char| c.is_ascii_alphanumeric() || "_-.:@".contains(c)), blank).parse(text)
+}
+
+fn tree(text: &str) -> IResult<&str, Tree<'_>> {
+    let node = delimited(token("("), (word, many1(tree)), token(")")).map(|(head, operands)| Tree(head, operands));
+    alt((node, word.map(|word| Tree(word, Vec::new())))).parse(text)
+}
+
+fn item(text: &str) -> IResult<&str, Item<'_>> {
+    let choices = separated_list1(token(","), (terminated(word, token("in")), many1(word)));
+    let repetition = (preceded(token("for"), choices), delimited(token("{"), many0(item), token("}")));
+    let guards = opt(preceded(token("if"), separated_list1(token(","), tree))).map(Option::unwrap_or_default);
+    let rule = (tree, preceded(token("=>"), tree), terminated(guards, token(";")));
+    alt((
+        repetition.map(|(choices, items)| Item::For(choices, items)),
+        rule.map(|(pattern, result, guards)| Item::Rule { pattern, result, guards }),
+    ))
+    .parse(text)
+}
+
+/// The table is part of the compiler, so a fault in it is a panic.
+fn read(text: &str) -> Vec<Vec<Rule>> {
+    let (_, items) = all_consuming(preceded(blank, many0(item))).parse(text).expect("match.pd is well formed");
+    let mut table = Vec::new();
+    table.resize_with(usize::from(OTHER) + 1, Vec::new);
+    Scope::default().add_rules(&items, &mut table);
+    table
+}
+
+#[derive(Default)]
+struct Scope<'t> {
+    /// What the names of the enclosing `for`s now stand for.
+    choices: Vec<(&'t str, &'t str)>,
+    variables: Vec<&'t str>,
+}
+
+impl<'t> Scope<'t> {
+    fn add_rules(&mut self, items: &[Item<'t>], table: &mut [Vec<Rule>]) {
+        for item in items {
+            match item {
+                Item::For(choices, items) => {
+                    let outer = self.choices.len();
+                    for round in 0..choices[0].1.len() {
+                        self.choices.extend(choices.iter().map(|(name, words)| (*name, words[round])));
+                        self.add_rules(items, table);
+                        self.choices.truncate(outer);
+                    }
+                }
+                Item::Rule { pattern, result, guards } => self.add_rule(pattern, result, guards, table),
+            }
+        }
+    }
+
+    fn add_rule(&mut self, pattern: &Tree<'t>, result: &Tree<'t>, guards: &[Tree<'t>], table: &mut [Vec<Rule>]) {
+        self.variables.clear();
+        let pattern = self.term(pattern);
+        let bound = self.variables.len();
+        let guards = guards.iter().map(|guard| self.term(guard)).collect();
+        let outcome = Arc::new(Outcome { guards, result: self.term(result) });
+        assert!(self.variables.len() == bound && bound <= MOST_VARIABLES, "unbound among {:?}", self.variables);
+        assert!(outcome.guards.iter().all(Term::is_constant), "a guard needs a value among {:?}", self.variables);
+        for pattern in pattern.orders() {
+            let Term::Operation(root) = &pattern else { unreachable!("a pattern is an operation") };
+            let below = [0, 1, 2].map(|index| root.operands.get(index).map_or(ANYTHING, Term::key));
+            table[usize::from(pattern.key())].push(Rule { below, pattern, outcome: outcome.clone() });
+        }
+    }
+
+    fn variable(&mut self, name: &'t str) -> usize {
+        self.variables.iter().position(|&known| known == name).unwrap_or_else(|| {
+            self.variables.push(name);
+            self.variables.len() - 1
+        })
+    }
+
+    fn term(&mut self, Tree(word, operands): &Tree<'t>) -> Term {
+        let (word, name) = word.split_once('@').map_or((*word, None), |(word, name)| (word, Some(name)));
+        let (word, suffix) = word.split_once(':').map_or((word, None), |(word, suffix)| (word, Some(suffix)));
+        let word = self.choices.iter().find(|choice| choice.0 == word).map_or(word, |choice| choice.1);
+        if operands.is_empty() {
+            return match word.parse() {
+                Ok(number) => Term::Number(number),
+                Err(_) if word == "SMIN" => Term::SignBit,
+                Err(_) => Term::Variable { index: self.variable(word), is_constant: word.starts_with(char::is_uppercase) },
+            };
+        }
+        if let Some(query) = Query::from_name(word) {
+            return Term::Query(query, operands.iter().map(|operand| self.variable(operand.0)).collect());
+        }
+        if word == "scast" || word == "zcast" {
+            let like = suffix.map(|name| self.variable(name));
+            return Term::Cast { signed: word == "scast", like, operand: Box::new(self.term(&operands[0])) };
+        }
+        let plain = text::simple_op(word);
+        let op = plain.or_else(|| text::simple_op(word.strip_prefix('f')?));
+        Term::Operation(Operation {
+            op: op.unwrap_or_else(|| panic!("match.pd has no operation '{word}'")),
+            on_floats: plain.is_none(),
+            is_single_use: suffix == Some("s"),
+            name: name.map(|name| self.variable(name)),
+            operands: operands.iter().map(|operand| self.term(operand)).collect(),
+        })
+    }
+}
+
+/// Whether an operation keeps every promise that a pattern asks of it.
+pub fn keeps_promises(actual: Op, asked: Op) -> bool {
+    let promises = |op| if let Op::Binary(_, promises) = op { promises } else { NoWrap::empty() };
+    promises(actual).contains(promises(asked))
+}
