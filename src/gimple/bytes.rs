@@ -82,7 +82,8 @@ impl Builder<'_> {
 
     /// What a load of `ty` gives from memory filled with `byte`.
     pub fn repeated_byte(&mut self, byte: Value, ty: Type) -> Option<Value> {
-        let byte = self.func.constant(self.func.resolve(byte)).filter(|_| ty.bits() <= 128 && !ty.mode.is_scalable())?;
+        let byte =
+            self.func.constant(self.func.resolve(byte)).filter(|_| ty.bits() <= 128 && !ty.mode.is_scalable())?;
         Some(self.constant(ty, u128::MAX / 0xff * byte))
     }
 

@@ -64,7 +64,8 @@ impl Duplicator {
         self.newest_block[block] = copy.into();
         for stmt in func.stmts_in(block).filter(|&stmt| func[stmt].op != Op::Nop).collect::<Vec<_>>() {
             let data = func[stmt].clone();
-            let local = |arg: Value| self.newest_value[arg].expand().filter(|_| func.defining_block(arg) == Some(block));
+            let local =
+                |arg: Value| self.newest_value[arg].expand().filter(|_| func.defining_block(arg) == Some(block));
             let args = data.args.iter().filter(|_| data.op != Op::Phi).map(|&arg| func.resolve(arg));
             let args: SmallVec<[Value; 4]> = args.map(|arg| local(arg).unwrap_or(arg)).collect();
             let types: SmallVec<[Type; 2]> = data.results().map(|result| func.ty(result)).collect();

@@ -14,9 +14,9 @@ pub fn tags_may_alias(types: &AliasTypes, a: AliasTag, b: AliasTag) -> bool {
     }
     let (a, b) = (types.paths[a], types.paths[b]);
     let holds = |outer, inner| can_hold(types, outer, inner, &mut { MOST_TYPES });
-    overlap_within(types, a, b).or_else(|| overlap_within(types, b, a)).unwrap_or_else(|| {
-        holds(a.leaf, b.base) || holds(b.leaf, a.base)
-    })
+    overlap_within(types, a, b)
+        .or_else(|| overlap_within(types, b, a))
+        .unwrap_or_else(|| holds(a.leaf, b.base) || holds(b.leaf, a.base))
 }
 
 /// The number of the member at `offset`, its type, and the offset within it.

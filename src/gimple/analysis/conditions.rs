@@ -57,7 +57,11 @@ impl Conditions {
     /// The known relations of `value`, each with `value` on the left and given without it.
     fn relations_of(&self, value: Value) -> impl Iterator<Item = (Comparison, Value)> {
         self.relations.iter().filter_map(move |&(comparison, left, right)| {
-            if left == value { Some((comparison, right)) } else { (right == value).then(|| (comparison.swapped(), left)) }
+            if left == value {
+                Some((comparison, right))
+            } else {
+                (right == value).then(|| (comparison.swapped(), left))
+            }
         })
     }
 

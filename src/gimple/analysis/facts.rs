@@ -288,7 +288,8 @@ impl Facts {
         let mut result = self.unknown();
         let (zeros, ones) = match op {
             BinaryOp::Shl => {
-                let scaled = |low: i128, high: i128| ((low << least).min(low << most), (high << least).max(high << most));
+                let scaled =
+                    |low: i128, high: i128| ((low << least).min(low << most), (high << least).max(high << most));
                 result = result
                     .bound_signed(scaled(self.smin.into(), self.smax.into()), promises.contains(NoWrap::SIGNED))
                     .bound_unsigned(scaled(self.umin.into(), self.umax.into()), promises.contains(NoWrap::UNSIGNED));

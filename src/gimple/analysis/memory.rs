@@ -103,7 +103,13 @@ impl<'a> MemoryWalker<'a> {
     }
 
     /// Whether nothing writes the place on the paths from the end of `top` to the start of `bottom`.
-    fn is_untouched_between(&mut self, func: &Function, place: &Place, ends: (Block, Block), budget: &mut usize) -> bool {
+    fn is_untouched_between(
+        &mut self,
+        func: &Function,
+        place: &Place,
+        ends: (Block, Block),
+        budget: &mut usize,
+    ) -> bool {
         let (top, bottom) = ends;
         self.searches += 1;
         self.visits[top] = self.searches;

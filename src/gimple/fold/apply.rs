@@ -121,7 +121,9 @@ impl Match<'_> {
         let own = || operation.operands.iter().find_map(|operand| self.own_type(operand));
         let is_in_class = |ty: &Type| ty.is_float() == operation.on_floats;
         match operation.op {
-            Op::Compare(_) => Some([Some(own().unwrap_or(NUMBER)).filter(|it| ty == Type::BOOL && is_in_class(it))?; 3]),
+            Op::Compare(_) => {
+                Some([Some(own().unwrap_or(NUMBER)).filter(|it| ty == Type::BOOL && is_in_class(it))?; 3])
+            }
             Op::Convert(_) => Some([own()?; 3]),
             Op::PointerAdd => ty.is_pointer.then_some([ty, Type::of(ty.mode), ty]),
             Op::Select => Some([Type::BOOL, ty, ty]),
@@ -195,7 +197,9 @@ impl Match<'_> {
             Query::Small => func.signed_constant(value).is_some_and(|constant| constant.unsigned_abs() < 2000),
             Query::Pointer => func.ty(value).is_pointer,
             Query::FitsUnsigned => highest() <= other.mask(),
-            Query::FitsSigned => signed_bounds().is_some_and(|ends| ends.iter().all(|&it| other.signed(it as u128) == it)),
+            Query::FitsSigned => {
+                signed_bounds().is_some_and(|ends| ends.iter().all(|&it| other.signed(it as u128) == it))
+            }
             Query::Invertible => func.constant(value).is_some_and(|bits| {
                 let inverse = float::binary(BinaryOp::Div, mode, float::from_signed(mode, 1).value, bits);
                 inverse.is_some_and(|it| it.status.is_empty()) || self.cx.options.flags.reciprocal_math

@@ -90,7 +90,9 @@ fn merge_orderings(b: &mut Builder, is_and: bool, left: Value, right: Value) -> 
     let combine = |a, b| if is_and { a && b } else { a || b };
     let outcomes = orders.map(|order| combine(first.holds(order), second.holds(order)));
     Some(match [Eq, Ne, Lt, Le, Gt, Ge].into_iter().find(|test| orders.map(|order| test.holds(order)) == outcomes) {
-        Some(test) => b.value(Op::Compare(test.with_sign(first.is_unsigned() || second.is_unsigned())), &[x, y], Type::BOOL),
+        Some(test) => {
+            b.value(Op::Compare(test.with_sign(first.is_unsigned() || second.is_unsigned())), &[x, y], Type::BOOL)
+        }
         None => b.constant(Type::BOOL, outcomes[0].into()),
     })
 }

@@ -38,13 +38,20 @@ pub struct Outcome {
 
 #[derive(Clone)]
 pub enum Term {
-    Variable { index: usize, is_constant: bool },
+    Variable {
+        index: usize,
+        is_constant: bool,
+    },
     Number(i64),
     /// `SMIN`. As a float it is minus zero.
     SignBit,
     Operation(Operation),
     /// Converts to the type of a variable, or else to the type that the context needs.
-    Cast { signed: bool, like: Option<usize>, operand: Box<Term> },
+    Cast {
+        signed: bool,
+        like: Option<usize>,
+        operand: Box<Term>,
+    },
     Query(Query, Vec<usize>),
 }
 
@@ -249,7 +256,9 @@ impl<'t> Scope<'t> {
             return match word.parse() {
                 Ok(number) => Term::Number(number),
                 Err(_) if word == "SMIN" => Term::SignBit,
-                Err(_) => Term::Variable { index: self.variable(word), is_constant: word.starts_with(char::is_uppercase) },
+                Err(_) => {
+                    Term::Variable { index: self.variable(word), is_constant: word.starts_with(char::is_uppercase) }
+                }
             };
         }
         if let Some(query) = Query::from_name(word) {

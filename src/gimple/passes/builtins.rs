@@ -122,7 +122,9 @@ fn string_at(b: &Builder, address: Value) -> Option<Vec<u8>> {
 fn fold_string_call(b: &mut Builder, name: &str, args: &[Value], ty: Type) -> Option<Value> {
     match (name, args) {
         ("strlen", &[text]) if ty.is_int() => Some(b.constant(ty, string_at(b, text)?.len() as u128)),
-        ("strcmp", &[left, right]) if ty.is_int() => Some(b.int(ty, string_at(b, left)?.cmp(&string_at(b, right)?) as i64)),
+        ("strcmp", &[left, right]) if ty.is_int() => {
+            Some(b.int(ty, string_at(b, left)?.cmp(&string_at(b, right)?) as i64))
+        }
         ("strncmp", &[left, right, count]) if ty.is_int() => {
             let count = b.func.constant(count)? as usize;
             let order = string_at(b, left)?.iter().take(count).cmp(string_at(b, right)?.iter().take(count));

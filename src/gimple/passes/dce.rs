@@ -41,12 +41,17 @@ fn must_keep(module: &Module, func: &Function, stmt: Stmt) -> bool {
         Op::Asm(asm) => {
             let asm = &func.asms[asm];
             let writes_memory = asm.outputs.iter().any(|output| output.memory.is_some());
-            asm.is_volatile || asm.is_basic || asm.labels > 0 || asm.outputs.is_empty() || writes_memory
+            asm.is_volatile
+                || asm.is_basic
+                || asm.labels > 0
+                || asm.outputs.is_empty()
+                || writes_memory
                 || asm.clobbers.iter().any(|clobber| clobber == "memory")
         }
         _ => {
             let callee = func.callee(stmt).map(|callee| &module.symbols[callee]);
-            let only_allocates = callee.is_some_and(|it| it.has(FunctionFlags::STANDARD) && matches!(&*it.name, "malloc" | "calloc"));
+            let only_allocates =
+                callee.is_some_and(|it| it.has(FunctionFlags::STANDARD) && matches!(&*it.name, "malloc" | "calloc"));
             func.effects(module, stmt) == Effects::Any && !only_allocates
         }
     }

@@ -64,7 +64,8 @@ impl Fre<'_> {
 
     /// `index` is the statement's position in its block.
     fn visit(&mut self, cx: &mut PassContext, func: &mut Function, stmt: Stmt, index: usize) {
-        match func[stmt].op {
+        let op = func[stmt].op;
+        match op {
             Op::Load(access) if !access.is_volatile => self.eliminate_load(cx, func, stmt, index),
             Op::Store(access) if !access.is_volatile => self.eliminate_store(cx, func, stmt),
             Op::Compare(_) if self.decide(cx, func, stmt) => {}
@@ -116,11 +117,18 @@ impl Fre<'_> {
         let offset = place.offset.abs_diff(whole.offset);
         let folding = cx.folding();
         let can_forward = match func[source].op {
-            Op::CopyMemory { access, .. } => !access.is_volatile && self.is_source_intact(func, source, offset, &place, block),
-            Op::FillMemory(access) => !access.is_volatile && func.constant(func[source].args[1]).is_some() && folding.has_bits(ty),
+            Op::CopyMemory { access, .. } => {
+                !access.is_volatile && self.is_source_intact(func, source, offset, &place, block)
+            }
+            Op::FillMemory(access) => {
+                !access.is_volatile && func.constant(func[source].args[1]).is_some() && folding.has_bits(ty)
+            }
             Op::EndLifetime => true,
             _ => held_value(func, source).is_some_and(|held| {
-                func.ty(held) == ty || (folding.has_bits(func.ty(held)) && folding.has_bits(ty) && is_cheap_part(func, held, ty, offset))
+                func.ty(held) == ty
+                    || (folding.has_bits(func.ty(held))
+                        && folding.has_bits(ty)
+                        && is_cheap_part(func, held, ty, offset))
             }),
         };
         if !can_forward || !self.rewriter.allows(cx, func, load) {
@@ -146,7 +154,8 @@ impl Fre<'_> {
 
     /// Whether a load from what `copy` wrote may read what it read instead, and as well aligned.
     fn is_source_intact(&mut self, func: &Function, copy: Stmt, offset: u64, loaded: &Place, block: Block) -> bool {
-        let (Footprint::Place(from), Op::CopyMemory { access, .. }) = (self.memory.oracle.reads(func, copy), func[copy].op)
+        let (Footprint::Place(from), Op::CopyMemory { access, .. }) =
+            (self.memory.oracle.reads(func, copy), func[copy].op)
         else {
             return false;
         };

@@ -23,7 +23,11 @@ pub const PASSES: &[Pass] = &[
 /// A pass that is a gate and a function.
 struct Plain(PassInfo, fn(&Options) -> bool, fn(&mut PassContext, &mut Function) -> Todo);
 
-const fn on_ssa(name: &'static str, gate: fn(&Options) -> bool, run: fn(&mut PassContext, &mut Function) -> Todo) -> Plain {
+const fn on_ssa(
+    name: &'static str,
+    gate: fn(&Options) -> bool,
+    run: fn(&mut PassContext, &mut Function) -> Todo,
+) -> Plain {
     Plain(PassInfo::new(name).requires(Properties::SSA), gate, run)
 }
 

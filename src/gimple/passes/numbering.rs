@@ -62,7 +62,13 @@ impl ValueTable {
     }
 
     /// One of those whose block dominates `block`.
-    pub fn available(&self, func: &Function, dominators: &Dominators, expression: &Expression, block: Block) -> Option<Stmt> {
+    pub fn available(
+        &self,
+        func: &Function,
+        dominators: &Dominators,
+        expression: &Expression,
+        block: Block,
+    ) -> Option<Stmt> {
         self.equals(func, expression).find(|&stmt| dominators.dominates(func[stmt].block, block))
     }
 }

@@ -100,9 +100,9 @@ impl Rewriter {
         let values = match op {
             Op::Nop => return,
             Op::Load(access) => match b.func.def(args[0]) {
-                Def::Symbol { symbol, offset } if !access.is_volatile => {
-                    b.read_constant(symbol, offset, b.func.ty(b.func[stmt].result())).map(|value| [value].into_iter().collect())
-                }
+                Def::Symbol { symbol, offset } if !access.is_volatile => b
+                    .read_constant(symbol, offset, b.func.ty(b.func[stmt].result()))
+                    .map(|value| [value].into_iter().collect()),
                 _ => None,
             },
             Op::Call(_) | Op::CopyMemory { .. } | Op::FillMemory(_) | Op::Checked { .. } | Op::Store(_) => {

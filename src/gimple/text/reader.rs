@@ -1,15 +1,16 @@
 //! The tokens of GIMPLE text, and the small phrases that declarations and bodies share.
 
 use crate::gimple::Type;
+use crate::support::escape::unescape;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::target::abi::{Extension, Param, Signature};
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{is_not, tag, take_until, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit1, hex_digit1, multispace1, one_of};
-use nom::combinator::{opt, recognize, value};
-use nom::multi::{many0, many0_count};
+use nom::bytes::complete::{tag, take_until, take_while, take_while1};
+use nom::character::complete::{char, digit1, hex_digit1, multispace1};
+use nom::combinator::{opt, recognize};
+use nom::multi::many0_count;
 use nom::number::complete::recognize_float;
 use nom::sequence::{delimited, preceded};
 use std::str::FromStr;
@@ -116,11 +117,8 @@ impl<'t> Reader<'t> {
     }
 
     pub fn bytes(&mut self) -> Outcome<Vec<u8>> {
-        let hex = take_while_m_n(2, 2, |c: char| c.is_ascii_hexdigit()).map_opt(|it| u8::from_str_radix(it, 16).ok());
-        let named = alt((value(b'\n', char('n')), value(b'\t', char('t')), value(b'\r', char('r'))));
-        let escape = preceded(char('\\'), alt((preceded(char('x'), hex), named, one_of("\\\"'").map(|c| c as u8))));
-        let piece = alt((escape.map(|byte| vec![byte]), is_not("\\\"\n").map(|text: &str| text.as_bytes().to_vec())));
-        self.require("a string", |reader| Some(reader.take(delimited(char('"'), many0(piece), char('"')))?.concat()))
+        let text = |input| unescape(input).map_err(|error| error.map(drop));
+        self.require("a string", |reader| reader.take(delimited(char('"'), text, char('"'))))
     }
 
     pub fn string(&mut self) -> Outcome<String> {

@@ -47,7 +47,8 @@ fn plan(cx: FoldContext, usage: &Usage) -> Option<Plan> {
     let parts = usage.parts(cx).filter(|parts| parts.len() <= MOST_PIECES)?;
     let read = usage.transfers.iter().filter(|transfer| transfer.is_read).map(|transfer| transfer.bytes.clone());
     let copied_out = read.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
-    let accessed = parts.iter().map(|part| part.end().min(copied_out.end).saturating_sub(part.offset.max(copied_out.start)));
+    let accessed =
+        parts.iter().map(|part| part.end().min(copied_out.end).saturating_sub(part.offset.max(copied_out.start)));
     let passing = copied_out.end - copied_out.start - accessed.sum::<u64>();
     let can_be_cut = parts.iter().all(|part| cx.has_bits(part.ty) || usage.accesses.iter().all(|it| it.ty == part.ty));
     let are_sized = parts.iter().all(|part| !part.ty.mode.is_scalable() && part.ty.bits() <= 128);
@@ -106,7 +107,8 @@ fn pieces(cx: FoldContext, to: Option<(&Plan, u64)>, from: Option<(&Plan, u64)>,
         if let Some(ty) = type_for(&known, bytes.clone()).filter(|_| is_known) {
             pieces.push(Part { offset: bytes.start, ty });
         } else {
-            let part = |chunk: Range<u64>| Some(Part { offset: chunk.start, ty: int_of_bytes(chunk.end - chunk.start)? });
+            let part =
+                |chunk: Range<u64>| Some(Part { offset: chunk.start, ty: int_of_bytes(chunk.end - chunk.start)? });
             pieces.extend(chunks(bytes, cx.word_bytes()).filter_map(part));
         }
     }
