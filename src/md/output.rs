@@ -29,7 +29,7 @@ pub trait Placement {
     fn distance_to(&self, pool: &Pool, label: Rtx) -> i64;
 
     /// What `%=` prints.
-    fn unique_number(&self) -> u32;
+    fn unique_number(&self) -> u64;
 }
 
 /// The output of one alternative, or of all.
@@ -220,7 +220,7 @@ impl Interpreter<'_, '_> {
         while !template.is_empty() {
             match next_piece(&mut template)? {
                 Piece::Text(text) => out.push_str(text),
-                Piece::Mark('=') => write_number(self.placement.map_or(0, Placement::unique_number).into(), out),
+                Piece::Mark('=') => write_number(self.placement.map_or(0, Placement::unique_number).cast_signed(), out),
                 Piece::Mark(mark) => self.write_modified(Some(mark), None, out)?,
                 Piece::Operand(letter, number) => {
                     let x = operands

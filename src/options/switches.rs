@@ -84,6 +84,7 @@ switches! {
         short_enums "short-enums" Off "Give each enum the smallest type that fits";
     }
     CodeGeneration {
+        asynchronous_unwind_tables "asynchronous-unwind-tables" On "Describe stack frames to unwinders, on a hosted system";
         common "common" Off "Put uninitialized globals in common blocks";
         data_sections "data-sections" Off "Give each variable its own section";
         function_sections "function-sections" Off "Give each function its own section";

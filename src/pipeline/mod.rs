@@ -54,7 +54,7 @@ pub fn compile(
     let (start, pipeline) = loaded.map_err(|error| diagnostics.report(error)).ok()?;
     let environment = Environment { options, target, sources };
     let functions = Manager::new(environment, &pipeline, start).compile(&mut module, expanded, diagnostics, log)?;
-    Some(functions.into_iter().flat_map(|(_, text)| text).collect())
+    Some(rtl::r#final::write_unit(&module, &functions, options, target))
 }
 
 fn load(options: &Options, sources: &mut SourceMap) -> Result<Pipeline, Diagnostic> {

@@ -9,6 +9,7 @@ mod edges;
 pub mod emit;
 pub mod expand;
 mod expr;
+pub mod r#final;
 mod function;
 pub mod live;
 pub mod passes;

@@ -17,8 +17,6 @@ pub struct Assembler {
     pub array_align: Align,
     /// An upper bound on the bytes that one statement of an `asm` takes.
     pub longest_statement: u32,
-    /// Whether the system expects `.cfi` directives even without `-g`, and a note that the stack holds no code.
+    /// Whether the system expects `.cfi` directives even without `-g`.
     pub is_hosted: bool,
-    /// The DWARF number of the register that holds the return address at a function's entry.
-    pub return_address_column: u32,
 }

@@ -122,6 +122,8 @@ pub struct FrameRegisters {
     pub frame: Reg,
     /// The virtual base of the incoming arguments.
     pub arguments: Reg,
+    /// Holds the return address at a function's entry.
+    pub return_address: Reg,
 }
 
 impl From<Message> for Error {

@@ -3,6 +3,7 @@
 mod combine;
 mod cse;
 mod dce;
+mod frame;
 mod increments;
 mod invariants;
 mod peephole;
@@ -20,6 +21,8 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&increments::Increments),
     Pass::Rtl(&schedule::Schedule { after_allocation: false }),
     Pass::Rtl(&schedule::Schedule { after_allocation: true }),
+    Pass::Rtl(&frame::ProAndEpilogue),
+    Pass::Rtl(&super::r#final::Final),
     Pass::Rtl(&invariants::Invariants),
     Pass::Rtl(&ree::Ree { early: true }),
     Pass::Rtl(&ree::Ree { early: false }),

@@ -232,7 +232,8 @@ impl<'a> Layout<'a> {
             self.add(emitter, destination, base, first);
             return self.add(emitter, destination, destination, offset - first);
         }
-        let [destination, base, scratch] = [destination, base, RA].map(|reg| self.word(emitter, reg));
+        let scratch = if destination == SP || destination == base { RA } else { destination };
+        let [destination, base, scratch] = [destination, base, scratch].map(|reg| self.word(emitter, reg));
         let mode = self.target.settings.abi.word;
         let sum = if is_small(offset) {
             emitter.func.pool.plus_constant(mode, base, offset)

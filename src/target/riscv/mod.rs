@@ -126,7 +126,13 @@ impl Target for RiscV {
     }
 
     fn frame_registers(&self) -> FrameRegisters {
-        FrameRegisters { stack: SP, hard_frame: S0, frame: Reg::numbered(65), arguments: Reg::numbered(64) }
+        FrameRegisters {
+            stack: SP,
+            hard_frame: S0,
+            frame: Reg::numbered(65),
+            arguments: Reg::numbered(64),
+            return_address: RA,
+        }
     }
 
     fn lay_out_frame(&self, needs: &FrameNeeds) -> Result<Box<dyn FrameLayout + '_>, Message> {

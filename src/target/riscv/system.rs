@@ -97,7 +97,6 @@ pub fn assembler(settings: &Settings, machine: &Machine, options: &Options) -> A
         // `li` of a 64-bit constant.
         longest_statement: 32,
         is_hosted: settings.is_linux,
-        return_address_column: 1,
     }
 }
 

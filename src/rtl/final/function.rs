@@ -1,0 +1,249 @@
+//! Prints one function: its directives, labels, insns and literals.
+
+use super::jumps::{Addresses, successor_number};
+use super::sections::{self, Section};
+use super::unwind::Unwinder;
+use super::{data, put, unit};
+use crate::diagnostics::{Diagnostic, Message};
+use crate::gimple::{AsmData, Symbol};
+use crate::md::Placement;
+use crate::pipeline::PassContext;
+use crate::rtl::{Code, Function, Insn, InsnKind, LiteralContents, Pool, Rtx};
+use crate::support::cfg::Block;
+use crate::support::memory::Align;
+use crate::support::mode::Mode;
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+use std::cell::Cell;
+use std::fmt;
+
+/// The label of a block.
+#[derive(Clone, Copy)]
+struct Label(Symbol, Block);
+
+impl fmt::Display for Label {
+    /// Tests that were written for GCC expect digits alone, which three for the block keep unique.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (function, block) = (self.0.as_u32(), self.1.as_u32());
+        write!(out, ".L{function}{}{block:03}", if block < 1000 { "" } else { "_" })
+    }
+}
+
+/// The insn being printed.
+struct Spot<'a> {
+    function: Symbol,
+    insn: Insn,
+    successors: &'a [Block],
+    addresses: Option<&'a Addresses>,
+    lacked_addresses: &'a Cell<bool>,
+}
+
+impl Placement for Spot<'_> {
+    fn write_name(&self, pool: &Pool, x: Rtx, out: &mut String) {
+        match pool.as_symbol(x) {
+            Some(symbol) => out.push_str(&symbol.name),
+            None => {
+                _ = fmt::write(out, format_args!("{}", Label(self.function, self.successors[pool.number(x) as usize])))
+            }
+        }
+    }
+
+    fn distance_to(&self, pool: &Pool, label: Rtx) -> i64 {
+        self.lacked_addresses.set(self.addresses.is_none());
+        let known = self.addresses.zip(successor_number(pool, label));
+        known.map_or(0, |(addresses, number)| addresses.distance(self.insn, self.successors[number]))
+    }
+
+    fn unique_number(&self) -> u64 {
+        // Cantor's pairing.
+        let (function, insn) = (u64::from(self.function.as_u32()), u64::from(self.insn.as_u32()));
+        (function + insn) * (function + insn + 1) / 2 + insn
+    }
+}
+
+/// Sets the context's assembly. Returns false if that needed addresses, and there were none.
+pub fn write(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addresses>) -> bool {
+    let (symbol, assembler) = (&cx.module.symbols[func.symbol], cx.target.assembler());
+    let mut out = Vec::with_capacity(32 * func.insn_count());
+    put!(out, "{}", Section::of_function(symbol, cx.options));
+    put!(out, "\t.align\t{}", symbol.align.max(assembler.function_align).log2());
+    unit::write_binding(&mut out, symbol);
+    put!(out, "\t.type\t{0}, @function\n{0}:", symbol.name);
+    let is_complete = write_body(cx, func, addresses, &mut out);
+    put!(out, "\t.size\t{0}, .-{0}", symbol.name);
+    write_literals(cx, func, &mut out);
+    cx.assembly = out;
+    is_complete
+}
+
+fn write_body(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addresses>, out: &mut Vec<u8>) -> bool {
+    let mut unwinder = Unwinder::start(cx, func, out);
+    write_orphan_labels(func, out);
+    let (is_named, lacked_addresses) = (named_blocks(func), &Cell::new(false));
+    let mut text = String::new();
+    for block in func.layout.clone() {
+        if is_named[block] {
+            put!(*out, "{}:", Label(func.symbol, block));
+        }
+        if let Some(name) = &func[block].label {
+            put!(*out, "{name}:");
+        }
+        if let Some(unwinder) = &mut unwinder {
+            unwinder.enter(block, out);
+        }
+        let successors: SmallVec<[Block; 2]> = func.cfg.successors(block).collect();
+        for position in 0..func[block].insns.len() {
+            let insn = func[block].insns[position];
+            let spot = Spot { function: func.symbol, insn, successors: &successors, addresses, lacked_addresses };
+            if let InsnKind::Asm(asm) = func[insn].kind.clone() {
+                if let Err(message) = write_asm(cx, func, &asm, &spot, out) {
+                    cx.report(Diagnostic::error(func[insn].origin.location, message));
+                }
+                continue;
+            }
+            text.clear();
+            write_insn(cx, func, &spot, &mut text);
+            out.extend_from_slice(text.as_bytes());
+            if let Some(unwinder) = &mut unwinder {
+                unwinder.step(func, insn, out);
+            }
+        }
+    }
+    if unwinder.is_some() {
+        put!(*out, "\t.cfi_endproc");
+    }
+    !lacked_addresses.get()
+}
+
+/// Data may still refer to a label whose block is gone.
+fn write_orphan_labels(func: &Function, out: &mut Vec<u8>) {
+    if !func.labels.is_empty() {
+        let placed: hashbrown::HashSet<_> =
+            func.layout.iter().filter_map(|&block| func[block].label.as_ref()).collect();
+        func.labels.iter().filter(|name| !placed.contains(name)).for_each(|name| put!(*out, "{name}:"));
+    }
+}
+
+/// The blocks that something jumps to.
+fn named_blocks(func: &Function) -> SecondaryMap<Block, bool> {
+    let mut is_named = SecondaryMap::with_capacity(func.cfg.block_count());
+    for &block in &func.layout {
+        let Some(jump) = func.terminator(block) else { continue };
+        let is_branch = func[jump].kind == InsnKind::Jump && successor_number(&func.pool, func[jump].pattern).is_some();
+        func.cfg.successors(block).take(if is_branch { 1 } else { usize::MAX }).for_each(|next| is_named[next] = true);
+    }
+    is_named
+}
+
+fn write_insn(cx: &PassContext, func: &mut Function, spot: &Spot, out: &mut String) {
+    let machine = cx.target.machine();
+    let Some(code) = machine.recognize_insn(func, spot.insn) else {
+        let is_marker = matches!(func.pool.code(func[spot.insn].pattern), Code::Use | Code::Clobber);
+        return assert!(is_marker, "{} matches no pattern of the machine description", spot.insn);
+    };
+    let pattern = func[spot.insn].pattern;
+    machine.write_insn(func, code, pattern, spot, out);
+    if cx.options.dumps.annotate_assembly
+        && let Some(end) = out.find('\n')
+    {
+        out.insert_str(
+            end,
+            &format!("\t{} {}", cx.target.assembler().comment, machine.annotation(func, code, pattern)),
+        );
+    }
+}
+
+fn write_asm(
+    cx: &PassContext,
+    func: &mut Function,
+    asm: &AsmData,
+    spot: &Spot,
+    out: &mut Vec<u8>,
+) -> Result<(), Message> {
+    if asm.template.is_empty() {
+        return Ok(());
+    }
+    let (pattern, pool) = (func[spot.insn].pattern, &mut func.pool);
+    let values = pool.elements(pattern).filter(|&element| pool.code(element) != Code::Clobber);
+    let mut operands: Vec<Rtx> = values.map(|element| pool.operand(element, 0)).collect();
+    operands.extend((1..=asm.labels).map(|number| pool.numbered(Code::Successor, Mode::VOID, &[], number)));
+    // With a line marker, the assembler's messages point into the source.
+    let position = cx.sources.position(func[spot.insn].origin.location);
+    if let Some(position) = &position {
+        put!(*out, "# {} \"{}\" 1", position.line, data::Escaped(position.file.as_bytes()));
+    }
+    out.push(b'\t');
+    for chunk in asm.template.utf8_chunks() {
+        let mut text = String::new();
+        if !asm.is_basic {
+            cx.target.machine().write_template(func, chunk.valid(), &operands, spot, &mut text)?;
+        }
+        out.extend([if asm.is_basic { chunk.valid() } else { &text }.as_bytes(), chunk.invalid()].concat());
+    }
+    out.extend(if position.is_some() { &b"\n# 0 \"\" 2\n"[..] } else { b"\n" });
+    Ok(())
+}
+
+fn write_literals(cx: &PassContext, func: &Function, out: &mut Vec<u8>) {
+    if func.literals.is_empty() {
+        return;
+    }
+    let mut owners = hashbrown::HashMap::new();
+    for &block in &func.layout {
+        let elements = func.terminator(block).into_iter().flat_map(|jump| func.pool.elements(func[jump].pattern));
+        let used = elements.filter_map(|element| func.pool.unpack(element, Code::Use));
+        owners.extend(used.filter_map(|[table]| func.pool.as_symbol(table)).map(|table| (&table.name, block)));
+    }
+    for literal in &func.literals {
+        let name = &literal.name;
+        match &literal.contents {
+            &LiteralContents::Constant { mode, value } => write_constant(cx, &func.pool, name, mode, value, out),
+            LiteralContents::JumpTable(entries) => {
+                // A table's address may outlive its jump.
+                let successors = owners.get(name).map(|&block| Vec::from_iter(func.cfg.successors(block)));
+                let labels = successors.iter().flat_map(|blocks| entries.iter().map(|&number| blocks[number as usize]));
+                write_jump_table(cx, func.symbol, name, labels, out);
+            }
+        }
+    }
+}
+
+fn write_constant(cx: &PassContext, pool: &Pool, name: &str, mode: Mode, value: Rtx, out: &mut Vec<u8>) {
+    let elements = if pool.code(value) == Code::ConstVector { pool.operands(value) } else { &[value][..] };
+    let (size, element) = (u64::from(mode.bytes()), mode.element());
+    let (base, offset) = pool.split_offset(value);
+    let section = if pool.as_symbol(base).is_some() {
+        sections::with_addresses(cx.target)
+    } else {
+        Section::of_constant(size, cx.target)
+    };
+    put!(*out, "{section}\n\t.align\t{}\n{name}:", Align::of(size).log2());
+    if let Some(symbol) = pool.as_symbol(base) {
+        return data::write_address(out, cx.target, &symbol.name, offset);
+    }
+    let mut bytes = Vec::new();
+    for &x in elements {
+        let bits = pool.constant_bits(x, element).expect("a literal is made of numbers");
+        let own = bits.to_le_bytes().into_iter().take(element.bytes() as usize);
+        if pool.big_endian { bytes.extend(own.rev()) } else { bytes.extend(own) }
+    }
+    data::write_numbers(out, cx.target, &bytes, size);
+}
+
+fn write_jump_table(
+    cx: &PassContext,
+    function: Symbol,
+    name: &str,
+    blocks: impl Iterator<Item = Block>,
+    out: &mut Vec<u8>,
+) {
+    let machine = cx.target.machine();
+    let size = machine.mode("CASE_VECTOR_MODE").unwrap_or(machine.pointer_mode()).bytes();
+    let is_relative = machine.integer("CASE_VECTOR_PC_RELATIVE").is_some_and(|value| value != 0);
+    let (directive, minus) = (cx.target.assembler().integers[size.ilog2() as usize], format!("-{name}"));
+    put!(*out, "{}", Section::of_table(&cx.module.symbols[function], is_relative, cx.options, cx.target));
+    put!(*out, "\t.align\t{}\n{name}:", size.ilog2());
+    for block in blocks {
+        put!(*out, "\t{directive}\t{}{}", Label(function, block), if is_relative { &minus } else { "" });
+    }
+}

@@ -1,0 +1,153 @@
+//! Replaces the virtual frame and argument registers by offsets from the stack or frame pointer.
+//! For example, `(mem (plus frame 8))` becomes `(mem (plus sp 24))`.
+
+use crate::rtl::emit::{Emitted, Emitter};
+use crate::rtl::live::RegEffects;
+use crate::rtl::{Code, Function, Insn, InsnCode, InsnData, InsnKind, Pool, Reg, Rtx};
+use crate::support::cfg::Block;
+use crate::target::Target;
+use crate::target::frame::{FrameBase, FrameLayout};
+use smallvec::SmallVec;
+
+/// The new form of an insn, and what has to run before it.
+struct Edit {
+    before: Vec<InsnData>,
+    pattern: Rtx,
+    code: Option<InsnCode>,
+}
+
+/// A register that holds the address of a place in the frame.
+#[derive(Clone, Copy)]
+struct Anchor {
+    reg: Reg,
+    place: FrameBase,
+}
+
+struct Eliminator<'a> {
+    target: &'a dyn Target,
+    layout: &'a dyn FrameLayout,
+    bases: [(Reg, FrameBase); 2],
+}
+
+/// `users` are the insns that mention a virtual register, in order. Changes nothing unless it can change them all.
+pub fn run(target: &dyn Target, func: &mut Function, layout: &dyn FrameLayout, users: &[(Block, Insn)]) -> bool {
+    let registers = target.frame_registers();
+    let bases = [(registers.frame, layout.locals()), (registers.arguments, layout.arguments())];
+    let eliminator = Eliminator { target, layout, bases };
+    let groups = || users.chunk_by(|a, b| a.0 == b.0);
+    let Some(edits) = groups().map(|users| eliminator.plan_block(func, users)).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    for (users, edits) in groups().zip(edits) {
+        let (block, mut edits) = (users[0].0, users.iter().zip(edits).peekable());
+        for insn in std::mem::take(&mut func[block].insns) {
+            if let Some((_, edit)) = edits.next_if(|((_, user), _)| *user == insn) {
+                edit.before.into_iter().for_each(|data| _ = func.append(block, data));
+                (func[insn].pattern, func[insn].code) = (edit.pattern, edit.code);
+                if func.pool.unpack(edit.pattern, Code::Set).is_some_and(|[to, from]| to == from) {
+                    func.remove(insn);
+                }
+            }
+            func[block].insns.push(insn);
+        }
+    }
+    true
+}
+
+impl Eliminator<'_> {
+    /// `users` are those of one block. Neighbouring far accesses share the scratch register's value.
+    fn plan_block(&self, func: &mut Function, users: &[(Block, Insn)]) -> Option<Vec<Edit>> {
+        let (mut edits, mut held) = (Vec::with_capacity(users.len()), None::<Anchor>);
+        for insn in func[users[0].0].insns.clone() {
+            if users.get(edits.len()).is_some_and(|&(_, user)| user == insn) {
+                let near = self.rebased(func, insn, None).or_else(|| self.rebased(func, insn, Some(held?)));
+                edits.push(near.or_else(|| self.through_destination(func, insn)).or_else(|| {
+                    let (edit, anchor) = self.through(func, insn, self.layout.scratch()?)?;
+                    held = Some(anchor);
+                    Some(edit)
+                })?);
+            }
+            held = held.filter(|anchor| {
+                let writes = RegEffects::of(self.target.machine(), func, insn).writes;
+                !writes.contains(anchor.reg) && !writes.contains(anchor.place.reg)
+            });
+        }
+        Some(edits)
+    }
+
+    /// An address that is wanted in a register can be built there.
+    fn through_destination(&self, func: &mut Function, insn: Insn) -> Option<Edit> {
+        let [destination, source] = func.pool.unpack(func[insn].pattern, Code::Set)?;
+        let is_base = |&reg: &Reg| self.target.machine().base_registers().contains(reg);
+        let reg =
+            func.pool.as_reg(destination).filter(|&reg| reg != self.target.frame_registers().stack).filter(is_base)?;
+        let address = func.pool.unpack(source, Code::Mem).map_or(source, |[address]| address);
+        self.place_of(&func.pool, address)?;
+        self.through(func, insn, reg).map(|(edit, _)| edit)
+    }
+
+    /// Points `scratch` near, or else at, one of the places that the insn names.
+    fn through(&self, func: &mut Function, insn: Insn, scratch: Reg) -> Option<(Edit, Anchor)> {
+        let mut places = SmallVec::<[FrameBase; 2]>::new();
+        let InsnData { pattern, origin, .. } = func[insn];
+        func.pool.rewrite(pattern, &mut |pool, x| self.place_of(pool, x).map(|place| places.push(place)).map(|()| x));
+        places.into_iter().flat_map(|place| [(place, false), (place, true)]).find_map(|(place, is_exact)| {
+            let mut emitter = Emitter::new(self.target, func, origin);
+            let mut rest = self.layout.approach(&mut emitter, scratch, place);
+            if is_exact {
+                let register = emitter.func.pool.reg(self.target.layout().pointer, scratch);
+                let sum = emitter.plus_constant(register, std::mem::take(&mut rest));
+                let step = emitter.func.pool.set(register, sum);
+                emitter.emit(InsnKind::Plain, step);
+            }
+            let insns = emitter.sequence.into_iter();
+            let before = insns.filter_map(|it| if let Emitted::Insn(data) = it { Some(data) } else { None }).collect();
+            let anchor = Anchor { reg: scratch, place: FrameBase { offset: place.offset - rest, ..place } };
+            Some((Edit { before, ..self.rebased(func, insn, Some(anchor))? }, anchor))
+        })
+    }
+
+    /// The insn with its places given from the anchor or their real bases, if it is valid so.
+    fn rebased(&self, func: &mut Function, insn: Insn, anchor: Option<Anchor>) -> Option<Edit> {
+        let old = func[insn].pattern;
+        let pattern = func.pool.rewrite(old, &mut |pool, x| {
+            if !pool.mentions_reg(x) {
+                return Some(x);
+            }
+            let (place, mode) = (self.place_of(pool, x)?, pool.mode(x));
+            let (reg, offset) = match anchor.filter(|anchor| anchor.place.reg == place.reg) {
+                Some(anchor) => (anchor.reg, place.offset - anchor.place.offset),
+                None => (place.reg, place.offset),
+            };
+            let base = pool.reg(mode, reg);
+            Some(pool.plus_constant(mode, base, offset))
+        });
+        let is_instruction = !matches!(func.pool.code(pattern), Code::Use | Code::Clobber);
+        let (pattern, code) = match func[insn].kind {
+            InsnKind::Asm(_) => (self.suits_asm(func, pattern).then_some(pattern)?, None),
+            _ if is_instruction => {
+                self.target.machine().recognize(func, pattern).map(|it| (it.pattern, Some(it.code)))?
+            }
+            _ => (pattern, None),
+        };
+        Some(Edit { before: Vec::new(), pattern, code })
+    }
+
+    fn suits_asm(&self, func: &mut Function, pattern: Rtx) -> bool {
+        let pool = &func.pool;
+        let elements = pool.elements(pattern).filter(|&element| pool.code(element) != Code::Clobber);
+        let operands: Vec<Rtx> = elements.map(|element| pool.operand(element, 0)).collect();
+        operands.into_iter().all(|operand| match func.pool.unpack(operand, Code::Mem) {
+            Some([address]) => self.target.machine().is_legitimate_address(func, func.pool.mode(operand), address),
+            None => func.pool.code(operand) != Code::Plus,
+        })
+    }
+
+    /// Where `x` points, if it is a virtual register, alone or plus a constant.
+    fn place_of(&self, pool: &Pool, x: Rtx) -> Option<FrameBase> {
+        let (base, offset) = pool.split_offset(x);
+        let reg = pool.as_reg(base)?;
+        let &(_, real) = self.bases.iter().find(|&&(virtual_reg, _)| virtual_reg == reg)?;
+        Some(FrameBase { offset: real.offset + offset, ..real })
+    }
+}

@@ -1,0 +1,134 @@
+//! Gives a function its stack frame: the target lays it out, the virtual frame registers become real ones, and the
+//! prologue and epilogues go in.
+//!
+//! Allocation has already happened, so an offset that no instruction can hold is reached through the layout's scratch
+//! register. Having one may cost a save, so the frame is first laid out without, and again only if that fails.
+
+mod eliminate;
+
+use crate::diagnostics::{Diagnostic, Message, msg};
+use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
+use crate::rtl::emit::{Emitted, Emitter};
+use crate::rtl::r#final::may_need_far_jumps;
+use crate::rtl::live::RegEffects;
+use crate::rtl::{Function, Insn, InsnKind, RegSet, Rtx, Stage};
+use crate::support::cfg::{Block, Cfg};
+use crate::support::origin::Origin;
+use crate::target::Target;
+use crate::target::frame::{Exit, FrameLayout, FrameNeeds};
+
+pub struct ProAndEpilogue;
+
+/// The part of a function that runs with the frame in place.
+struct Region {
+    start: Block,
+    /// Its blocks that end in a return or a sibling call.
+    exits: Vec<Block>,
+}
+
+impl FunctionPass<Function> for ProAndEpilogue {
+    fn info(&self) -> PassInfo {
+        PassInfo::new("pro_and_epilogue").requires(Properties::ALLOCATED).provides(Properties::FRAMED)
+    }
+
+    fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
+        let location = cx.module.symbols[func.symbol].location;
+        match lay_out(cx, func) {
+            Ok(layout) => {
+                let region = Region { start: Cfg::ENTRY, exits: exits(func) };
+                func.stage = Stage::Framed;
+                insert_frame(cx.target, func, &*layout, &region, location.into());
+            }
+            Err(message) => cx.report(Diagnostic::error(location, message)),
+        }
+        Todo::NONE
+    }
+}
+
+/// Chooses the layout, and eliminates the virtual registers to suit it.
+fn lay_out<'a>(cx: &PassContext<'a>, func: &mut Function) -> Result<Box<dyn FrameLayout + 'a>, Message> {
+    let (target, frame) = (cx.target, func.frame.clone());
+    let registers = target.frame_registers();
+    let virtuals: RegSet = [registers.frame, registers.arguments].into_iter().collect();
+    let mut needs = FrameNeeds {
+        frame: &frame,
+        attributes: cx.module.symbols[func.symbol].function().expect("a body belongs to a function"),
+        written: RegSet::EMPTY,
+        clobbered_by_calls: RegSet::EMPTY,
+        scratch: may_need_far_jumps(target, func),
+    };
+    let mut users = Vec::<(Block, Insn)>::new();
+    for block in func.cfg.blocks() {
+        for &insn in &func[block].insns {
+            let effects = RegEffects::of(target.machine(), func, insn);
+            match func[insn].call() {
+                Some(call) if call.is_sibling => {}
+                Some(_) => needs.clobbered_by_calls |= effects.writes,
+                None => needs.written |= effects.writes,
+            }
+            users.extend(effects.reads.intersects(virtuals).then_some((block, insn)));
+        }
+    }
+    loop {
+        let layout = target.lay_out_frame(&needs)?;
+        if eliminate::run(target, func, &*layout, &users) {
+            return Ok(layout);
+        }
+        if std::mem::replace(&mut needs.scratch, true) {
+            return Err(msg!("an 'asm' has operands that lie too far apart in the stack frame"));
+        }
+    }
+}
+
+fn exits(func: &Function) -> Vec<Block> {
+    let leaves = |insn: Insn| matches!(func[insn].kind, InsnKind::Return(_) | InsnKind::Call(_));
+    func.cfg.blocks().filter(|&block| func.terminator(block).is_some_and(leaves)).collect()
+}
+
+fn insert_frame(target: &dyn Target, func: &mut Function, layout: &dyn FrameLayout, region: &Region, entry: Origin) {
+    for block in exits(func) {
+        let position = func.end_of_body(block);
+        let last = func[block].insns[position];
+        let (origin, kind) = (func[last].origin, func[last].kind.clone());
+        let is_framed = region.exits.contains(&block);
+        let mut emitter = Emitter::new(target, func, origin);
+        match kind {
+            InsnKind::Return(results) => {
+                if is_framed {
+                    layout.emit_epilogue(&mut emitter, Exit::Return);
+                } else {
+                    let code = target.machine().named("simple_return").expect("a frame that can be skipped has this");
+                    target.machine().generate(&mut emitter, code, &[]);
+                }
+                keep_until_return(&mut emitter, &results);
+                emitter.replace(block, position);
+            }
+            _ if is_framed => {
+                layout.emit_epilogue(&mut emitter, Exit::SiblingCall);
+                emitter.insert(block, position);
+            }
+            _ => {}
+        }
+    }
+    let mut emitter = Emitter::new(target, func, entry);
+    layout.emit_prologue(&mut emitter);
+    emitter.insert(region.start, 0);
+}
+
+/// Makes the return at the end of the sequence read the results, and what the epilogue restored for an interrupt.
+fn keep_until_return(emitter: &mut Emitter, results: &[Rtx]) {
+    let (registers, pool) = (emitter.machine().registers(), &emitter.func.pool);
+    let mut uses = results.to_vec();
+    for emitted in &mut emitter.sequence {
+        let Emitted::Insn(insn) = emitted else { continue };
+        if let InsnKind::Return(kept) = &mut insn.kind {
+            *kept = std::mem::take(&mut uses).into();
+            continue;
+        }
+        pool.visit_regs(insn.pattern, &mut |reg, x, _| {
+            if !(registers.call_saved | registers.fixed).contains(reg) {
+                uses.push(x);
+            }
+        });
+    }
+}
