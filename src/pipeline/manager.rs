@@ -14,7 +14,9 @@ use crate::diagnostics::{Diagnostic, Diagnostics, Severity, msg};
 use crate::gimple::{self, Module, Symbol};
 use crate::options::{DumpRequest, PassOverride};
 use crate::rtl;
+use crate::support::Name;
 use crate::support::source::Location;
+use hashbrown::HashMap;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -31,10 +33,11 @@ pub struct Instance<'a> {
 }
 
 pub struct Manager<'a> {
-    environment: Environment<'a>,
+    pub(super) environment: Environment<'a>,
     pub(super) pipeline: &'a Pipeline,
     pub(super) instances: Vec<Instance<'a>>,
-    counters: DebugCounters,
+    pub(super) counters: DebugCounters,
+    pub(super) callee_clobbers: HashMap<Name, rtl::RegSet>,
     /// Passes before this position are skipped, and taken to have run.
     pub(super) start: usize,
     /// What holds for every function.
@@ -66,6 +69,7 @@ impl<'a> Manager<'a> {
             pipeline,
             instances: pipeline.nodes().into_iter().map(instance).collect(),
             counters: DebugCounters::new(&options.dumps.counter_limits),
+            callee_clobbers: HashMap::new(),
             start,
             properties: Properties::GIMPLE,
             dumps: BTreeMap::new(),
@@ -110,13 +114,34 @@ impl<'a> Manager<'a> {
             return Vec::new();
         }
 
-        let bodies: Vec<_> = module.bodies.values_mut().filter_map(Option::take).collect();
-        let is_emitted = |func: &gimple::Function| module.symbols[func.symbol].linkage != gimple::Linkage::InlineOnly;
-        let jobs =
-            bodies.into_iter().filter(|func| is_emitted(func)).map(|func| (func.symbol, func.stmt_count(), func));
-        let mut texts = self.for_each(module, jobs.collect(), |run, func| run.compile(per_function, Some(func), None));
+        let mut texts = self.compile_bodies(per_function, module);
         let jobs = expanded.into_iter().map(|func| (func.symbol, func.insn_count(), func));
         texts.extend(self.for_each(module, jobs.collect(), |run, func| run.compile(per_function, None, Some(func))));
+        texts
+    }
+
+    /// Callees go first where their callers want to know which registers they write.
+    fn compile_bodies(&mut self, passes: &[Node], module: &mut Module) -> Vec<(Symbol, Vec<u8>)> {
+        let waves = if self.environment.options.flags.ipa_ra {
+            order::bottom_up_waves(module)
+        } else {
+            vec![module.symbols.keys().collect()]
+        };
+        let (mut bodies, before, mut texts) = (std::mem::take(&mut module.bodies), self.properties, Vec::new());
+        for wave in waves {
+            let emitted =
+                wave.into_iter().filter(|&symbol| module.symbols[symbol].linkage != gimple::Linkage::InlineOnly);
+            let jobs =
+                emitted.filter_map(|symbol| bodies[symbol].take()).map(|func| (func.symbol, func.stmt_count(), func));
+            let compiled = self
+                .for_each(module, jobs.collect(), |run, func| (run.compile(passes, Some(func), None), run.cx.clobbers));
+            for (symbol, (text, clobbers)) in compiled {
+                self.callee_clobbers.extend(clobbers.map(|clobbers| (module.symbols[symbol].name.clone(), clobbers)));
+                texts.push((symbol, text));
+            }
+            self.properties = before;
+        }
+        texts.sort_unstable_by_key(|&(symbol, _)| symbol);
         texts
     }
 
@@ -129,18 +154,19 @@ impl<'a> Manager<'a> {
 
     fn execute_ipa<R>(&mut self, node: &Node, module: &mut Module, execute: impl FnOnce(&mut IpaContext) -> R) -> R {
         let instance = &self.instances[node.index];
-        let mut cx = PassContext::new(self.environment, &self.counters, &mut *module);
+        let mut cx = PassContext::new(self, &mut *module);
         cx.details = instance.dump.map(|_| String::new());
         let started = Instant::now();
         let result = catch_unwind(AssertUnwindSafe(|| execute(&mut cx)));
         instance.nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
-        self.diagnostics.append(&mut cx.diagnostics);
+        let PassContext { diagnostics, details, .. } = cx;
+        self.diagnostics.extend(diagnostics);
         let result = result.unwrap_or_else(|panic| {
             let message = msg!("during ipa pass '{0}'", node.name);
             self.diagnostics.push(Diagnostic::new(Severity::Note, None, Location::UNKNOWN, message));
             resume_unwind(panic)
         });
-        if let Some(details) = cx.details {
+        if let Some(details) = details {
             self.dumps.entry(node.index).or_default().0 = details + &print_declarations(module);
         }
         if matches!(node.pass, Pass::SimpleIpa(_))
@@ -198,7 +224,7 @@ impl<'a> Manager<'a> {
         work: impl Fn(&mut Run<'_>, J) -> R + Sync,
     ) -> Vec<(Symbol, R)> {
         let run_one = |(symbol, _, job)| {
-            let cx = PassContext::new(self.environment, &self.counters, module);
+            let cx = PassContext::new(self, module);
             let mut run =
                 Run { manager: self, cx, symbol, properties: self.properties, dumps: Vec::new(), current: None };
             let result = catch_unwind(AssertUnwindSafe(|| work(&mut run, job)));

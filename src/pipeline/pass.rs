@@ -7,8 +7,10 @@ use crate::diagnostics::Diagnostic;
 use crate::gimple::{self, Module, Symbol};
 use crate::options::{Options, PassFamily};
 use crate::rtl;
+use crate::support::Name;
 use crate::support::source::SourceMap;
 use crate::target::Target;
+use hashbrown::HashMap;
 use std::fmt::{Arguments, Write};
 
 bitflags::bitflags! {
@@ -94,6 +96,10 @@ pub struct PassContext<'a, M = &'a Module> {
     pub module: M,
     /// The function's text, which `final` writes.
     pub assembly: Vec<u8>,
+    /// The registers that the finished function writes, if its callers may rely on that.
+    pub clobbers: Option<rtl::RegSet>,
+    /// The `clobbers` of functions that have been compiled, by name.
+    pub callee_clobbers: &'a HashMap<Name, rtl::RegSet>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) details: Option<String>,
     counters: &'a DebugCounters,
@@ -102,15 +108,20 @@ pub struct PassContext<'a, M = &'a Module> {
 pub type IpaContext<'a> = PassContext<'a, &'a mut Module>;
 
 impl<'a, M> PassContext<'a, M> {
-    pub(super) fn new(environment: Environment<'a>, counters: &'a DebugCounters, module: M) -> Self {
-        let Environment { options, target, sources } = environment;
+    pub(super) fn new(manager: &'a Manager, module: M) -> Self {
+        let Manager {
+            environment: Environment { options, target, sources }, ref counters, ref callee_clobbers, ..
+        } = *manager;
+        let (assembly, diagnostics) = (Vec::new(), Vec::new());
         Self {
             options,
             target,
             sources,
             module,
-            assembly: Vec::new(),
-            diagnostics: Vec::new(),
+            assembly,
+            clobbers: None,
+            callee_clobbers,
+            diagnostics,
             details: None,
             counters,
         }

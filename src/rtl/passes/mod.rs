@@ -1,5 +1,6 @@
 //! The RTL passes. `passes.def` gives their order.
 
+mod clobbers;
 mod combine;
 mod cse;
 mod dce;
@@ -15,6 +16,8 @@ use crate::pipeline::Pass;
 
 pub const PASSES: &[Pass] = &[
     Pass::Expand(super::expand::expand),
+    Pass::Rtl(&clobbers::NarrowCalls),
+    Pass::Rtl(&clobbers::NoteClobbers),
     Pass::Rtl(&combine::Combine),
     Pass::Rtl(&cse::Cse),
     Pass::Rtl(&dce::Dce),
