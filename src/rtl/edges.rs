@@ -35,6 +35,15 @@ impl Function {
         middle
     }
 
+    /// Puts one new block on several edges that have the same target. The function has no phis.
+    pub fn gather_edges(&mut self, edges: &[Edge]) -> Block {
+        let computed = edges.iter().copied().find(|&edge| self.ends_in_computed_goto(self.cfg.source(edge)));
+        let first = computed.unwrap_or(edges[0]);
+        let middle = self.split_any_edge(first);
+        edges.iter().filter(|&&edge| edge != first).for_each(|&edge| self.redirect_edge(edge, middle, &[]));
+        middle
+    }
+
     /// Leads the edges into each empty block past it. The function has no phis.
     pub fn bypass_empty_blocks(&mut self) {
         for &block in self.cfg.reverse_postorder().iter().rev() {

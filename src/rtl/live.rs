@@ -3,7 +3,7 @@
 //! Fixed registers and the frame pointer are always live. Once there is a prologue, so are the call-saved registers
 //! wherever the function is left.
 
-use super::{Function, Insn, InsnKind, RegSet, Role, Stage};
+use super::{Code, Function, Insn, InsnKind, RegSet, Role, Stage};
 use crate::md::Machine;
 use crate::support::cfg::Block;
 use crate::target::Target;
@@ -87,5 +87,18 @@ impl Liveness {
             live[position] = RegEffects::of(machine, func, insn).live_before(live[position + 1]) | self.always;
         }
         live
+    }
+}
+
+impl Function {
+    /// Whether the insn sets registers and does nothing else.
+    pub fn only_sets_registers(&self, insn: Insn) -> bool {
+        let (pool, pattern) = (&self.pool, self[insn].pattern);
+        let is_set = |x| pool.code(x) == Code::Set;
+        self[insn].kind == InsnKind::Plain
+            && !pool.has_side_effects(pattern)
+            && !pool.writes_memory(pattern)
+            && pool.elements(pattern).any(is_set)
+            && pool.elements(pattern).all(|x| is_set(x) || matches!(pool.code(x), Code::Use | Code::Clobber))
     }
 }

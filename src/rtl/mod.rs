@@ -10,6 +10,7 @@ pub mod emit;
 pub mod expand;
 mod expr;
 pub mod r#final;
+pub mod framed;
 mod function;
 pub mod live;
 pub mod passes;

@@ -25,7 +25,8 @@ pub struct FrameBase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Return,
-    SiblingCall,
+    /// To a sibling call, or to blocks that need no frame.
+    Onward,
 }
 
 pub trait FrameLayout {
@@ -38,8 +39,8 @@ pub trait FrameLayout {
     /// A register that is free everywhere between the prologue and the epilogues.
     fn scratch(&self) -> Option<Reg>;
 
-    /// The registers that may be changed only once the prologue has run. It is `None` if the prologue has to come first.
-    fn guarded(&self) -> Option<RegSet>;
+    /// Whether the prologue and epilogue can run anywhere, as they change no register that a call would clobber.
+    fn can_be_deferred(&self) -> bool;
 
     /// Puts an address near `place` into `scratch`, and returns how far `place` is from that.
     fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64;

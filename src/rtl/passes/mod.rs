@@ -2,12 +2,16 @@
 
 mod clobbers;
 mod combine;
+mod crossjump;
 mod cse;
 mod dce;
+mod duplicate;
 mod frame;
+mod hard_copies;
 mod increments;
 mod invariants;
 mod peephole;
+mod placement;
 mod ree;
 mod schedule;
 mod split;
@@ -29,6 +33,9 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&invariants::Invariants),
     Pass::Rtl(&ree::Ree { early: true }),
     Pass::Rtl(&ree::Ree { early: false }),
+    Pass::Rtl(&crossjump::CrossJump),
+    Pass::Rtl(&hard_copies::HardCopies),
+    Pass::Rtl(&placement::BlockPlacement),
     Pass::Rtl(&peephole::Peephole2),
     Pass::Rtl(&split::Split { after_allocation: false }),
     Pass::Rtl(&split::Split { after_allocation: true }),

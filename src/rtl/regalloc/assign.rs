@@ -7,7 +7,7 @@
 use super::cut::Network;
 use super::occupancy::MaskTree;
 use super::steps::{Point, Steps};
-use super::web::{Backing, Need, Segments, Stay, Uses, Webs, segment_at};
+use super::web::{Backing, Need, Segments, Stay, Uses, Web, Webs, append, segment_at};
 use super::{RegisterFile, blocked_starts};
 use crate::rtl::{Function, Insn, Reg, RegSet};
 use cranelift_entity::packed_option::PackedOption;
@@ -121,9 +121,9 @@ pub fn run(
 impl Assigner<'_> {
     fn assign_all(&mut self) -> Result<(), Insn> {
         for (reg, web) in self.webs.iter() {
-            let piece = self.new_piece(reg, web.segments.clone(), web.uses.clone(), Stage::Whole);
-            self.announce_wishes(piece);
+            self.add_web(reg, web);
         }
+        self.pieces.keys().for_each(|piece| self.announce_wishes(piece));
         let mut order = Vec::from_iter(self.pieces.keys().map(|piece| (self.rank(piece), piece)));
         order.sort_unstable();
         for (_, piece) in order {
@@ -135,6 +135,28 @@ impl Assigner<'_> {
             self.place_evicted()?;
         }
         Ok(())
+    }
+
+    /// A web that needs a call-saved register must not have it before the prologue, so it starts as two pieces.
+    fn add_web(&mut self, reg: Reg, web: &Web) {
+        let steps = self.steps;
+        if steps.framed.is_none() || web.segments.iter().all(|it| steps.executed(it.start, it.end).1 == 0.0) {
+            self.new_piece(reg, web.segments.clone(), web.uses.clone(), Stage::Whole);
+            return;
+        }
+        for is_framed in [true, false] {
+            let (mut segments, parts) =
+                (Segments::new(), web.segments.iter().flat_map(|it| steps.by_block(it.start, it.end)));
+            parts
+                .filter(|it| steps.is_framed(it.0) == is_framed)
+                .for_each(|(_, start, end)| append(&mut segments, start, end));
+            let uses = Uses::from_iter(
+                web.uses.iter().copied().filter(|it| steps.is_framed(steps.block_at(it.start())) == is_framed),
+            );
+            if !segments.is_empty() && (web.backing == Backing::None || uses.iter().any(|it| it.reads)) {
+                self.new_piece(reg, segments, uses, Stage::Whole);
+            }
+        }
     }
 
     /// Pieces that cross calls have the fewest registers to choose from, and go first. Those within one block go
@@ -235,7 +257,10 @@ impl Assigner<'_> {
     /// Pieces that are live across other calls can share the register later, and so share its cost.
     pub fn cost_of_saving(&self, piece: &Piece) -> f32 {
         let share = if piece.calls > 0.0 { (piece.calls / self.all_calls).sqrt().max(0.3) } else { 0.5 };
-        SAVE_COST * share * self.webs[piece.web].home.width as f32
+        SAVE_COST
+            * self.steps.framed.as_ref().map_or(1.0, |it| it.frequency)
+            * share
+            * self.webs[piece.web].home.width as f32
     }
 
     fn free_register(&self, piece: &Piece) -> Option<Reg> {

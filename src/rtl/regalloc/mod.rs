@@ -100,6 +100,7 @@ struct RegisterFile<'a> {
     usable: RegSet,
     base: RegSet,
     for_size: bool,
+    shrink_wraps: bool,
 }
 
 impl<'a> RegisterFile<'a> {
@@ -109,7 +110,9 @@ impl<'a> RegisterFile<'a> {
         if func.frame.needs_frame_pointer {
             usable.remove(frame.hard_frame);
         }
-        Self { target, machine, frame, usable, base: machine.base_registers(), for_size: cx.options.optimize_size() }
+        let for_size = cx.options.optimize_size();
+        let shrink_wraps = cx.options.flags.shrink_wrap && !for_size;
+        Self { target, machine, frame, usable, base: machine.base_registers(), for_size, shrink_wraps }
     }
 
     /// Those of `starts` at which a value of `mode` lies wholly in usable registers of `class`, a part of one bank.
@@ -133,7 +136,7 @@ impl<'a> RegisterFile<'a> {
 
     /// What an execution count is worth. When optimizing for size it only breaks ties.
     fn weight(&self, frequency: f32) -> f32 {
-        if self.for_size { 1.0 + frequency.min(100.0) / 1000.0 } else { frequency.clamp(1e-5, 1e12) }
+        if self.for_size { 1.0 + frequency.min(100.0) / 1000.0 } else { frequency.clamp(1e-4, 1e8) }
     }
 }
 

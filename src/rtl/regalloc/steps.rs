@@ -5,6 +5,7 @@
 //! and writes at point `2n + 1`. Moves are put in the gap before a step, but never before a block's first.
 
 use super::RegisterFile;
+use crate::rtl::framed::FramedBlocks;
 use crate::rtl::{Code, Function, Insn, InsnKind, RegSet};
 use crate::support::cfg::{Block, Edge};
 use crate::support::frequency::Frequencies;
@@ -12,6 +13,9 @@ use cranelift_entity::SecondaryMap;
 use std::ops::Range;
 
 pub type Point = u32;
+
+/// Values move to other registers at the prologue, which pays only if it runs less often than this for each call.
+const MOST_PROLOGUES: f32 = 0.85;
 
 #[derive(Clone, Copy)]
 struct Step {
@@ -32,6 +36,8 @@ struct BlockSteps {
 pub struct Steps {
     /// The blocks in order of their points. Loops are kept together.
     pub order: Vec<Block>,
+    /// The blocks that the prologue will have run before, if those are not all.
+    pub framed: Option<FramedBlocks>,
     steps: Vec<Step>,
     insns: Vec<Insn>,
     blocks: SecondaryMap<Block, BlockSteps>,
@@ -70,7 +76,8 @@ impl Steps {
             }
         }
         steps.push(next);
-        Self { order, steps, insns, blocks, edge_weights }
+        let framed = file.shrink_wraps.then(|| FramedBlocks::before_allocation(file.target, func)).flatten();
+        Self { order, framed: framed.filter(|it| it.frequency < MOST_PROLOGUES), steps, insns, blocks, edge_weights }
     }
 
     pub fn point_count(&self) -> Point {
@@ -91,6 +98,10 @@ impl Steps {
 
     pub fn end(&self, block: Block) -> Point {
         self.blocks[block].end
+    }
+
+    pub fn is_framed(&self, block: Block) -> bool {
+        self.framed.as_ref().is_none_or(|it| it.contains(block))
     }
 
     pub fn steps_of(&self, block: Block) -> Range<u32> {

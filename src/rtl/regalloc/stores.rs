@@ -10,7 +10,7 @@ use super::steps::{Point, Steps};
 use super::web::{Need, Web};
 use crate::support::cfg::Cfg;
 
-/// Stores in fewer places are better among equals, and one soon after the write frees the register's later owners.
+/// Among equals, stores in fewer places are better.
 const COST_OF_A_PLACE: f32 = 1e-4;
 
 pub fn place(cfg: &Cfg, steps: &Steps, web: &Web, network: &mut Network) -> Vec<Site> {
@@ -48,8 +48,15 @@ pub fn place(cfg: &Cfg, steps: &Steps, web: &Web, network: &mut Network) -> Vec<
         for &edge in cfg.out_edges(block) {
             let start = steps.start(cfg.target(edge));
             let head = heads.binary_search_by_key(&start, |head| head.0).map_or(SINK, |index| heads[index].1);
+            // The frame does not last from one prologue to the next, and neither does what was stored in it.
+            let is_new_frame = !steps.is_framed(block) && steps.is_framed(cfg.target(edge));
             if web.is_live_at(start) {
-                placer.connect(tail, head, steps.edge_weight(edge), Site::Edge(edge));
+                placer.connect(
+                    if is_new_frame { SOURCE } else { tail },
+                    head,
+                    steps.edge_weight(edge),
+                    Site::Edge(edge),
+                );
             }
         }
     }
@@ -78,7 +85,7 @@ impl Placer<'_> {
     }
 
     fn connect(&mut self, from: Node, to: Node, cost: f32, site: Site) {
-        self.network.connect(from, to, cost * (1.0 + COST_OF_A_PLACE) + COST_OF_A_PLACE, 0.0);
+        self.network.connect(from, to, cost + COST_OF_A_PLACE, 0.0);
         self.choices.push((from, to, site));
     }
 }

@@ -225,7 +225,7 @@ fn recomputation(file: &RegisterFile, func: &mut Function, steps: &Steps, web: &
     let mut pattern = func[insn].pattern;
     let [pseudo, mut value] = func.pool.unpack(pattern, Code::Set).filter(|_| func[insn].kind == InsnKind::Plain)?;
     let (reg, mut code) = (func.pool.as_reg(pseudo)?, func[insn].code?);
-    if func.pool.has_side_effects(value) || func.pool.mode(pseudo).bytes().div_ceil(web.home.mode.bytes()) != 1 {
+    if func.pool.has_side_effects(value) {
         return None;
     }
     if !is_invariant(file, &func.pool, value) {

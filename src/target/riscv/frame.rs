@@ -295,8 +295,8 @@ impl FrameLayout for Layout<'_> {
         self.saved.contains(RA).then_some(RA)
     }
 
-    fn guarded(&self) -> Option<RegSet> {
-        (self.kind == Kind::Normal && self.helper == Helper::None && self.size > 0).then_some(self.saved)
+    fn can_be_deferred(&self) -> bool {
+        self.kind == Kind::Normal && self.helper == Helper::None && self.size > 0
     }
 
     fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64 {
@@ -347,7 +347,7 @@ impl FrameLayout for Layout<'_> {
         self.transfer_all(emitter, false);
         self.add(emitter, SP, SP, self.first_step - self.helper_bytes);
         match (self.helper, self.kind) {
-            _ if exit == Exit::SiblingCall => {}
+            _ if exit == Exit::Onward => {}
             (Helper::Library(count), _) => {
                 let count = emitter.func.pool.int(count.into());
                 self.generate(emitter, "restore_registers", &[count]);

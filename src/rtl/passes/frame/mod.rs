@@ -10,6 +10,7 @@ use crate::diagnostics::{Diagnostic, Message, msg};
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::emit::{Emitted, Emitter};
 use crate::rtl::r#final::may_need_far_jumps;
+use crate::rtl::framed::FramedBlocks;
 use crate::rtl::live::RegEffects;
 use crate::rtl::{Function, Insn, InsnKind, RegSet, Rtx, Stage};
 use crate::support::cfg::{Block, Cfg};
@@ -19,13 +20,6 @@ use crate::target::frame::{Exit, FrameLayout, FrameNeeds};
 
 pub struct ProAndEpilogue;
 
-/// The part of a function that runs with the frame in place.
-struct Region {
-    start: Block,
-    /// Its blocks that end in a return or a sibling call.
-    exits: Vec<Block>,
-}
-
 impl FunctionPass<Function> for ProAndEpilogue {
     fn info(&self) -> PassInfo {
         PassInfo::new("pro_and_epilogue").requires(Properties::ALLOCATED).provides(Properties::FRAMED)
@@ -33,16 +27,26 @@ impl FunctionPass<Function> for ProAndEpilogue {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let location = cx.module.symbols[func.symbol].location;
+        let framed = cx.options.flags.shrink_wrap.then(|| shrink_wrap(cx, func)).flatten();
         match lay_out(cx, func) {
             Ok(layout) => {
-                let region = Region { start: Cfg::ENTRY, exits: exits(func) };
+                let framed = framed.filter(|_| layout.can_be_deferred());
                 func.stage = Stage::Framed;
-                insert_frame(cx.target, func, &*layout, &region, location.into());
+                insert_frame(cx.target, func, &*layout, framed.as_ref(), location.into());
             }
             Err(message) => cx.report(Diagnostic::error(location, message)),
         }
         Todo::NONE
     }
+}
+
+/// The blocks that need the frame, if keeping it to those is worth the further prologues and epilogues.
+fn shrink_wrap(cx: &PassContext, func: &mut Function) -> Option<FramedBlocks> {
+    let framed = FramedBlocks::after_allocation(cx.target, func)?;
+    let returns = exits(func).into_iter().filter(|&block| framed.contains(block)).count();
+    let is_small = framed.borders(&func.cfg).len() + returns <= 2;
+    ((is_small || !cx.options.optimize_size()) && !may_need_far_jumps(cx.target, func) && cx.allows("shrink_wrap"))
+        .then_some(framed)
 }
 
 /// Chooses the layout, and eliminates the virtual registers to suit it.
@@ -85,12 +89,19 @@ fn exits(func: &Function) -> Vec<Block> {
     func.cfg.blocks().filter(|&block| func.terminator(block).is_some_and(leaves)).collect()
 }
 
-fn insert_frame(target: &dyn Target, func: &mut Function, layout: &dyn FrameLayout, region: &Region, entry: Origin) {
+fn insert_frame(
+    target: &dyn Target,
+    func: &mut Function,
+    layout: &dyn FrameLayout,
+    framed: Option<&FramedBlocks>,
+    entry: Origin,
+) {
+    let borders = framed.map_or(Vec::new(), |framed| framed.borders(&func.cfg));
     for block in exits(func) {
         let position = func.end_of_body(block);
         let last = func[block].insns[position];
         let (origin, kind) = (func[last].origin, func[last].kind.clone());
-        let is_framed = region.exits.contains(&block);
+        let is_framed = framed.is_none_or(|framed| framed.contains(block));
         let mut emitter = Emitter::new(target, func, origin);
         match kind {
             InsnKind::Return(results) => {
@@ -104,15 +115,24 @@ fn insert_frame(target: &dyn Target, func: &mut Function, layout: &dyn FrameLayo
                 emitter.replace(block, position);
             }
             _ if is_framed => {
-                layout.emit_epilogue(&mut emitter, Exit::SiblingCall);
+                layout.emit_epilogue(&mut emitter, Exit::Onward);
                 emitter.insert(block, position);
             }
             _ => {}
         }
     }
-    let mut emitter = Emitter::new(target, func, entry);
-    layout.emit_prologue(&mut emitter);
-    emitter.insert(region.start, 0);
+    let starts = borders.iter().filter(|it| it.enters).map(|it| func.gather_edges(&it.edges)).collect();
+    for start in if framed.is_some() { starts } else { vec![Cfg::ENTRY] } {
+        let mut emitter = Emitter::new(target, func, entry);
+        layout.emit_prologue(&mut emitter);
+        emitter.insert(start, 0);
+    }
+    for border in borders.iter().filter(|it| !it.enters) {
+        let end = func.gather_edges(&border.edges);
+        let mut emitter = Emitter::new(target, func, entry);
+        layout.emit_epilogue(&mut emitter, Exit::Onward);
+        emitter.insert(end, 0);
+    }
 }
 
 /// Makes the return at the end of the sequence read the results, and what the epilogue restored for an interrupt.
