@@ -13,7 +13,7 @@ use super::source::{Source, adapt_options};
 use super::{arguments, dependencies, file_error, print_message, query};
 use crate::c::preprocess::Dependency;
 use crate::diagnostics::{Message, msg};
-use crate::options::{Input, Language, Options, Stage};
+use crate::options::{Input, Language, MacroDump, Options, Stage};
 use crate::target::Target;
 
 /// Whether the command succeeded.
@@ -176,9 +176,18 @@ impl<'a> Build<'a, '_> {
                 output::write(&source.auxiliary("i"), &text)?;
             }
         }
-        let Some(Translated { text, headers }) = self.session.translate(&unit, driver.stage) else { return Ok(None) };
+        let Some(Translated { mut text, headers }) = self.session.translate(&unit, driver.stage) else {
+            return Ok(None);
+        };
         if driver.save_temporaries && driver.stage > Stage::Compile {
             output::write(&source.auxiliary("s"), &text)?;
+        }
+        let preprocessor = &options.preprocessor;
+        if driver.stage == Stage::Preprocess
+            && !preprocessor.no_line_markers
+            && preprocessor.macro_dump != Some(MacroDump::Only)
+        {
+            text.splice(..0, dependencies::markers(unit.name, &self.compiler_inputs())?.into_bytes());
         }
         let wishes = &options.preprocessor.dependencies;
         if wishes.wanted {
@@ -187,12 +196,15 @@ impl<'a> Build<'a, '_> {
         Ok((!wishes.instead_of_output).then_some(text))
     }
 
+    /// The user's files that change the compiler itself.
+    fn compiler_inputs(&self) -> Vec<&'a Path> {
+        self.target.machine().description().overlay_files().chain(self.options.passes_file.as_deref()).collect()
+    }
+
     fn add_make_rule(&mut self, source: &Source, headers: &[Dependency]) {
         let (driver, wishes) = (&self.options.driver, &self.options.preprocessor.dependencies);
-        let description_files = self.options.overlays.clone();
         let headers = headers.iter().filter(|header| !(header.is_system && wishes.skip_system_headers));
-        let files = headers.map(|header| &header.path).chain(&description_files).chain(&self.options.passes_file);
-        let files: Vec<_> = files.map(PathBuf::as_path).collect();
+        let files: Vec<_> = headers.map(|header| header.path.as_path()).chain(self.compiler_inputs()).collect();
         let target = driver
             .output
             .clone()

@@ -1,7 +1,11 @@
-//! The make rule that the `-M` family asks for.
+//! What tells a build system which files an object depends on: the make rule of `-M`, and line markers for caches.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
+use super::file_error;
+use crate::c::preprocess::quoted;
+use crate::diagnostics::Message;
 use crate::options::DependencyOptions;
 
 const LINE_WIDTH: usize = 76;
@@ -29,6 +33,19 @@ pub fn rule(options: &DependencyOptions, default_target: &Path, source: Option<&
         text.extend(others.iter().map(|path| quote_path(path) + ":\n"));
     }
     text
+}
+
+/// Line markers that name `files` and carry a digest of them, to go before the preprocessed text of `source`.
+/// A cache such as ccache knows a compilation only by that text and by the files that it names.
+pub fn markers(source: &str, files: &[&Path]) -> Result<String, Message> {
+    let mut text = String::new();
+    for path in files {
+        let mut digest = DefaultHasher::new();
+        digest.write(&std::fs::read(path).map_err(|error| file_error(path, &error))?);
+        let (source, name, digest) = (quoted(source), quoted(&path.to_string_lossy()), digest.finish());
+        text += &format!("# 0 {source}\n# 1 {name} 1\n# 1 \"<digest {digest:016x}>\"\n# 0 {source} 2\n");
+    }
+    Ok(text)
 }
 
 /// `name` as make reads it back.

@@ -6,8 +6,8 @@ use crate::diagnostics::{Message, Warning, msg};
 
 const FLAG_COLUMN_WIDTH: usize = 30;
 
-/// The whole help, or that for one `topic`.
-pub fn text(topic: Option<&str>) -> Result<String, Message> {
+/// The whole help, or that for one `topic`. `target_flags` is the help for the `-m` flags.
+pub fn text(topic: Option<&str>, target_flags: &str) -> Result<String, Message> {
     let sections = [
         (Group::Overall, "common", msg!("Overall:")),
         (Group::Target, "target", msg!("Target:")),
@@ -20,7 +20,9 @@ pub fn text(topic: Option<&str>) -> Result<String, Message> {
         (Group::Developer, "common", msg!("Looking inside:")),
     ];
     let chosen = sections.iter().filter(|section| topic.is_none_or(|topic| topic == section.1));
-    let body: String = chosen.map(|(group, _, heading)| format!("\n{heading}\n{}", section(*group))).collect();
+    let extra = |group| if group == Group::Target { target_flags } else { "" };
+    let body: String =
+        chosen.map(|&(group, _, ref heading)| format!("\n{heading}\n{}{}", section(group), extra(group))).collect();
     if body.is_empty() {
         return Err(msg!("invalid argument '{0}' to '{1}'", topic.unwrap_or_default(), "--help="));
     }

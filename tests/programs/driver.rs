@@ -106,6 +106,16 @@ fn dependency_rules_quote_names_and_list_overlays() {
 }
 
 #[test]
+fn preprocessed_text_changes_with_an_overlay() {
+    let workspace = Workspace::with(&[ANSWER, ("x.md", "(include \"y.md\")"), ("y.md", ";; old")]);
+    let before = workspace.shell("rgcc -E --md=x.md a.c").succeeds();
+    assert_contains(&before, "y.md\" 1\n");
+    workspace.write("y.md", ";; new");
+    workspace.shell("rgcc -E --md=x.md a.c -o a.i && rgcc -S a.i").succeeds();
+    assert_ne!(workspace.read("a.i"), before);
+}
+
+#[test]
 fn intermediate_files_can_be_kept() {
     let workspace = Workspace::with(&[ANSWER]);
     workspace.shell("rgcc -save-temps -c a.c").succeeds();
@@ -126,6 +136,7 @@ fn questions_are_answered() {
     let answer = |flag| Workspace::with(&[]).shell(&format!("rgcc {flag}")).succeeds();
     assert_contains(&answer("--version"), env!("CARGO_PKG_VERSION"));
     assert_contains(&answer("--help"), "--md=FILE");
+    assert_contains(&answer("--help=target"), "-march=");
     assert_contains(&answer("--help=warnings"), "-Wundef");
     assert!(!answer("--help=optimizers").contains("-Wundef"));
     assert_eq!(answer("-dumpversion"), "14\n");
