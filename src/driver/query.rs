@@ -16,7 +16,6 @@ pub fn answer(query: &Query, target: &dyn Target, installation: Option<&Installa
     let list =
         |folders: Vec<PathBuf>| folders.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>().join(":");
     Ok(match query {
-        Query::Help(Some(topic)) if topic == "target" => format!("{}\n{}", help::text(Some(topic))?, target.help()),
         Query::Help(topic) => help::text(topic.as_deref(), &target.help())?,
         Query::Version => version(),
         Query::MajorVersion => GCC_VERSION[0].to_owned(),

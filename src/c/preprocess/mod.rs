@@ -30,6 +30,8 @@ use std::sync::Arc;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hashbrown::{HashMap, HashSet};
 
+pub use self::print::quoted;
+
 use self::define::{BodyToken, Macro, MacroId, Name};
 use self::files::Files;
 use self::include::OpenFile;
