@@ -23,4 +23,4 @@ mod rtl;
 mod support;
 mod target;
 
-pub use driver::{CompileError, Compiled, Compiler, main};
+pub use driver::{CompileError, Compiled, Compiler, main, md_main};

@@ -11,6 +11,7 @@ mod dependencies;
 mod installation;
 mod library;
 mod link;
+mod md_tool;
 mod output;
 mod programs;
 mod query;
@@ -35,10 +36,19 @@ const INTERNAL_ERROR_STATUS: u8 = 4;
 /// The status is 0, 1 after an error, or 4 after an internal error. This is for use as a program's `main`:
 /// it prints to the standard streams, and takes over panics and the signals that end the process.
 pub fn main(command_line: impl IntoIterator<Item = OsString>) -> ExitCode {
+    run_program(command_line, build::run)
+}
+
+/// Does what the `rgcc-md` program does, in the manner of [`main`].
+pub fn md_main(command_line: impl IntoIterator<Item = OsString>) -> ExitCode {
+    run_program(command_line, md_tool::run)
+}
+
+fn run_program(command_line: impl IntoIterator<Item = OsString>, run: fn(Vec<OsString>) -> bool) -> ExitCode {
     let command_line: Vec<_> = command_line.into_iter().collect();
     let words: Vec<_> = command_line.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     std::panic::set_hook(Box::new(report_panic));
-    match on_large_stack(|| build::run(command_line)) {
+    match on_large_stack(|| run(command_line)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(_) => {

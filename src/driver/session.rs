@@ -33,8 +33,19 @@ impl<'a> Session<'a> {
 
     /// Reads `words` and the target's description. `is_terminal` says whether messages can be coloured.
     pub fn configure(&mut self, words: &[String], is_terminal: bool) -> Option<(Options, Box<dyn Target>)> {
+        self.configure_with(words, is_terminal, |_| {})
+    }
+
+    /// As `configure`, with a chance to `adjust` the options before the target sees them.
+    pub fn configure_with(
+        &mut self,
+        words: &[String],
+        is_terminal: bool,
+        adjust: impl FnOnce(&mut Options),
+    ) -> Option<(Options, Box<dyn Target>)> {
         let mut options =
             Options::parse(words).map_err(|errors| errors.into_iter().for_each(|error| self.error(error))).ok()?;
+        adjust(&mut options);
         self.diagnostic_options = DiagnosticOptions {
             warnings: options.warnings.clone(),
             max_errors: options.max_errors,
@@ -84,7 +95,11 @@ impl<'a> Session<'a> {
         outcome.map_err(|error| self.description_error(&error)).ok().filter(|_| succeeded)
     }
 
-    fn description_error(&mut self, error: &md::Error) {
+    pub fn sources(&self) -> &SourceMap {
+        &self.sources
+    }
+
+    pub fn description_error(&mut self, error: &md::Error) {
         writeln!(self.messages, "{error}").ok();
         self.failed = true;
     }
@@ -124,7 +139,7 @@ impl Phase<'_> {
                 return self.run_front_end(unit, preprocess::text).map(|(text, headers)| Translated { text, headers });
             }
             _ => {
-                let (module, headers) = self.run_front_end(unit, c::compile)?;
+                let (module, headers) = self.run_front_end(&unit.with_emulation(), c::compile)?;
                 (pipeline::Unit { module, expanded: Vec::new() }, headers)
             }
         };
@@ -159,4 +174,18 @@ pub struct Unit<'a> {
     pub name: &'a str,
     pub language: Language,
     pub text: Arc<SourceText>,
+}
+
+impl Unit<'_> {
+    /// The unit with the C that `-fmd-emulate` needs in front of it.
+    fn with_emulation(&self) -> Self {
+        let with_prelude = || {
+            let prelude = self.target.machine().emulation_prelude(self.name, self.options.flags.md_count);
+            SourceText::new([prelude.as_bytes(), self.text.bytes()].concat()).ok()
+        };
+        Self {
+            text: self.options.emulates_overlays().then(with_prelude).flatten().unwrap_or_else(|| self.text.clone()),
+            ..*self
+        }
+    }
 }

@@ -31,6 +31,8 @@ struct File {
     path: PathBuf,
     layer: Layer,
     included_by: Option<usize>,
+    /// That of the `include` that read it.
+    condition: Box<str>,
 }
 
 /// A `define_extension`.
@@ -79,7 +81,7 @@ impl Description {
         let built_in = Path::new(target).join(target).with_extension("md");
         let mut forms = Vec::new();
         for (layer, path) in std::iter::once(&built_in).chain(overlays).enumerate() {
-            let file = File { path: path.clone(), layer, included_by: None };
+            let file = File { path: path.clone(), layer, included_by: None, condition: Box::default() };
             faults.extend(description.read_file(file, Location::UNKNOWN, &mut forms).err());
         }
         for form in forms {
@@ -111,6 +113,11 @@ impl Description {
         self.files.iter().filter(|file| file.layer > 0).map(|file| &*file.path)
     }
 
+    /// The condition on which the file of a form was included.
+    pub(super) fn include_condition(&self, form: usize) -> &str {
+        &self.files[self.forms[form].file].condition
+    }
+
     /// Appends the forms of the file that the `include` form names.
     pub(super) fn include(&mut self, include: &Form, forms: &mut Vec<Form>) -> Checked<()> {
         let name = Arguments::of(&include.node)?.name("a file name")?;
@@ -123,7 +130,8 @@ impl Description {
         if including.any(|file| self.files[file].path == path) {
             return Err(fault(include.node.location, msg!("'{0}' includes itself", name)));
         }
-        let file = File { path, layer: include.layer, included_by: Some(include.file) };
+        let condition = include.node.children().get(2).map_or(&*self.files[include.file].condition, Node::raw).into();
+        let file = File { path, layer: include.layer, included_by: Some(include.file), condition };
         self.read_file(file, include.node.location, forms)
     }
 

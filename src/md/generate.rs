@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::error::{Checked, fault};
+use super::error::{Checked, Fault, fault};
 use super::fragment::tree::{Fragment, Type};
 use super::fragment::{Compiler, Flow, Interface, Interpreter, MAX_OPERANDS, Word};
 use super::matcher::{Captures, Matcher};
@@ -13,7 +13,9 @@ use super::template::{Template, TemplateKind, TemplateReader};
 use super::text::Text;
 use super::{Machine, formula, once};
 use crate::diagnostics::{Message, msg};
-use crate::rtl::emit::Emitter;
+use crate::rtl::Function;
+use crate::rtl::emit::{Emitted, Emitter};
+use crate::rtl::text::expression;
 use crate::rtl::{Code, InsnCode, InsnKind, MemAttrs, Pool, Reg, RegSet, Rtx};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
@@ -51,18 +53,10 @@ impl Machine {
         interpreter.conditions_hold(pattern, &captures, Mode::VOID) && interpreter.emit(pattern, &captures, false)
     }
 
-    /// Emits what the first split that applies makes of `pattern`. Returns whether there was one.
-    pub fn split(&self, emitter: &mut Emitter, pattern: Rtx) -> bool {
-        self.split_by(emitter, pattern).is_some()
-    }
-
-    pub(super) fn split_by(&self, emitter: &mut Emitter, pattern: Rtx) -> Option<InsnCode> {
+    /// Emits what the first split that applies makes of `pattern`, and returns that split.
+    pub fn split(&self, emitter: &mut Emitter, pattern: Rtx) -> Option<InsnCode> {
         let candidates = self.splits.candidates(self, &emitter.func.pool, pattern);
-        let mut interpreter = Interpreter::emitting(self, emitter);
-        candidates.iter().copied().find(|&code| {
-            let split = self.pattern(code);
-            interpreter.replace(split, std::slice::from_ref(&split.template), &[pattern], |_, _| true)
-        })
+        candidates.iter().copied().find(|&code| self.apply(emitter, code, &[pattern], &[], RegSet::EMPTY))
     }
 
     /// The most instructions that any peephole looks at.
@@ -74,16 +68,50 @@ impl Machine {
     /// `live` has the registers that are live before each instruction and after the last. Scratches come from `usable`.
     pub fn peephole(&self, emitter: &mut Emitter, window: &[Rtx], live: &[RegSet], usable: RegSet) -> Option<usize> {
         let candidates = self.peepholes.candidates(self, &emitter.func.pool, *window.first()?);
-        let mut interpreter = Interpreter::emitting(self, emitter);
-        interpreter.live = live;
         candidates.iter().find_map(|&code| {
-            let peephole = self.pattern(code);
-            let templates = peephole.peephole_insns();
-            let insns = window.get(..templates.len())?;
-            let reserve =
-                |this: &mut Interpreter, captures: &mut Captures| this.reserve_scratches(code, insns, usable, captures);
-            interpreter.replace(peephole, templates, insns, reserve).then_some(insns.len())
+            let insns = window.get(..self.pattern(code).replaced_templates().len())?;
+            self.apply(emitter, code, insns, live, usable).then_some(insns.len())
         })
+    }
+
+    /// Emits the replacement of one split or peephole, if it matches `insns`.
+    pub(super) fn apply(
+        &self,
+        emitter: &mut Emitter,
+        code: InsnCode,
+        insns: &[Rtx],
+        live: &[RegSet],
+        usable: RegSet,
+    ) -> bool {
+        let (pattern, mut interpreter) = (self.pattern(code), Interpreter::emitting(self, emitter));
+        interpreter.live = live;
+        let accept = |this: &mut Interpreter, captures: &mut Captures| {
+            this.conditions_hold(pattern, captures, Mode::VOID)
+                && (pattern.kind == PatternKind::Split || this.reserve_scratches(code, insns, usable, captures))
+        };
+        let mut matcher = Matcher::new(pattern);
+        matcher.search(&mut interpreter, pattern.replaced_templates(), insns, accept) && {
+            let (pool, mut is_volatile) = (&*interpreter.pool(), false);
+            for &insn in insns {
+                pool.visit_mems(insn, &mut |x, _| is_volatile |= pool.as_mem(x).is_some_and(|(_, it)| it.is_volatile));
+            }
+            interpreter.emit(pattern, &matcher.captures, is_volatile)
+        }
+    }
+
+    /// The fault of `pattern`, if nothing recognizes one of the insns that it emitted.
+    pub(super) fn unrecognized(&self, func: &mut Function, pattern: &Pattern, emitted: &[Emitted]) -> Option<Fault> {
+        let mut patterns = emitted.iter().filter_map(|it| match it {
+            Emitted::Insn(insn) if !matches!(insn.kind, InsnKind::Return(_)) => Some(insn.pattern),
+            _ => None,
+        });
+        let insn = patterns.find(|&it| {
+            !matches!(func.pool.code(it), Code::Use | Code::Clobber) && self.recognize(func, it).is_none()
+        })?;
+        Some(fault(
+            pattern.location,
+            msg!("nothing recognizes an insn that this emits: {0}", expression(self, &func.pool, insn)),
+        ))
     }
 
     pub(super) fn recipe<'a>(&self, pattern: &'a Pattern) -> Checked<&'a Recipe> {
@@ -124,30 +152,6 @@ impl Interpreter<'_, '_> {
         Ok(-(self.sequences.len() as i64))
     }
 
-    /// Matches a split or a peephole, and emits its replacement.
-    fn replace<'p>(
-        &mut self,
-        pattern: &'p Pattern,
-        templates: &'p [Template],
-        subjects: &[Rtx],
-        mut complete: impl FnMut(&mut Interpreter, &mut Captures) -> bool,
-    ) -> bool {
-        let mut matcher = Matcher::new(pattern);
-        let accept = |this: &mut Interpreter, captures: &mut Captures| {
-            this.conditions_hold(pattern, captures, Mode::VOID) && complete(this, captures)
-        };
-        matcher.search(self, templates, subjects, accept) && {
-            let pool = &*self.pool();
-            let mut is_volatile = false;
-            for &subject in subjects {
-                pool.visit_mems(subject, &mut |x, _| {
-                    is_volatile |= pool.as_mem(x).is_some_and(|(_, it)| it.is_volatile)
-                });
-            }
-            self.emit(pattern, &matcher.captures, is_volatile)
-        }
-    }
-
     /// Gives each scratch of a peephole a register that nothing in the window touches.
     fn reserve_scratches(&mut self, code: InsnCode, insns: &[Rtx], usable: RegSet, captures: &mut Captures) -> bool {
         let (machine, pattern) = (self.machine, self.machine.pattern(code));
@@ -168,9 +172,19 @@ impl Interpreter<'_, '_> {
     /// Runs the preparation statements and emits the instructions. `is_volatile` applies to memory that they spell out.
     fn emit(&mut self, pattern: &Pattern, operands: &[Option<Rtx>], is_volatile: bool) -> bool {
         let outer = std::mem::replace(&mut self.may_emit, true);
-        let emitted = self.prepare_and_emit(pattern, operands, is_volatile);
+        let (machine, start) = (self.machine, self.emitter().map_or(0, |emitter| emitter.sequence.len()));
+        let is_emitted = machine.or_raise(self.prepare_and_emit(pattern, operands, is_volatile));
+        // A user's mistake is caught here, while it is still known which pattern made it.
+        if pattern.is_from_overlay()
+            && !outer
+            && (!machine.keeps_disabled || machine.recorder().is_some())
+            && let Ok(emitter) = self.emitter()
+            && let Some(fault) = machine.unrecognized(emitter.func, pattern, &emitter.sequence[start..])
+        {
+            machine.raise(fault);
+        }
         self.may_emit = outer;
-        self.machine.or_raise(emitted)
+        is_emitted
     }
 
     fn prepare_and_emit(&mut self, pattern: &Pattern, operands: &[Option<Rtx>], is_volatile: bool) -> Checked<bool> {

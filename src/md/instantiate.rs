@@ -93,11 +93,16 @@ impl Machine {
     fn load_encodings_and_builtins(&mut self, known: HashMap<Box<str>, bool>, faults: &mut Vec<Fault>) {
         let mut loader =
             Loader { machine: self, known, patterns: Vec::new(), taken: HashSet::new(), taken_prefixes: Vec::new() };
-        let (mut encodings, mut builtins) = (Vec::new(), Vec::new());
+        let (mut encodings, mut builtins, mut meanings) = (Vec::new(), Vec::new(), Vec::new());
         for node in self.description.forms.iter().map(|form| &form.node) {
-            let Some((head @ ("define_encoding" | "define_builtin"), _)) = node.form() else { continue };
+            let Some((head @ ("define_encoding" | "define_builtin" | "define_meaning"), _)) = node.form() else {
+                continue;
+            };
             let loaded = loader.for_each_instance(node, |loader, instance| {
                 let mut form = Arguments::of(node)?;
+                if head == "define_meaning" {
+                    return self.read_meaning(form, instance).map(|meaning| meanings.push(meaning));
+                }
                 let (first, second) = (form.text("a name")?, form.text("a string")?);
                 let (third, fourth) = (form.optional_text("a string")?, form.optional_text("a string")?);
                 let text = |node: Option<&Node>| node.map_or(Ok(Text::default()), |node| Text::of(node, instance));
@@ -124,6 +129,7 @@ impl Machine {
             });
             faults.extend(loaded.err());
         }
+        self.meanings = meanings;
         self.encodings = encodings.into_iter().map(|encoding| (encoding.mnemonic.clone(), encoding)).collect();
         self.builtins = builtins.into_iter().map(|builtin| (builtin.name.clone(), builtin)).collect();
     }

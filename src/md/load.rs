@@ -20,11 +20,15 @@ use super::reservations;
 use super::sexpr::Node;
 use super::template::TemplateReader;
 use crate::diagnostics::msg;
+use crate::options::Options;
 use crate::support::named::Named;
 use crate::support::source::Location;
 
 /// The forms that are read once all names are known.
-const LATER_FORMS: [&str; 7] = [
+const LATER_FORMS: [&str; 10] = [
+    "define_meaning",
+    "define_encoding_format",
+    "define_spare_encoding",
     "include",
     "define_registers",
     "define_register_class",
@@ -40,13 +44,19 @@ pub struct Configuration {
     /// With all that they imply.
     pub extensions: Vec<String>,
     pub core: Option<String>,
-    /// Keeps the patterns that the options rule out, so that a check sees them too.
-    pub keeps_disabled: bool,
+    keeps_disabled: bool,
+    enables_overlays: bool,
     variables: Vec<(&'static str, Symbol)>,
     helpers: Natives,
 }
 
 impl Configuration {
+    pub fn new(options: &Options) -> Self {
+        let has_arch = options.machine_flags.iter().any(|flag| flag.starts_with("arch="));
+        let inspects = options.inspects_description;
+        Self { keeps_disabled: inspects, enables_overlays: inspects && !has_arch, ..Self::default() }
+    }
+
     pub fn variable<T: Word>(&mut self, name: &'static str, value: T) {
         self.variables.push((name, Symbol::Constant(value.word(), T::TYPE)));
     }
@@ -68,7 +78,16 @@ impl DerefMut for Configuration {
 
 impl Machine {
     pub fn new(description: Description, configuration: Configuration) -> Result<Self, Error> {
-        let Configuration { extensions, core, keeps_disabled, variables, helpers } = configuration;
+        let Configuration { mut extensions, core, keeps_disabled, enables_overlays, variables, helpers } =
+            configuration;
+        let mut wanted =
+            Vec::from_iter(description.extensions().iter().filter(|it| it.from_overlay && enables_overlays));
+        while let Some(extension) = wanted.pop() {
+            if !extensions.contains(&extension.name) {
+                extensions.push(extension.name.clone());
+                wanted.extend(extension.implies.iter().filter_map(|name| description.extension(name)));
+            }
+        }
         let mut machine = Self { description, enabled_extensions: extensions, keeps_disabled, ..Self::default() };
         machine.predefine(variables, helpers);
         let mut faults = Vec::new();

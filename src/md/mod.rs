@@ -26,6 +26,7 @@ mod instantiate;
 mod iterators;
 mod load;
 mod matcher;
+mod meanings;
 mod output;
 mod pattern;
 mod predicates;
@@ -36,6 +37,7 @@ pub mod sexpr;
 mod subst;
 mod template;
 mod text;
+pub mod tools;
 
 use std::sync::OnceLock;
 
@@ -58,6 +60,7 @@ pub use registers::{Bank, Registers};
 pub use reservations::PipelineModel;
 pub use template::Operand;
 
+use crate::diagnostics::{Message, msg};
 use crate::rtl::{Code, InsnCode};
 use crate::support::mode::Mode;
 use crate::support::source::Location;
@@ -96,6 +99,9 @@ pub struct Machine {
     nestings: OnceLock<Vec<predicates::CodeSet>>,
     encodings: IndexMap<String, encodings::Encoding, DefaultHashBuilder>,
     builtins: IndexMap<String, Builtin, DefaultHashBuilder>,
+
+    meanings: Vec<meanings::Meaning>,
+    recorder: OnceLock<tools::Recorder>,
 
     /// `Pmode` and `word_mode`, as `Mode::to_bits` gives them.
     pointer_and_word_modes: [u32; 2],
@@ -138,6 +144,11 @@ impl Machine {
         volatile.or(self.enums.get("unspec"))?.get(number as usize).map(|name| &**name)
     }
 
+    /// Abandons the compilation with an error that points at a pattern.
+    pub fn blame(&self, code: InsnCode, message: Message) -> ! {
+        self.raise(error::fault(self.pattern(code).location, message))
+    }
+
     fn named_value(&self, name: &str) -> Checked<Option<i64>> {
         match self.symbols.get(name) {
             Some(&Symbol::Constant(value, _)) => Ok(Some(value)),
@@ -153,7 +164,7 @@ impl Machine {
 
     fn constant(&self, node: &Node, of: Type) -> Checked<i64> {
         let value = self.compile(node, &[], of)?.constant();
-        value.ok_or_else(|| error::fault(node.location, crate::diagnostics::msg!("this is not a constant")))
+        value.ok_or_else(|| error::fault(node.location, msg!("this is not a constant")))
     }
 
     /// `file:line`

@@ -30,6 +30,20 @@ pub enum PatternKind {
     SpecialAddress,
 }
 
+impl PatternKind {
+    /// What follows `define_`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Insn => "insn",
+            Self::Expand => "expand",
+            Self::Split => "split",
+            Self::Peephole => "peephole2",
+            Self::Address => "address",
+            Self::SpecialAddress => "special_address",
+        }
+    }
+}
+
 pub struct Pattern {
     pub name: Box<str>,
     pub kind: PatternKind,
@@ -74,6 +88,10 @@ impl Pattern {
         self.layer > 0
     }
 
+    pub(super) fn is_active(&self) -> bool {
+        self.is_enabled && !self.is_superseded
+    }
+
     pub(super) fn applies_to(&self, func: &Function) -> bool {
         if func.ignores_overlays { !self.is_from_overlay() } else { !self.is_superseded }
     }
@@ -84,10 +102,13 @@ impl Pattern {
             && matches!(element.kind, TemplateKind::Operand(n) | TemplateKind::Dup(n) if self.operands.get(n).is_some_and(|it| it.is_scratch))
     }
 
-    /// The templates of the instructions that a peephole matches. Loading puts its notes after them.
-    pub(super) fn peephole_insns(&self) -> &[Template] {
+    /// The templates of the instructions that a split or a peephole replaces. Loading puts a peephole's notes after them.
+    pub(super) fn replaced_templates(&self) -> &[Template] {
         let elements = &self.template.operands;
-        &elements[..elements.partition_point(|element| !self.is_peephole_note(element))]
+        match self.kind {
+            PatternKind::Peephole => &elements[..elements.partition_point(|element| !self.is_peephole_note(element))],
+            _ => std::slice::from_ref(&self.template),
+        }
     }
 
     pub(super) fn compiled(&self) -> &Compiled {

@@ -131,7 +131,7 @@ impl Machine {
         }
     }
 
-    fn defined_predicate(&self, id: PredicateId) -> Result<&Predicate, Standard> {
+    pub(super) fn defined_predicate(&self, id: PredicateId) -> Result<&Predicate, Standard> {
         let index = id.0 as usize;
         Standard::ALL
             .get(index)

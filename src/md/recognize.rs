@@ -61,7 +61,7 @@ impl Machine {
             }
             table
         });
-        table[parent as usize].contains(child)
+        table[parent as usize].contains(child) || self.recorder().is_some_and(|recorder| recorder.explores)
     }
 
     fn add_nestings(&self, pattern: &Pattern, template: &Template, parents: CodeSet, table: &mut [CodeSet]) {

@@ -41,6 +41,11 @@ impl Text {
         Ok(text)
     }
 
+    /// Text that is in no file.
+    pub fn made_up(string: &str) -> Self {
+        Self { string: string.into(), anchors: Vec::new() }
+    }
+
     fn push(&mut self, replacement: &str, replaced_length: usize) -> usize {
         self.string.push_str(replacement);
         replaced_length

@@ -31,6 +31,8 @@ pub struct Options {
     pub machine_flags: Vec<String>,
     /// `--md=FILE`, in order.
     pub overlays: Vec<PathBuf>,
+    /// `rgcc-md` is running, and needs the patterns that the options leave out too.
+    pub inspects_description: bool,
 
     pub standard: Standard,
     /// The `-std=gnu*` dialects, as opposed to strict ISO C.
@@ -77,6 +79,10 @@ impl Options {
     /// `-Os` or `-Oz`.
     pub fn optimize_size(&self) -> bool {
         matches!(self.level, OptimizationLevel::Os | OptimizationLevel::Oz)
+    }
+
+    pub fn emulates_overlays(&self) -> bool {
+        self.flags.md_emulate || self.flags.md_count
     }
 
     /// Whether `a * b + c` may become a fused multiply-add. ISO dialects need to be asked.

@@ -89,6 +89,8 @@ switches! {
         data_sections "data-sections" Off "Give each variable its own section";
         function_sections "function-sections" Off "Give each function its own section";
         jump_tables "jump-tables" On "Use tables for switch statements";
+        md_emulate "md-emulate" Off "Replace the instructions of overlays by built-in ones that do the same";
+        md_count "md-count" Off "Like -fmd-emulate, and print at exit how often each instruction ran";
         omit_frame_pointer "omit-frame-pointer" Og "Keep a frame pointer only where it is needed";
         plt "plt" On "Call external functions through the PLT";
         semantic_interposition "semantic-interposition" On "Let other modules replace a shared library's symbols";

@@ -52,9 +52,13 @@ impl Run<'_> {
         mut tree: Option<Box<gimple::Function>>,
         mut insns: Option<rtl::Function>,
     ) -> Vec<u8> {
+        let recorder = self.cx.target.machine().recorder();
         for node in nodes {
             match (node.pass, &mut tree, &mut insns) {
                 (Pass::Expand(expand), Some(func), _) if self.admits(node) => {
+                    if let Some(recorder) = recorder {
+                        recorder.optimized(&self.cx.module.symbols[self.symbol].name, func);
+                    }
                     let mut expanded = self.timed(node, |cx| expand(cx, func));
                     self.execute(node, &mut expanded, |_, _| Todo::NONE);
                     (tree, insns) = (None, Some(expanded));
@@ -62,6 +66,9 @@ impl Run<'_> {
                 (_, Some(func), _) => self.list(std::slice::from_ref(node), &mut **func),
                 (_, _, Some(func)) => self.list(std::slice::from_ref(node), func),
                 (_, None, None) => unreachable!("a function is in one of the IRs"),
+            }
+            if let (Some(recorder), Some(func)) = (recorder, &insns) {
+                recorder.snapshot(func);
             }
         }
         if !self.properties.contains(Properties::EMITTED) && !has_errors(&self.cx.diagnostics) {

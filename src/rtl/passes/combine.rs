@@ -151,6 +151,13 @@ impl<'a> Combiner<'a> {
             let Some((budget, dead)) = self.budget(func, insn, merged) else { continue };
             // At equal cost, an immediate frees a register, and an address that every user folds will die with the last.
             let wins_ties = (is_constant || self.address_uses[reg] >= self.ssa[reg].uses) && depth == 0;
+            if let Some(recorder) = self.selector.machine.recorder() {
+                let [destination, source] = [0, 1].map(|index| func.pool.operand(merged, index));
+                for spelling in spellings(&mut func.pool, source) {
+                    let set = func.pool.set(destination, spelling);
+                    recorder.attempt(func, func[insn].origin.location, set, budget);
+                }
+            }
             self.evaluate(func, insn, merged, budget + u32::from(wins_ties));
             let depth = depth + u32::from(!is_constant);
             let may_die = is_constant || dead.contains(&reg) || wins_ties || self.ssa[reg].uses <= 2;

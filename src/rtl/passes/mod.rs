@@ -6,6 +6,7 @@ mod crossjump;
 mod cse;
 mod dce;
 mod duplicate;
+mod emulate;
 mod frame;
 mod hard_copies;
 mod increments;
@@ -25,6 +26,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&combine::Combine),
     Pass::Rtl(&cse::Cse),
     Pass::Rtl(&dce::Dce),
+    Pass::Rtl(&emulate::Emulate),
     Pass::Rtl(&increments::Increments),
     Pass::Rtl(&schedule::Schedule { after_allocation: false }),
     Pass::Rtl(&schedule::Schedule { after_allocation: true }),

@@ -1,9 +1,9 @@
 //! Applies the description's `define_split`s to every insn, and again to what they give.
 
-use crate::diagnostics::{Diagnostic, msg};
+use crate::diagnostics::msg;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::emit::{Emitted, Emitter};
-use crate::rtl::{Code, Function, Insn, InsnKind};
+use crate::rtl::{Code, Function, Insn, InsnCode, InsnKind};
 use crate::support::cfg::Block;
 use cranelift_entity::EntityRef;
 
@@ -31,15 +31,14 @@ impl FunctionPass<Function> for Split {
             let (mut position, blocks) = (0, func.cfg.block_count());
             while let Some(&insn) = func[block].insns.get(position) {
                 splits = if insn.index() < first_new { 0 } else { splits };
-                if !split(cx, func, insn, block, position) {
+                let Some(code) = split(cx, func, insn, block, position) else {
                     position += 1;
                     continue;
-                }
+                };
                 splits += 1;
                 if splits > MOST_SPLITS {
                     let pattern = crate::rtl::text::expression(cx.target.machine(), &func.pool, func[insn].pattern);
-                    cx.report(Diagnostic::error(func[insn].origin.location, msg!("splitting {0} never ends", pattern)));
-                    return Todo::NONE;
+                    cx.target.machine().blame(code, msg!("splitting {0} never ends", pattern));
                 }
             }
             pending.extend((blocks..func.cfg.block_count()).map(Block::new));
@@ -48,21 +47,19 @@ impl FunctionPass<Function> for Split {
     }
 }
 
-fn split(cx: &PassContext, func: &mut Function, insn: Insn, block: Block, position: usize) -> bool {
+fn split(cx: &PassContext, func: &mut Function, insn: Insn, block: Block, position: usize) -> Option<InsnCode> {
     if !matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump | InsnKind::Call(_)) {
-        return false;
+        return None;
     }
     let (pattern, origin) = (func[insn].pattern, func[insn].origin);
     let mut emitter = Emitter::new(cx.target, func, origin);
-    if !cx.target.machine().split(&mut emitter, pattern) {
-        return false;
-    }
+    let code = cx.target.machine().split(&mut emitter, pattern)?;
     if matches!(&emitter.sequence[..], [Emitted::Insn(only)] if only.pattern == pattern) {
-        return false;
+        return None;
     }
     hand_over_call(&mut emitter, insn);
     emitter.replace(block, position);
-    true
+    Some(code)
 }
 
 /// If `old` is a call, gives what it passes and clobbers to the call among the emitted insns.

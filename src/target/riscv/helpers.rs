@@ -25,7 +25,7 @@ enum SymbolKind {
 }
 
 pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
-    let mut configuration = Configuration::default();
+    let mut configuration = Configuration::new(options);
     configuration.extensions = settings.arch.extensions.iter().map(|extension| extension.name.clone()).collect();
     configuration.core = Some(settings.tune.clone());
     for (name, value) in [

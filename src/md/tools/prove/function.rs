@@ -1,0 +1,185 @@
+//! Proves that an instruction computes what a C function returns, wherever C defines that.
+//!
+//! The function's parameters stand for the operands that the instruction reads, in order. It is taken as optimized
+//! GIMPLE, which owes nothing to the description, and may branch but not loop, call or use memory.
+
+use std::io;
+
+use hashbrown::HashMap;
+
+use super::solver::{Modelled, Script, Term, all};
+use super::state::State;
+use super::{Prover, Tally, Verdict};
+use crate::gimple::{Function, NoWrap, Op, StmtData, Value};
+use crate::md::Access;
+use crate::md::matcher::Captures;
+use crate::md::pattern::PatternKind;
+use crate::md::tools::samples::Sampler;
+use crate::rtl::text::expression;
+use crate::rtl::{Code, InsnCode};
+use crate::support::arith::BinaryOp;
+use crate::support::cfg::{Cfg, Edge};
+
+impl Prover<'_> {
+    pub fn is_instruction(&self, code: InsnCode) -> bool {
+        self.target.machine().pattern(code).kind == PatternKind::Insn
+    }
+
+    pub fn prove_function(&mut self, code: InsnCode, function: &Function) -> io::Result<Verdict> {
+        let machine = self.target.machine();
+        let (pattern, mut sampler, mut tally) = (machine.pattern(code), Sampler::new(machine), Tally::default());
+        for mut operands in self.combinations(&mut sampler, pattern, &mut tally)? {
+            if tally.counter_example.is_some()
+                || !sampler.fill_operators(pattern, &mut operands)
+                || !sampler.conditions_hold(pattern, &operands)
+            {
+                continue;
+            }
+            let mut script = Script::default();
+            match violation(&mut script, &mut sampler, code, &operands, function) {
+                Ok((violation, text)) => self.decide(&mut tally, &script, &violation, || text)?,
+                Err(reason) => tally.note_gap(reason),
+            }
+        }
+        Ok(tally.verdict())
+    }
+}
+
+/// The formula that the instruction and the function differ, and the instruction as text.
+fn violation(
+    script: &mut Script,
+    sampler: &mut Sampler,
+    code: InsnCode,
+    operands: &Captures,
+    function: &Function,
+) -> Modelled<(String, String)> {
+    let (machine, pattern) = (sampler.machine, sampler.machine.pattern(code));
+    let insn = sampler.build(pattern, &pattern.template, operands).ok_or("the template cannot be built")?;
+    let (pool, access) = (&sampler.func.pool, &machine.constraints(code).access);
+    let [result, source] = pool
+        .single_set(insn)
+        .filter(|[to, _]| pool.code(*to) == Code::Reg)
+        .ok_or("it does not set just one register")?;
+    let is_read = |&number: &usize| access[number] != Access::Write && !pattern.operands[number].is_operator;
+    let inputs: Vec<_> = (0..operands.len()).filter(is_read).filter_map(|number| operands[number]).collect();
+    if inputs.len() != function.params.len() {
+        return Err(format!(
+            "it reads {} operands, but the function has {} parameters",
+            inputs.len(),
+            function.params.len()
+        ));
+    }
+    let (mut state, mut execution) =
+        (State::new(machine, &sampler.func), Execution { function, values: HashMap::new(), edges: HashMap::new() });
+    for (index, (&x, &parameter)) in inputs.iter().zip(&function.params).enumerate() {
+        let (bits, own_bits) = (function.ty(parameter).mode.bits(), pool.mode(x).bits());
+        let value = match pool.as_int(x) {
+            Some(value) => Term::constant(value.into(), bits),
+            None if pool.code(x) == Code::Reg && own_bits <= bits => {
+                script.input(&format!("argument {}", index + 1), own_bits)
+            }
+            None => {
+                return Err(format!("parameter {} is too narrow for its operand, or that is no register", index + 1));
+            }
+        };
+        execution.values.insert(parameter, value.resized(bits, false));
+        state.preset(x, value);
+    }
+    let (expected, actual) = (execution.run(script)?, state.value(script, source, pool.mode(result))?);
+    if expected.bits != actual.bits {
+        return Err(format!("its result has {} bits, and the function's {}", actual.bits, expected.bits));
+    }
+    script
+        .inputs
+        .extend([("the function's result".into(), expected.clone()), ("the pattern's".into(), actual.clone())]);
+    let violation = format!("(and {} (not (and {} (= {expected} {actual}))))", expected.defined, actual.defined);
+    Ok((violation, format!("it differs as {}", expression(machine, pool, insn))))
+}
+
+struct Execution<'a> {
+    function: &'a Function,
+    values: HashMap<Value, Term>,
+    /// A bit for whether control passes along each edge.
+    edges: HashMap<Edge, Term>,
+}
+
+impl Execution<'_> {
+    /// The value that the function returns.
+    fn run(&mut self, script: &mut Script) -> Modelled<Term> {
+        let (function, cfg) = (self.function, &self.function.cfg);
+        let ([never, always], mut result) = ([0, 1].map(|bit| Term::constant(bit, 1)), None::<Term>);
+        for &block in cfg.reverse_postorder().iter() {
+            let incoming =
+                cfg.in_edges(block).iter().map(|edge| self.edges.get(edge).cloned()).collect::<Option<Vec<_>>>();
+            let incoming = incoming.ok_or("the function has a loop")?;
+            let start = if block == Cfg::ENTRY { &always } else { &never };
+            let reached = incoming.iter().fold(start.clone(), |others, edge| script.choose(edge, &always, &others));
+            for stmt in function.stmts_in(block).map(|stmt| &function[stmt]) {
+                let arguments = stmt.args.iter().map(|&value| self.value(value)).collect::<Modelled<Vec<_>>>()?;
+                match (stmt.op, &arguments[..], cfg.out_edges(block)) {
+                    (Op::Phi, [first, ..], _) => {
+                        let merged = incoming
+                            .iter()
+                            .zip(&arguments)
+                            .fold(first.clone(), |others, (edge, own)| script.choose(edge, own, &others));
+                        self.values.insert(stmt.result(), merged);
+                    }
+                    (Op::Goto, _, &[edge]) => drop(self.edges.insert(edge, reached.clone())),
+                    (Op::Branch, [test], &[taken, other]) => {
+                        let fails = script.choose(test, &never, &always);
+                        self.edges.extend([
+                            (taken, script.choose(&reached, test, &never)),
+                            (other, script.choose(&reached, &fails, &never)),
+                        ]);
+                    }
+                    (Op::Return, [value], _) => {
+                        let otherwise = result.unwrap_or_else(|| Term { defined: "false".into(), ..value.clone() });
+                        result = Some(script.choose(&reached, value, &otherwise));
+                    }
+                    (Op::Unreachable | Op::Nop, ..) => {}
+                    _ => drop(self.values.insert(
+                        stmt.results().next().ok_or("the function has an effect")?,
+                        self.operation(script, stmt, &arguments)?,
+                    )),
+                }
+            }
+        }
+        result.ok_or_else(|| "the function does not return one value".into())
+    }
+
+    fn value(&self, value: Value) -> Modelled<Term> {
+        let constant = || {
+            self.function.constant(value).map(|bits| Term::constant(bits as i128, self.function.ty(value).mode.bits()))
+        };
+        self.values
+            .get(&value)
+            .cloned()
+            .or_else(constant)
+            .ok_or_else(|| "the function calls another, uses memory or reads an undefined value".into())
+    }
+
+    fn operation(&self, script: &mut Script, stmt: &StmtData, arguments: &[Term]) -> Modelled<Term> {
+        let mode = self.function.ty(stmt.result()).mode;
+        Ok(match (stmt.op, arguments) {
+            (Op::Unary(op), [a]) => script.unary(op, mode, a),
+            (Op::Binary(op, promises), [a, b]) => {
+                let value = script.binary(op, mode, a, b);
+                let signs = [(NoWrap::SIGNED, true), (NoWrap::UNSIGNED, false)]
+                    .into_iter()
+                    .filter(|it| promises.contains(it.0));
+                let signs =
+                    signs.filter(|_| matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl));
+                let fits = signs.map(|(_, signed)| {
+                    format!("(= {} {})", script.exact(op, signed, a, b), value.resized(value.bits * 2, signed))
+                });
+                let fits = all(fits.collect::<Vec<_>>());
+                script.term(value.bits, &value.value, &[&value], &fits)
+            }
+            (Op::Compare(comparison), [a, b]) => script.compare(comparison, self.function.ty(stmt.args[0]).mode, a, b),
+            (Op::Convert(conversion), [a]) => script.convert(conversion, mode, a),
+            (Op::PointerAdd, [a, b]) => script.binary(BinaryOp::Add, mode, a, b),
+            (Op::Select, [test, a, b]) if test.bits == 1 => script.choose(test, a, b),
+            _ => return Err("the function calls another, or uses memory".into()),
+        })
+    }
+}

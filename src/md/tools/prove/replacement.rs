@@ -1,0 +1,220 @@
+//! Proves splits and peepholes, before allocation and after, in every way that their operands can share registers.
+
+use std::io;
+
+use super::solver::{Modelled, Script, all};
+use super::state::State;
+use super::{Prover, Tally, Verdict};
+use crate::md::Machine;
+use crate::md::error::Error;
+use crate::md::matcher::Captures;
+use crate::md::pattern::{Pattern, PatternKind};
+use crate::md::tools::samples::Sampler;
+use crate::rtl::emit::{Emitted, Emitter};
+use crate::rtl::text::expression;
+use crate::rtl::{Code, Function, InsnCode, Reg, RegSet, Role, Rtx, Stage};
+use crate::support::mode::Mode;
+use crate::support::origin::Origin;
+
+const MOST_CASES: usize = 20_000;
+const MOST_REGISTERS: u32 = 8;
+/// Once there can be no proof, this many cases are enough of a search for a counter-example.
+const MOST_CASES_WITHOUT_PROOF: usize = 600;
+
+/// One way to apply a replacement.
+struct Case<'a> {
+    code: InsnCode,
+    insns: &'a [Rtx],
+    /// The registers that nothing needs afterwards.
+    dead: RegSet,
+}
+
+impl Prover<'_> {
+    pub fn is_replacement(&self, code: InsnCode) -> bool {
+        matches!(self.target.machine().pattern(code).kind, PatternKind::Split | PatternKind::Peephole)
+    }
+
+    pub fn prove_replacement(&mut self, code: InsnCode) -> io::Result<Verdict> {
+        let machine = self.target.machine();
+        let (pattern, mut sampler, mut tally) = (machine.pattern(code), Sampler::new(machine), Tally::default());
+        let parts = machine.parts(pattern).unwrap_or_default();
+        let texts = [parts.condition, parts.split_condition, parts.preparation];
+        if texts.iter().flatten().any(|it| it.raw().contains("REGNO"))
+            || pattern.template.any(&mut |it| it.code() == Some(Code::Reg))
+        {
+            tally.note_gap("it may depend on the numbers of its registers");
+        }
+        let registers = pattern
+            .operands
+            .iter()
+            .filter(|it| it.predicate.is_none_or(|id| machine.predicate_codes(id).contains(Code::Reg)));
+        let words: u32 = registers.map(|it| it.mode.bytes().div_ceil(machine.word_mode().bytes()).max(1)).sum();
+        if words > MOST_REGISTERS {
+            return Ok(Verdict::Unknown(format!(
+                "its operands can share more than {MOST_REGISTERS} registers in too many ways"
+            )));
+        }
+        let combinations = self.combinations(&mut sampler, pattern, &mut tally)?;
+        let stages = [Stage::Allocated, Stage::Framed, Stage::Pseudos];
+        let mut seen = hashbrown::HashSet::new();
+        for stage in stages.into_iter().filter(|&stage| stage != Stage::Pseudos || pattern.kind == PatternKind::Split) {
+            sampler.func.stage = stage;
+            for operands in &combinations {
+                for (insns, registers) in assignments(&mut sampler, pattern, operands) {
+                    let subsets =
+                        if pattern.kind == PatternKind::Peephole { subsets_of(registers) } else { vec![RegSet::EMPTY] };
+                    for dead in subsets {
+                        self.try_case(&mut sampler.func, &Case { code, insns: &insns, dead }, &mut seen, &mut tally)?;
+                        let limit = if tally.gap.is_some() { MOST_CASES_WITHOUT_PROOF } else { MOST_CASES };
+                        if tally.counter_example.is_some() || seen.len() >= limit {
+                            tally.note_gap("it has too many cases to try");
+                            return Ok(tally.verdict());
+                        }
+                    }
+                }
+            }
+        }
+        Ok(tally.verdict())
+    }
+
+    /// `seen` has the replacements that have been decided.
+    fn try_case(
+        &mut self,
+        func: &mut Function,
+        case: &Case,
+        seen: &mut hashbrown::HashSet<(Vec<Rtx>, RegSet)>,
+        tally: &mut Tally,
+    ) -> io::Result<()> {
+        let (machine, first_new) = (self.target.machine(), func.reg_count() as u32);
+        let used =
+            case.insns.iter().fold(RegSet::EMPTY, |used, &insn| used | machine.hard_registers_in(&func.pool, insn));
+        // What the instructions do not mention is free for a peephole's scratches.
+        let spare = machine.registers().all - machine.registers().fixed - used;
+        let live = liveness(machine, func, case.insns, machine.registers().all - case.dead - spare);
+        let mut emitter = Emitter::new(self.target, func, Origin::default());
+        match Error::catch(|| machine.apply(&mut emitter, case.code, case.insns, &live, spare)) {
+            Ok(true) => {}
+            Ok(false) => return Ok(()),
+            Err(error) => {
+                tally.counter_example = Some(error.to_string());
+                return Ok(());
+            }
+        }
+        let patterns =
+            emitter.sequence.iter().map(|it| if let Emitted::Insn(insn) = it { Some(insn.pattern) } else { None });
+        let Some(replacement) = patterns.collect::<Option<Vec<_>>>() else {
+            tally.note_gap("it emits labels");
+            return Ok(());
+        };
+        if !seen.insert(([case.insns, &replacement].concat(), case.dead)) {
+            return Ok(());
+        }
+        let is_peephole = machine.pattern(case.code).kind == PatternKind::Peephole;
+        let observed =
+            |reg: Reg| reg.as_u32() < first_new && !case.dead.contains(reg) && !(is_peephole && spare.contains(reg));
+        let mut script = Script::default();
+        let mut run = |insns: &[Rtx]| -> Modelled<State> {
+            let mut state = State::new(machine, func);
+            insns.iter().try_for_each(|&insn| state.execute(&mut script, insn)).map(|()| state)
+        };
+        let (before, after) = match (run(case.insns), run(&replacement)) {
+            (Ok(before), Ok(after)) => (before, after),
+            (Err(reason), _) | (_, Err(reason)) => {
+                tally.note_gap(reason);
+                return Ok(());
+            }
+        };
+        let violation =
+            format!("(and {} (not {}))", all(&before.defined), before.is_refined_by(&mut script, &after, observed));
+        let lines = |insns: &[Rtx]| {
+            insns.iter().map(|&insn| format!("\n  {}", expression(machine, &func.pool, insn))).collect::<String>()
+        };
+        self.decide(tally, &script, &violation, || {
+            format!("it replaces{}\nby{}", lines(case.insns), lines(&replacement))
+        })
+    }
+}
+
+/// The registers that are live before each instruction, and after the last.
+fn liveness(machine: &Machine, func: &Function, insns: &[Rtx], at_end: RegSet) -> Vec<RegSet> {
+    let mut live = vec![at_end];
+    for &insn in insns.iter().rev() {
+        let (mut read, mut written) = (RegSet::EMPTY, RegSet::EMPTY);
+        func.pool.visit_regs(insn, &mut |_, x, role| {
+            *if matches!(role, Role::Use | Role::Update) { &mut read } else { &mut written } |=
+                machine.hard_registers_in(&func.pool, x);
+        });
+        live.insert(0, (live[0] - written) | read);
+    }
+    live
+}
+
+fn subsets_of(set: RegSet) -> Vec<RegSet> {
+    set.iter().fold(vec![RegSet::EMPTY], |subsets, reg| {
+        subsets.iter().flat_map(|&it| [it, it | RegSet::span(reg, 1)]).collect()
+    })
+}
+
+/// The instructions that the template becomes with each assignment of registers, if they are valid; and the hard registers.
+fn assignments(sampler: &mut Sampler, pattern: &Pattern, operands: &Captures) -> Vec<(Vec<Rtx>, RegSet)> {
+    let (machine, is_hard) = (sampler.machine, sampler.func.stage != Stage::Pseudos);
+    let mut operands = operands.clone();
+    for (number, operand) in
+        pattern.operands.iter().enumerate().filter(|(_, it)| it.is_scratch && pattern.kind == PatternKind::Split)
+    {
+        operands[number] = is_hard.then(|| sampler.func.new_pseudo(operand.mode));
+    }
+    let mut pseudos = Vec::new();
+    for (&x, _) in operands.iter().zip(&pattern.operands).filter(|(_, operand)| !operand.is_operator) {
+        x.into_iter().for_each(|x| sampler.func.pool.visit_regs(x, &mut |_, x, _| pseudos.push(x)));
+    }
+    let modes: Vec<_> = pseudos.iter().map(|&x| sampler.func.pool.mode(x)).collect();
+    let pools: Vec<_> = modes.iter().map(|&mode| register_pool(machine, mode)).collect();
+    let spans = modes
+        .iter()
+        .zip(&pools)
+        .map(|(&mode, pool)| pool.first().map_or(1, |&reg| machine.register_count(reg, mode) as usize));
+    let width = if is_hard { spans.sum() } else { pseudos.len() };
+    let valid = sharings(pseudos.len(), width).into_iter().filter_map(|sharing| {
+        let pool = &mut sampler.func.pool;
+        let chosen = sharing.iter().enumerate().map(|(index, &class)| match is_hard {
+            true => pools[index].get(class).map(|&reg| pool.reg(modes[index], reg)),
+            false => sharing
+                .iter()
+                .position(|&other| other == class)
+                .filter(|&first| modes[first] == modes[index])
+                .map(|first| pseudos[first]),
+        });
+        let chosen = chosen.collect::<Option<Vec<_>>>()?;
+        let registers = chosen.iter().fold(RegSet::EMPTY, |set, &x| set | machine.hard_registers_in(pool, x));
+        let mut assign =
+            |x| pool.rewrite(x, &mut |_, x| pseudos.iter().position(|&pseudo| pseudo == x).map(|index| chosen[index]));
+        let operands: Captures = operands.iter().map(|x| x.map(&mut assign)).collect();
+        let insns = pattern.replaced_templates().iter().map(|template| {
+            let insn = sampler.build(pattern, template, &operands)?;
+            machine.recognize(&mut sampler.func, insn).map(|_| insn)
+        });
+        Some((insns.collect::<Option<_>>()?, registers))
+    });
+    valid.collect()
+}
+
+/// Neighbouring registers that can hold `mode`: those from the start of the longest run that can be allocated.
+fn register_pool(machine: &Machine, mode: Mode) -> Vec<Reg> {
+    let (registers, starts) = (machine.registers(), machine.register_starts(mode));
+    let own_bank = Some(starts - registers.general - registers.fixed).filter(|set| !set.is_empty() && !mode.is_int());
+    let usable: Vec<_> = own_bank.unwrap_or((starts & registers.general) - registers.fixed).iter().collect();
+    let step = usable.windows(2).map(|pair| pair[1].as_u32() - pair[0].as_u32()).min().unwrap_or(1);
+    usable.chunk_by(|a, b| a.as_u32() + step == b.as_u32()).max_by_key(|run| run.len()).unwrap_or_default().into()
+}
+
+/// The ways to give `count` operands places below `width`. If each takes one place, only which are equal matters.
+fn sharings(count: usize, width: usize) -> Vec<Vec<usize>> {
+    (0..count).fold(vec![Vec::new()], |prefixes, _| {
+        let extend = |prefix: Vec<usize>| {
+            let limit = if width > count { width } else { prefix.iter().max().map_or(1, |highest| highest + 2) };
+            (0..limit).rev().map(move |place| [&prefix[..], &[place]].concat())
+        };
+        prefixes.into_iter().flat_map(extend).collect()
+    })
+}
