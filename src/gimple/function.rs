@@ -82,6 +82,11 @@ pub struct SlotData {
     pub name: Option<Name>,
 }
 
+impl SlotData {
+    /// Names the slot of the stack protector, which must lie above all others.
+    pub const GUARD_NAME: &str = "stack.guard";
+}
+
 #[derive(Clone)]
 pub struct Function {
     pub symbol: Symbol,

@@ -124,6 +124,8 @@ bitflags::bitflags! {
         const MALLOC = 1 << 10;
         /// It is the C library's function of this name, with the standard meaning and prototype.
         const STANDARD = 1 << 11;
+        const STACK_PROTECT = 1 << 12;
+        const NO_STACK_PROTECTOR = 1 << 13;
     }
 }
 

@@ -11,6 +11,7 @@ mod modref;
 mod no_return;
 mod pointers;
 mod signatures;
+mod stack_protector;
 mod statics;
 mod summary;
 mod unreachable;
@@ -21,6 +22,7 @@ pub const PASSES: &[Pass] = &[
     Pass::SimpleIpa(&unreachable::Unreachable { after_inlining: false }),
     Pass::SimpleIpa(&unreachable::Unreachable { after_inlining: true }),
     Pass::SimpleIpa(&no_return::NoReturn),
+    Pass::SimpleIpa(&stack_protector::StackProtector),
     Pass::Gimple(&inline::EarlyInline),
     Pass::Ipa(&constants::PropagateConstants),
     Pass::Ipa(&inline::Inline),

@@ -95,6 +95,10 @@ switches! {
         plt "plt" On "Call external functions through the PLT";
         semantic_interposition "semantic-interposition" On "Let other modules replace a shared library's symbols";
         strict_aliasing "strict-aliasing" O2 "Assume that objects are accessed through compatible types";
+        stack_protector "stack-protector" Off "Guard the return address of functions that have buffers";
+        stack_protector_strong "stack-protector-strong" Off "Guard functions that have any object whose address is used";
+        stack_protector_all "stack-protector-all" Off "Guard every function";
+        stack_protector_explicit "stack-protector-explicit" Off "Guard only functions with the attribute stack_protect";
         trapv "trapv" Off "Trap when signed addition, subtraction or multiplication overflows";
         instrument_functions "instrument-functions" Off "Call profiling hooks on entering and leaving each function";
         wrapv "wrapv" Off "Make signed overflow wrap";

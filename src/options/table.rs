@@ -195,6 +195,11 @@ flags! {
         "-fvisibility=" [Joined "KIND"] "Make definitions default, protected, hidden or internal" => o.visibility = Visibility::from_name(value)?;
         "-ffp-contract=" [Joined "WHEN"] "Fuse multiplication and addition: fast, or not: on, off" => o.fp_contract = Some(contraction(value)?);
         "-ffast-math" "Trade IEEE 754 conformance for speed" => parser.set_switch("fast-math", true)?;
+        "-fno-stack-protector" "Turn every kind of stack protection off" => {
+            for kind in ["", "-strong", "-all", "-explicit"] {
+                parser.set_switch(&format!("stack-protector{kind}"), false)?;
+            }
+        };
         "-fno-strict-overflow" "Same as -fwrapv" => parser.set_switch("strict-overflow", false)?;
     }
     Linker {

@@ -16,7 +16,7 @@ use crate::options;
 use crate::support::Name;
 use crate::support::memory::Align;
 
-const FUNCTION_FLAGS: [(AttributeFlags, FunctionFlags); 11] = [
+const FUNCTION_FLAGS: [(AttributeFlags, FunctionFlags); 13] = [
     (AttributeFlags::ALWAYS_INLINE, FunctionFlags::ALWAYS_INLINE),
     (AttributeFlags::NOINLINE, FunctionFlags::NO_INLINE),
     (AttributeFlags::NOCLONE, FunctionFlags::NO_CLONE),
@@ -26,6 +26,8 @@ const FUNCTION_FLAGS: [(AttributeFlags, FunctionFlags); 11] = [
     (AttributeFlags::NORETURN, FunctionFlags::NO_RETURN),
     (AttributeFlags::RETURNS_TWICE, FunctionFlags::RETURNS_TWICE),
     (AttributeFlags::COLD, FunctionFlags::COLD),
+    (AttributeFlags::STACK_PROTECT, FunctionFlags::STACK_PROTECT),
+    (AttributeFlags::NO_STACK_PROTECTOR.union(AttributeFlags::NAKED), FunctionFlags::NO_STACK_PROTECTOR),
     (AttributeFlags::HOT, FunctionFlags::HOT),
     (AttributeFlags::MALLOC, FunctionFlags::MALLOC),
 ];
@@ -188,7 +190,7 @@ impl Unit<'_> {
 
     fn function_attributes(&self, decl: &Decl, name: &str) -> FunctionAttributes {
         let attributes = &decl.attributes;
-        let has = |flag| attributes.flags.contains(flag);
+        let has = |flag| attributes.flags.intersects(flag);
         let mut flags: FunctionFlags = FUNCTION_FLAGS.iter().filter(|pair| has(pair.0)).map(|pair| pair.1).collect();
         flags.set(FunctionFlags::DECLARED_INLINE, decl.flags.contains(DeclFlags::INLINE));
         flags.set(FunctionFlags::STANDARD, decl.flags.contains(DeclFlags::LIBRARY) && attributes.asm_name.is_none());

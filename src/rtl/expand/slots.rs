@@ -4,7 +4,7 @@
 
 use super::Expander;
 use crate::diagnostics::msg;
-use crate::gimple::{Def, Function, Op, Slot, Stmt, Value};
+use crate::gimple::{Def, Function, Op, Slot, SlotData, Stmt, Value};
 use crate::rtl::Rtx;
 use crate::support::cfg::Block;
 use crate::support::memory::Align;
@@ -52,6 +52,8 @@ impl Expander<'_> {
     pub(super) fn lay_out_slots(&mut self) {
         let source = self.source;
         let mut used: Vec<Slot> = source.slots.keys().filter(|&slot| self.usage.slots.contains(slot)).collect();
+        let is_guard = |slot: Slot| source.slots[slot].name.as_deref() == Some(SlotData::GUARD_NAME);
+        let guard = used.extract_if(.., |slot| is_guard(*slot)).next();
         used.sort_by_key(|&slot| Reverse(source.slots[slot].size));
         let may_share = self.options.optimize() && !self.usage.calls_returns_twice && used.len() > 1;
         let groups = if may_share {
@@ -68,7 +70,7 @@ impl Expander<'_> {
             self.error(msg!("total size of local objects is too large"));
         }
         // The smallest come first, so that most slots are within reach of a short offset.
-        for group in groups.iter().rev() {
+        for group in groups.iter().rev().chain(&guard.map(|guard| vec![guard])) {
             let size = if self.errors.is_empty() { source.slots[group[0]].size } else { 0 };
             // With word alignment, a block can be copied and filled a word at a time.
             let useful = Align::of(size.next_power_of_two().min(self.emitter.word_mode().bytes().into()));
