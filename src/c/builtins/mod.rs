@@ -98,3 +98,12 @@ pub enum AtomicOperation {
     Xor,
     Nand,
 }
+
+impl Builtin {
+    /// Whether it does nothing but compute a value from its arguments.
+    pub fn is_pure(self) -> bool {
+        use Builtin::*;
+        matches!(self, Expect | ConstantP | ObjectSize | CountLeadingZeros | CountTrailingZeros | CountRedundantSignBits
+            | FindFirstSet | PopulationCount | Parity | ByteSwap | Abs | CopySign | SignBit | Shuffle)
+    }
+}

@@ -287,3 +287,8 @@ fn legacy_atomic(name: &str) -> Option<Atomic> {
         _ => return atomic_modify(name, "_and_", true),
     })
 }
+
+/// Whether the C library has a function of this name that the compiler knows.
+pub fn is_library(name: &str) -> bool {
+    library::find(name).is_some()
+}

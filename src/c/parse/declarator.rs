@@ -110,7 +110,7 @@ impl Parser<'_> {
 
     /// `(identifier-list | parameter-list)? ")"`, after the `(` and the attributes `leading`.
     fn function_suffix(&mut self, leading: Vec<Attribute>, named: bool, declarator: &mut Declarator) -> Parsed<()> {
-        let mut parameters = self.sema.begin_parameters(self.location());
+        let mut parameters = self.sema.begin_parameters();
         let follower = self.peek_ahead(1);
         let lists_names = named
             && self.name_of(self.peek()).is_some_and(|name| !self.sema.is_typedef(name))

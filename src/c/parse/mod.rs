@@ -25,7 +25,7 @@ use std::collections::VecDeque;
 use cranelift_entity::SecondaryMap;
 
 use self::keyword::{Keyword, KeywordEntry};
-use super::sema::Checker;
+use super::sema::{Checker, Name};
 use super::token::{Punct, Symbol, Token, TokenKind};
 use super::tree::Tree;
 use crate::diagnostics::{Diagnostic, Message, msg};
@@ -38,9 +38,6 @@ const NESTING_LIMIT: u32 = 10_000;
 struct SyntaxError;
 
 type Parsed<T> = Result<T, SyntaxError>;
-
-/// An identifier and where it stands.
-pub type Name = (Symbol, Location);
 
 struct Parser<'a> {
     /// Without pragmas. The last is `Eof`.
@@ -107,7 +104,7 @@ impl Parser<'_> {
         // A missing closer belongs at the end of what it should have followed.
         let closes = matches!(punct, Punct::Semicolon | Punct::RightParen | Punct::RightBracket | Punct::Colon);
         let location = match self.tokens[..self.position].last() {
-            Some(last) if closes && !last.location.is_in_macro() => self.sema.end_of(*last),
+            Some(last) if closes => self.sema.end_of(*last),
             _ => self.location(),
         };
         Err(self.expected_at(location, msg!("'{0}'", punct.spelling())))

@@ -30,7 +30,7 @@ impl Parser<'_> {
 
     /// `declaration-specifier* attribute-specifier*`, after the attributes `leading`.
     pub(super) fn specifiers(&mut self, context: Context, leading: Vec<Attribute>) -> Parsed<Specifiers> {
-        let mut list = SpecifierList::new(self.location(), leading);
+        let mut list = self.sema.begin_specifiers(self.location(), leading);
         loop {
             let token = self.peek();
             match self.keyword() {

@@ -246,6 +246,7 @@ impl Parser<'_> {
     /// `"while" "(" expression ")" statement | "do" statement "while" "(" expression ")" ";"`
     fn while_statement(&mut self, statements: &mut Vec<StmtId>) -> Parsed<()> {
         let (location, unroll) = (self.location(), self.unroll.take());
+        self.sema.begin_repetition();
         let whole = if self.eat_keyword(Keyword::While) {
             let condition = Some(self.controlling_expression()?);
             Loop { condition, ..self.loop_body(unroll, location)? }
@@ -259,6 +260,7 @@ impl Parser<'_> {
             self.expect(Punct::Semicolon)?;
             Loop { condition, test_first: false, ..body }
         };
+        self.sema.end_repetition();
         statements.push(self.sema.statement(StmtKind::Loop(whole), location));
         Ok(())
     }
@@ -276,11 +278,13 @@ impl Parser<'_> {
             statements.extend(start.map(|start| self.sema.expression_statement(start, false, location)));
             self.expect(Punct::Semicolon)?;
         }
+        self.sema.begin_repetition();
         let condition = self.optional_expression(Punct::Semicolon)?.map(|test| self.sema.controlling_expression(test));
         self.expect(Punct::Semicolon)?;
         let step = self.optional_expression(Punct::RightParen)?.map(|step| self.sema.discarded(step));
         self.expect(Punct::RightParen)?;
         let whole = Loop { condition, step, ..self.loop_body(unroll, location)? };
+        self.sema.end_repetition();
         statements.push(self.sema.statement(StmtKind::Loop(whole), location));
         Ok(())
     }

@@ -86,6 +86,18 @@ bitflags! {
         const DECLARED_EXTERN_INLINE = 1 << 13;
         /// Some declaration at file scope says `inline` without `extern`.
         const DECLARED_PLAIN_INLINE = 1 << 14;
+        /// An expression names it outside `sizeof` and the like.
+        const EVALUATED = 1 << 15;
+        /// It has a body or an initializer, though that may not have been read to its end yet.
+        const DEFINED = 1 << 16;
+        /// It is in `Tree::definitions`.
+        const LISTED = 1 << 17;
+        /// A parameter declared as an array.
+        const ARRAY_PARAMETER = 1 << 18;
+        /// Something may have been stored in it by this point of the source.
+        const ASSIGNED = 1 << 19;
+        /// Its initializer is being read, and gives it its type or its constant value.
+        const UNDERSPECIFIED = 1 << 20;
     }
 }
 

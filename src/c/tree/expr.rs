@@ -189,6 +189,8 @@ bitflags! {
         const CAST = 1 << 9;
         /// A null pointer constant of type `void *`.
         const NULL_POINTER = 1 << 10;
+        /// It was written with `!`.
+        const NEGATION = 1 << 11;
     }
 }
 

@@ -1,0 +1,10 @@
+//! The checks that find valid but suspicious code, and the suggestions for misspelled names.
+//!
+//! Invariant: nothing here changes what the program means.
+
+mod declarations;
+mod expressions;
+mod flow;
+mod format;
+mod spelling;
+mod values;
