@@ -4,7 +4,9 @@ pub mod attributes;
 pub mod builtins;
 mod gimplify;
 pub mod literal;
+mod parse;
 pub mod preprocess;
+mod sema;
 pub mod token;
 pub mod tree;
 pub mod types;
@@ -22,7 +24,7 @@ pub fn compile(environment: Environment<'_>, name: &str, text: Arc<SourceText>) 
     let Preprocessed { output, dependencies, includes } =
         preprocess::tokens(Environment { options, target, sources, interner, diagnostics }, name, text);
     let output = output.and_then(|tokens| {
-        let tree = parse(tokens);
+        let tree = parse::parse(tokens, sema::Checker::new(options, target, sources, interner, diagnostics));
         let module = match options.driver.stage {
             _ if diagnostics.has_errors() => return None,
             Stage::CheckSyntax => Module::default(),
@@ -31,8 +33,4 @@ pub fn compile(environment: Environment<'_>, name: &str, text: Arc<SourceText>) 
         (!diagnostics.has_errors()).then(|| Module { file_name: name.to_owned(), ..module })
     });
     Preprocessed { output, dependencies, includes }
-}
-
-fn parse(_tokens: Vec<token::Token>) -> tree::Tree {
-    todo!()
 }

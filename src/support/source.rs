@@ -219,6 +219,11 @@ impl SourceMap {
         Some((&before[file.text.line_of(offset).1..], &after[..memchr::memchr(b'\n', after)?]))
     }
 
+    /// The text of its file up to the expansion point of `location`.
+    pub fn text_before(&self, location: Location) -> &[u8] {
+        self.file_and_offset(location).map_or(&[], |(file, offset)| &file.text.bytes[..offset])
+    }
+
     /// The `#include` that opened the file of `location`.
     pub fn included_from(&self, location: Location) -> Option<Location> {
         let (file, _) = self.file_and_offset(location)?;

@@ -103,7 +103,22 @@ impl Builtin {
     /// Whether it does nothing but compute a value from its arguments.
     pub fn is_pure(self) -> bool {
         use Builtin::*;
-        matches!(self, Expect | ConstantP | ObjectSize | CountLeadingZeros | CountTrailingZeros | CountRedundantSignBits
-            | FindFirstSet | PopulationCount | Parity | ByteSwap | Abs | CopySign | SignBit | Shuffle)
+        matches!(
+            self,
+            Expect
+                | ConstantP
+                | ObjectSize
+                | CountLeadingZeros
+                | CountTrailingZeros
+                | CountRedundantSignBits
+                | FindFirstSet
+                | PopulationCount
+                | Parity
+                | ByteSwap
+                | Abs
+                | CopySign
+                | SignBit
+                | Shuffle
+        )
     }
 }

@@ -68,7 +68,8 @@ impl Parser<'_> {
     /// Before C23, the strict dialects read `::` as two tokens.
     fn eat_scope_operator(&mut self) -> bool {
         let second = self.peek_ahead(1);
-        let split = self.at(Punct::Colon) && second.is(Punct::Colon) && !second.flags.contains(TokenFlags::SPACE_BEFORE);
+        let split =
+            self.at(Punct::Colon) && second.is(Punct::Colon) && !second.flags.contains(TokenFlags::SPACE_BEFORE);
         self.position += 2 * usize::from(split);
         split || self.eat(Punct::ColonColon)
     }
@@ -80,7 +81,9 @@ impl Parser<'_> {
             namespace = Some(std::mem::replace(&mut name, self.attribute_word()?.0));
         }
         let names = &*self.sema.names;
-        let Some(info) = attributes::find(namespace.map(|space| names.text(space)).as_deref(), &names.text(name), standard) else {
+        let Some(info) =
+            attributes::find(namespace.map(|space| names.text(space)).as_deref(), &names.text(name), standard)
+        else {
             let message = msg!("'{0}' attribute directive ignored", attributes::without_underscores(&names.text(name)));
             self.sema.warning(Warning::Attributes, location, message);
             return self.skip_attribute_arguments().map(|()| None);

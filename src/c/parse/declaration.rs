@@ -44,7 +44,12 @@ impl Parser<'_> {
 
     /// `specifiers (init-declarator ("," init-declarator)*)? ";" | function-definition | static-assertion`, after the
     /// attributes `leading`. What it does at run time is added to `statements`.
-    pub(super) fn declaration(&mut self, context: Context, leading: Vec<Attribute>, statements: &mut Vec<StmtId>) -> Parsed<()> {
+    pub(super) fn declaration(
+        &mut self,
+        context: Context,
+        leading: Vec<Attribute>,
+        statements: &mut Vec<StmtId>,
+    ) -> Parsed<()> {
         if self.keyword() == Some(Keyword::StaticAssert) && leading.is_empty() {
             return self.static_assertion();
         }
@@ -59,10 +64,16 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn init_declarators(&mut self, context: Context, specifiers: &mut Specifiers, statements: &mut Vec<StmtId>) -> Parsed<()> {
+    fn init_declarators(
+        &mut self,
+        context: Context,
+        specifiers: &mut Specifiers,
+        statements: &mut Vec<StmtId>,
+    ) -> Parsed<()> {
         let mut declarator = self.declarator(context)?;
         let lists_parameters = self.keyword() != Some(Keyword::Attribute) && self.at_specifiers();
-        if declarator.parameters().is_some_and(|list| self.at(Punct::LeftBrace) || lists_parameters && !list.prototyped) {
+        if declarator.parameters().is_some_and(|list| self.at(Punct::LeftBrace) || lists_parameters && !list.prototyped)
+        {
             return self.function_definition(context, specifiers, declarator, statements);
         }
         if !specifiers.any && specifiers.attributes.is_empty() {
@@ -89,7 +100,13 @@ impl Parser<'_> {
     }
 
     /// `declarator ("asm" "(" string-literal ")")? attribute* ("=" initializer)?`, after the declarator.
-    fn init_declarator(&mut self, context: Context, specifiers: &mut Specifiers, mut declarator: Declarator, statements: &mut Vec<StmtId>) -> Parsed<()> {
+    fn init_declarator(
+        &mut self,
+        context: Context,
+        specifiers: &mut Specifiers,
+        mut declarator: Declarator,
+        statements: &mut Vec<StmtId>,
+    ) -> Parsed<()> {
         if self.eat_keyword(Keyword::Asm) {
             let name = self.parenthesized(Self::string_text)?;
             declarator.asm_name = Some(self.sema.names.intern(name));
@@ -113,7 +130,13 @@ impl Parser<'_> {
     }
 
     /// `declaration* compound-statement`, after the declarator.
-    fn function_definition(&mut self, context: Context, specifiers: &Specifiers, declarator: Declarator, statements: &mut Vec<StmtId>) -> Parsed<()> {
+    fn function_definition(
+        &mut self,
+        context: Context,
+        specifiers: &Specifiers,
+        declarator: Declarator,
+        statements: &mut Vec<StmtId>,
+    ) -> Parsed<()> {
         let function = self.sema.begin_function(context, specifiers, declarator, statements);
         while self.at_specifiers() {
             self.recovering(Self::old_style_declaration);
@@ -154,7 +177,8 @@ impl Parser<'_> {
             Ok((test, Some(pieces.iter().map(|piece| piece.text(parser.sema.names)).collect::<Vec<_>>().join(" "))))
         })?;
         if self.sema.integer_constant(test, msg!("expression in static assertion")) == Some(0) {
-            let message = text.map_or(msg!("static assertion failed"), |text| msg!("static assertion failed: {0}", text));
+            let message =
+                text.map_or(msg!("static assertion failed"), |text| msg!("static assertion failed: {0}", text));
             self.sema.error(location, message);
         }
         self.expect(Punct::Semicolon).map(drop)

@@ -63,13 +63,16 @@ impl Parser<'_> {
     /// `(identifier | "(" declarator ")")? ("[" array-size "]" | "(" parameters ")")*`
     fn direct_declarator(&mut self, context: Context, declarator: &mut Declarator) -> Parsed<()> {
         let needs_name = !matches!(context, Context::TypeName | Context::Parameter);
-        if context != Context::TypeName && let Some((name, location)) = self.optional_identifier() {
+        if context != Context::TypeName
+            && let Some((name, location)) = self.optional_identifier()
+        {
             (declarator.name, declarator.location) = (Some(name), location);
             declarator.attributes.extend(self.standard_attributes()?);
         } else if self.eat(Punct::LeftParen) {
             let mut attributes = Vec::new();
             self.gnu_attributes(&mut attributes)?;
-            let opens_parameters = self.at(Punct::RightParen) || self.at(Punct::Ellipsis) || self.at_standard_attributes();
+            let opens_parameters =
+                self.at(Punct::RightParen) || self.at(Punct::Ellipsis) || self.at_standard_attributes();
             if !needs_name && (opens_parameters || self.at_specifiers()) {
                 self.function_suffix(attributes, false, declarator)?;
             } else {

@@ -116,7 +116,8 @@ impl Parser<'_> {
             let is_logical = matches!(operator, Punct::AmpAmp | Punct::PipePipe);
             let skipped = is_logical && self.sema.known_truth(left.expr) == Some(operator == Punct::PipePipe);
             let right = self.skipped_if(skipped, |parser| parser.binary_expression(level))?;
-            left = Operand { expr: self.sema.binary_operator(operator, left, right, location), operator: Some(operator) };
+            left =
+                Operand { expr: self.sema.binary_operator(operator, left, right, location), operator: Some(operator) };
         }
         Ok(left)
     }
@@ -124,7 +125,8 @@ impl Parser<'_> {
     /// Whether the next tokens open a parenthesized type name, or a compound literal with a storage class.
     pub(super) fn at_parenthesized_type(&self) -> bool {
         let next = self.peek_ahead(1);
-        self.at(Punct::LeftParen) && (self.starts_type_name(next) || matches!(self.keyword_of(next), Some(Keyword::Storage(_))))
+        self.at(Punct::LeftParen)
+            && (self.starts_type_name(next) || matches!(self.keyword_of(next), Some(Keyword::Storage(_))))
     }
 
     /// `"(" type-name ")" cast-expression | unary-expression`
@@ -153,7 +155,9 @@ impl Parser<'_> {
     fn unary_expression(&mut self) -> Parsed<ExprId> {
         use Punct::*;
         let location = self.location();
-        if let TokenKind::Punct(operator @ (Amp | Star | Plus | Minus | Tilde | Bang | PlusPlus | MinusMinus)) = self.peek().kind {
+        if let TokenKind::Punct(operator @ (Amp | Star | Plus | Minus | Tilde | Bang | PlusPlus | MinusMinus)) =
+            self.peek().kind
+        {
             self.advance();
             let operand = self.nested(Self::cast_expression)?;
             return Ok(self.sema.unary_operator(operator, operand, location));
@@ -211,7 +215,9 @@ impl Parser<'_> {
     /// `("[" expression "]" | "(" arguments? ")" | "." identifier | "->" identifier | "++" | "--")*`
     fn postfix_operators(&mut self, mut operand: ExprId) -> Parsed<ExprId> {
         use Punct::*;
-        while let TokenKind::Punct(operator @ (LeftBracket | LeftParen | Dot | Arrow | PlusPlus | MinusMinus)) = self.peek().kind {
+        while let TokenKind::Punct(operator @ (LeftBracket | LeftParen | Dot | Arrow | PlusPlus | MinusMinus)) =
+            self.peek().kind
+        {
             let location = self.advance().location;
             operand = match operator {
                 LeftBracket => {

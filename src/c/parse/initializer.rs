@@ -41,7 +41,9 @@ impl Parser<'_> {
     /// `identifier ":"`, or nothing.
     fn designation(&mut self, builder: &mut InitializerBuilder) -> Parsed<()> {
         let location = self.location();
-        if self.peek_ahead(1).is(Punct::Colon) && let Some(name) = self.optional_identifier() {
+        if self.peek_ahead(1).is(Punct::Colon)
+            && let Some(name) = self.optional_identifier()
+        {
             self.advance();
             self.sema.pedantic(location, msg!("obsolete use of designated initializer with ':'"));
             self.sema.designate_member(builder, name, true);

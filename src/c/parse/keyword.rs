@@ -15,7 +15,9 @@ pub enum Keyword {
     Word(Words),
     FloatN(FloatKind),
     Tag(TagKind),
-    Typeof { unqualified: bool },
+    Typeof {
+        unqualified: bool,
+    },
     AutoType,
     /// A type specifier that rgcc does not implement.
     Unsupported,
@@ -42,7 +44,9 @@ pub enum Keyword {
     While,
 
     Sizeof,
-    Alignof { gnu: bool },
+    Alignof {
+        gnu: bool,
+    },
     Real,
     Imag,
     Generic,
@@ -67,7 +71,10 @@ impl Keyword {
     /// Whether a type name can start with it.
     pub fn starts_type(self) -> bool {
         use Keyword::*;
-        matches!(self, Qualifier(_) | Word(_) | FloatN(_) | Tag(_) | Typeof { .. } | AutoType | Unsupported | Attribute | Alignas)
+        matches!(
+            self,
+            Qualifier(_) | Word(_) | FloatN(_) | Tag(_) | Typeof { .. } | AutoType | Unsupported | Attribute | Alignas
+        )
     }
 
     pub fn starts_specifiers(self) -> bool {

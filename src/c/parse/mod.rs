@@ -222,7 +222,8 @@ impl Parser<'_> {
         if production(self).is_ok() {
             return;
         }
-        let brace_depth = |token: &Token| i32::from(token.is(Punct::LeftBrace)) - i32::from(token.is(Punct::RightBrace));
+        let brace_depth =
+            |token: &Token| i32::from(token.is(Punct::LeftBrace)) - i32::from(token.is(Punct::RightBrace));
         let mut depth = if self.at_end() { 0 } else { self.tokens[start..self.position].iter().map(brace_depth).sum() };
         while !(self.at_end() || depth <= 0 && self.at(Punct::RightBrace) && self.position > start) {
             let token = self.advance();

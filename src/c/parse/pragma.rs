@@ -38,7 +38,11 @@ impl Parser<'_> {
             let spellings: Vec<_> = tokens[1..].iter().map(|token| token.text(self.sema.names).into_owned()).collect();
             let words: Vec<_> = spellings.iter().map(String::as_str).collect();
             if self.pragma(&words, &tokens).is_none() {
-                self.sema.warning(Warning::Pragmas, tokens[0].location, msg!("malformed '#pragma {0}' ignored", words[0]));
+                self.sema.warning(
+                    Warning::Pragmas,
+                    tokens[0].location,
+                    msg!("malformed '#pragma {0}' ignored", words[0]),
+                );
             }
         }
     }
@@ -64,7 +68,11 @@ impl Parser<'_> {
             | ["STDC", "FP_CONTRACT", "ON" | "DEFAULT"]
             | ["STDC", "FENV_ACCESS", "OFF" | "DEFAULT"] => {}
             ["GCC", kind @ ("optimize" | "target"), ..] => {
-                self.sema.warning(Warning::Pragmas, location, msg!("'#pragma GCC {0}' is not supported and is ignored", kind));
+                self.sema.warning(
+                    Warning::Pragmas,
+                    location,
+                    msg!("'#pragma GCC {0}' is not supported and is ignored", kind),
+                );
             }
             ["scalar_storage_order", ..] => self.sema.error(location, msg!("'#pragma {0}' is not supported", words[0])),
             ["pack" | "weak" | "redefine_extname", ..] | ["GCC", "visibility" | "unroll", ..] => return None,

@@ -18,7 +18,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn at_specifiers(&self) -> bool {
-        self.keyword().is_some_and(Keyword::starts_specifiers) || self.starts_type_name(self.peek()) || self.at_unknown_type()
+        self.keyword().is_some_and(Keyword::starts_specifiers)
+            || self.starts_type_name(self.peek())
+            || self.at_unknown_type()
     }
 
     /// Whether an undeclared identifier is used as if it named a type.
@@ -153,7 +155,13 @@ impl Parser<'_> {
     }
 
     /// `enumerator ("," enumerator)* ","? "}" attribute*`
-    fn enumerators(&mut self, tag: Option<Name>, underlying: Option<Type>, attributes: &mut Vec<Attribute>, location: Location) -> Parsed<Type> {
+    fn enumerators(
+        &mut self,
+        tag: Option<Name>,
+        underlying: Option<Type>,
+        attributes: &mut Vec<Attribute>,
+        location: Location,
+    ) -> Parsed<Type> {
         let mut builder = self.sema.begin_enum(tag, underlying, location);
         if self.at(Punct::RightBrace) {
             return Err(self.syntax_error(self.location(), msg!("empty enum is invalid")));
@@ -178,7 +186,13 @@ impl Parser<'_> {
     }
 
     /// `member-declaration* "}" attribute*`
-    fn members(&mut self, kind: TagKind, tag: Option<Name>, attributes: &mut Vec<Attribute>, location: Location) -> Parsed<Type> {
+    fn members(
+        &mut self,
+        kind: TagKind,
+        tag: Option<Name>,
+        attributes: &mut Vec<Attribute>,
+        location: Location,
+    ) -> Parsed<Type> {
         let mut builder = self.sema.begin_record(kind, tag, location);
         loop {
             self.obey_pragmas();
@@ -224,7 +238,8 @@ impl Parser<'_> {
 
     /// `declarator attribute* | declarator? ":" constant-expression attribute*`
     fn member_declarator(&mut self, builder: &mut RecordBuilder, specifiers: &Specifiers) -> Parsed<()> {
-        let mut declarator = self.declarator(if self.at(Punct::Colon) { Context::TypeName } else { Context::Member })?;
+        let mut declarator =
+            self.declarator(if self.at(Punct::Colon) { Context::TypeName } else { Context::Member })?;
         let width = if self.eat(Punct::Colon) { Some(self.conditional_expression()?) } else { None };
         self.gnu_attributes(&mut declarator.attributes)?;
         self.sema.add_member(builder, specifiers, declarator, width);

@@ -169,7 +169,9 @@ impl Parser<'_> {
     /// A jump, `asm` or expression statement, without its semicolon.
     fn simple_statement(&mut self, keyword: Option<Keyword>) -> Parsed<StmtId> {
         let location = self.location();
-        let Some(keyword @ (Keyword::Goto | Keyword::Break | Keyword::Continue | Keyword::Return | Keyword::Asm)) = keyword else {
+        let Some(keyword @ (Keyword::Goto | Keyword::Break | Keyword::Continue | Keyword::Return | Keyword::Asm)) =
+            keyword
+        else {
             let expr = self.expression()?;
             // The last statement of a statement expression gives its value.
             let yields = self.peek_ahead(1).is(Punct::RightBrace) && self.peek_ahead(2).is(Punct::RightParen);
@@ -213,13 +215,27 @@ impl Parser<'_> {
         let mut otherwise = None;
         if self.eat_keyword(Keyword::Else) {
             if self.at(Punct::Semicolon) {
-                self.sema.warning(Warning::EmptyBody, self.location(), msg!("suggest braces around empty body in an 'else' statement"));
+                self.sema.warning(
+                    Warning::EmptyBody,
+                    self.location(),
+                    msg!("suggest braces around empty body in an 'else' statement"),
+                );
             }
             otherwise = Some(self.skipped_if(known == Some(true), Self::secondary_block)?);
         } else if first.is(Punct::Semicolon) {
-            self.sema.warning(Warning::EmptyBody, first.location, msg!("suggest braces around empty body in an 'if' statement"));
-        } else if first.kind == TokenKind::Identifier && matches!(self.sema.tree[then].kind, StmtKind::If { otherwise: Some(_), .. }) {
-            self.sema.warning(Warning::DanglingElse, location, msg!("suggest explicit braces to avoid ambiguous 'else'"));
+            self.sema.warning(
+                Warning::EmptyBody,
+                first.location,
+                msg!("suggest braces around empty body in an 'if' statement"),
+            );
+        } else if first.kind == TokenKind::Identifier
+            && matches!(self.sema.tree[then].kind, StmtKind::If { otherwise: Some(_), .. })
+        {
+            self.sema.warning(
+                Warning::DanglingElse,
+                location,
+                msg!("suggest explicit braces to avoid ambiguous 'else'"),
+            );
         }
         statements.push(self.sema.statement(StmtKind::If { condition, then, otherwise }, location));
         Ok(())
@@ -299,7 +315,9 @@ impl Parser<'_> {
     /// `"(" compound-statement ")"`, inside the parentheses.
     pub(super) fn statement_expression(&mut self, location: Location) -> Parsed<ExprId> {
         let Some(block) = self.sema.begin_statement_expression(location) else {
-            return Err(self.syntax_error(location, msg!("braced-group within expression allowed only inside a function")));
+            return Err(
+                self.syntax_error(location, msg!("braced-group within expression allowed only inside a function"))
+            );
         };
         let mut statements = Vec::new();
         let parsed = self.block_items(&mut statements);

@@ -80,7 +80,13 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(options: &'a Options, target: &'a dyn Target, sources: &'a SourceMap, names: &'a mut Interner, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(
+        options: &'a Options,
+        target: &'a dyn Target,
+        sources: &'a SourceMap,
+        names: &'a mut Interner,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
         let mut layout = target.layout().clone();
         layout.char_is_signed = options.signed_char.unwrap_or(layout.char_is_signed);
         Self {

@@ -85,7 +85,8 @@ impl Checker<'_> {
     }
 
     fn define_weak_alias(&mut self, (name, location): Name, target: Symbol) {
-        let (kind, ty) = self.linked[target].map_or((DeclKind::Function, Type::ERROR), |decl| (self.tree[decl].kind, self.tree[decl].ty));
+        let (kind, ty) = self.linked[target]
+            .map_or((DeclKind::Function, Type::ERROR), |decl| (self.tree[decl].kind, self.tree[decl].ty));
         let decl = self.linked[name].unwrap_or_else(|| self.new_decl(kind, Some(name), ty, location));
         self.linked[name] = Some(decl);
         let data = &mut self.tree[decl];
@@ -96,13 +97,22 @@ impl Checker<'_> {
 
     fn check_alias(&mut self, decl: DeclId) {
         let data = &self.tree[decl];
-        let Some(alias) = data.attributes.alias.filter(|_| !data.attributes.flags.contains(AttributeFlags::WEAKREF)) else { return };
+        let Some(alias) = data.attributes.alias.filter(|_| !data.attributes.flags.contains(AttributeFlags::WEAKREF))
+        else {
+            return;
+        };
         let is_named = |&other: &DeclId| self.tree[other].attributes.asm_name.or(self.tree[other].name) == Some(alias);
-        let target = self.linked[alias].filter(is_named).or_else(|| self.tree.definitions.iter().copied().find(is_named));
+        let target =
+            self.linked[alias].filter(is_named).or_else(|| self.tree.definitions.iter().copied().find(is_named));
         match target.filter(|&target| target != decl && self.tree[target].flags.contains(DeclFlags::LISTED)) {
-            _ if data.flags.contains(DeclFlags::DEFINED) => self.error(data.location, msg!("'{0}' is defined both normally and as an alias", self.name_of(decl))),
+            _ if data.flags.contains(DeclFlags::DEFINED) => {
+                self.error(data.location, msg!("'{0}' is defined both normally and as an alias", self.name_of(decl)))
+            }
             Some(target) => self.tree[target].flags |= DeclFlags::USED,
-            None => self.error(data.location, msg!("'{0}' aliased to undefined symbol '{1}'", self.name_of(decl), self.text(alias))),
+            None => self.error(
+                data.location,
+                msg!("'{0}' aliased to undefined symbol '{1}'", self.name_of(decl), self.text(alias)),
+            ),
         }
     }
 
@@ -114,7 +124,11 @@ impl Checker<'_> {
             if linkage == Linkage::Internal && flags.contains(DeclFlags::EVALUATED) {
                 self.pedwarn(None, location, msg!("'{0}' used but never defined", self.name_of(decl)));
             } else if linkage == Linkage::External && flags.contains(DeclFlags::INLINE) && !is_gnu {
-                self.pedwarn(None, location, msg!("inline function '{0}' declared but never defined", self.name_of(decl)));
+                self.pedwarn(
+                    None,
+                    location,
+                    msg!("inline function '{0}' declared but never defined", self.name_of(decl)),
+                );
             }
         } else if linkage == Linkage::External && flags.contains(DeclFlags::INLINE) {
             let inline_only = match is_gnu {

@@ -7,7 +7,6 @@ use crate::c::sema::expr::Purpose;
 use crate::c::sema::{Checker, Name};
 use crate::c::tree::{ExprId, ExprKind};
 use crate::c::types::{IntKind, Type, Variant};
-use crate::support::source::Location;
 
 const ACQUIRE: i128 = 2;
 const RELEASE: i128 = 3;
@@ -21,7 +20,9 @@ pub fn argument_counts(atomic: Atomic) -> RangeInclusive<usize> {
         Atomic::Lock | Atomic::Modify { legacy: true, .. } => 2..=usize::MAX,
         Atomic::CompareAndSwap { .. } => 3..=usize::MAX,
         Atomic::Load { indirect: false } | Atomic::TestAndSet | Atomic::Clear | Atomic::LockFree { .. } => 2..=2,
-        Atomic::Load { .. } | Atomic::Store { .. } | Atomic::Exchange { indirect: false } | Atomic::Modify { .. } => 3..=3,
+        Atomic::Load { .. } | Atomic::Store { .. } | Atomic::Exchange { indirect: false } | Atomic::Modify { .. } => {
+            3..=3
+        }
         Atomic::Exchange { .. } => 4..=4,
         Atomic::CompareExchange { .. } => 6..=6,
     }
@@ -46,13 +47,22 @@ impl Checker<'_> {
                 let order = self.int(SEQUENTIAL, Type::INT, location);
                 return Some(self.builtin(Builtin::ThreadFence, &[order], Type::VOID, location));
             }
-            Atomic::LockFree { always } => return self.lock_free(always, values, location),
-            Atomic::TestAndSet | Atomic::Clear => self.types().pointee(self.ty(values[0])).and(Some(Type::int(IntKind::UnsignedChar)))?,
+            Atomic::LockFree { always } => return self.lock_free(always, name, values),
+            Atomic::TestAndSet | Atomic::Clear => {
+                self.types().pointee(self.ty(values[0])).and(Some(Type::int(IntKind::UnsignedChar)))?
+            }
             _ => self.types().main(self.types().pointee(self.ty(values[0]))?),
         };
         let (types, size) = (self.types(), self.types().fixed_size(ty).filter(|&size| size > 0)?);
-        let indirect = matches!(atomic, Atomic::Load { indirect: true } | Atomic::Store { indirect: true } | Atomic::Exchange { indirect: true } | Atomic::CompareExchange { indirect: true });
-        let is_word = types.is_pointer(ty) || types.is_integer(ty) && !(types.is_bool(ty) && matches!(atomic, Atomic::Modify { .. }));
+        let indirect = matches!(
+            atomic,
+            Atomic::Load { indirect: true }
+                | Atomic::Store { indirect: true }
+                | Atomic::Exchange { indirect: true }
+                | Atomic::CompareExchange { indirect: true }
+        );
+        let is_word = types.is_pointer(ty)
+            || types.is_integer(ty) && !(types.is_bool(ty) && matches!(atomic, Atomic::Modify { .. }));
         match types.int_of_bits(size.min(32) as u32 * 8, false) {
             Some(word) if indirect || is_word => self.sized_atomic(atomic, &Access { name, values, ty, word }),
             None if indirect => self.library_atomic(atomic, name, values, size),
@@ -60,29 +70,40 @@ impl Checker<'_> {
         }
     }
 
-    fn lock_free(&mut self, always: bool, values: &[ExprId], location: Location) -> Option<ExprId> {
+    fn lock_free(&mut self, always: bool, (name, location): Name, values: &[ExprId]) -> Option<ExprId> {
         let (types, size) = (self.types(), self.int_value(values[0]));
         let pointee = types.pointee(self.ty(values[1])).filter(|&pointee| !types.is_void(pointee));
         let is_aligned = |size| pointee.is_none_or(|pointee| i128::from(types.align(pointee)) >= size);
-        let is_free = size.is_some_and(|size| size.count_ones() == 1 && size <= types.layout.widest_atomic.into() && is_aligned(size));
+        let is_free = size.is_some_and(|size| {
+            size.count_ones() == 1 && size <= types.layout.widest_atomic.into() && is_aligned(size)
+        });
         if is_free || always {
             return size.map(|_| self.int(is_free.into(), Type::BOOL, location));
         }
-        let is_scalar = values.iter().all(|&value| types.is_integer(self.ty(value)) || types.is_pointer(self.ty(value)));
-        let arguments = is_scalar.then(|| [self.convert(values[0], self.types().size_t()), self.convert(values[1], Type::VOID_POINTER)])?;
-        Some(self.runtime_call("__atomic_is_lock_free", &arguments, Type::BOOL, location))
+        let is_scalar =
+            values.iter().all(|&value| types.is_integer(self.ty(value)) || types.is_pointer(self.ty(value)));
+        let arguments = is_scalar
+            .then(|| [self.convert(values[0], self.types().size_t()), self.convert(values[1], Type::VOID_POINTER)])?;
+        Some(self.runtime_call(name, &arguments, Type::BOOL, location))
     }
 
-    fn library_atomic(&mut self, atomic: Atomic, (name, location): Name, values: &[ExprId], size: u64) -> Option<ExprId> {
+    fn library_atomic(
+        &mut self,
+        atomic: Atomic,
+        (name, location): Name,
+        values: &[ExprId],
+        size: u64,
+    ) -> Option<ExprId> {
         let is_comparison = matches!(atomic, Atomic::CompareExchange { .. });
-        let (pointers, orders) = if is_comparison { (&values[..3], &values[4..]) } else { values.split_at(values.len() - 1) };
+        let (pointers, orders) =
+            if is_comparison { (&values[..3], &values[4..]) } else { values.split_at(values.len() - 1) };
         let mut arguments = vec![self.int(size.into(), self.types().size_t(), location)];
         for &pointer in pointers {
             self.types().pointee(self.ty(pointer))?;
             arguments.push(self.convert(pointer, Type::VOID_POINTER));
         }
         arguments.extend(orders.iter().map(|&order| self.convert_for(Purpose::Assignment, Type::INT, order, location)));
-        Some(self.runtime_call(&self.text(name).into_owned(), &arguments, if is_comparison { Type::BOOL } else { Type::VOID }, location))
+        Some(self.runtime_call(name, &arguments, if is_comparison { Type::BOOL } else { Type::VOID }, location))
     }
 
     fn converted_argument(&mut self, access: &Access<'_>, index: usize, ty: Type) -> ExprId {
@@ -93,9 +114,15 @@ impl Checker<'_> {
     /// The place that an argument points to, seen as a word.
     fn word_at(&mut self, access: &Access<'_>, index: usize) -> Option<ExprId> {
         let (types, pointer) = (self.types(), access.values[index]);
-        let pointee = types.pointee(self.ty(pointer)).filter(|&pointee| types.size(pointee) == types.size(access.word) || types.is_void(pointee))?;
+        let pointee = types
+            .pointee(self.ty(pointer))
+            .filter(|&pointee| types.size(pointee) == types.size(access.word) || types.is_void(pointee))?;
         let variant = Variant { may_alias: true, align: Some(types.align(access.ty)), ..Variant::default() };
-        let word = if types.is_integer(pointee) && types.is_integer(access.ty) { access.word } else { self.tree.types.with_variant(access.word, variant) };
+        let word = if types.is_integer(pointee) && types.is_integer(access.ty) {
+            access.word
+        } else {
+            self.tree.types.with_variant(access.word, variant)
+        };
         let ty = self.tree.types.pointer_to(word);
         let pointer = self.convert(pointer, ty);
         Some(self.node(ExprKind::Deref(pointer), word, access.name.1))
@@ -129,7 +156,9 @@ impl Checker<'_> {
         let order = match atomic {
             Atomic::Lock => self.int(ACQUIRE, Type::INT, location),
             Atomic::Unlock => self.int(RELEASE, Type::INT, location),
-            Atomic::CompareAndSwap { .. } | Atomic::Modify { legacy: true, .. } => self.int(SEQUENTIAL, Type::INT, location),
+            Atomic::CompareAndSwap { .. } | Atomic::Modify { legacy: true, .. } => {
+                self.int(SEQUENTIAL, Type::INT, location)
+            }
             _ => self.converted_argument(access, last, Type::INT),
         };
         let operand = match atomic {
@@ -139,17 +168,29 @@ impl Checker<'_> {
             }
             Atomic::CompareExchange { indirect } => {
                 let (expected, desired) = (self.word_at(access, 1)?, self.word_operand(access, 2, indirect)?);
-                let (expected, success) = (self.address(expected, self.ty(expected), location), self.converted_argument(access, 4, Type::INT));
+                let (expected, success) = (
+                    self.address(expected, self.ty(expected), location),
+                    self.converted_argument(access, 4, Type::INT),
+                );
                 let builtin = Builtin::AtomicCompareExchange { weak: self.known_truth(access.values[3]) == Some(true) };
-                return Some(self.builtin(builtin, &[pointer, expected, desired, success, order], Type::BOOL, location));
+                return Some(self.builtin(
+                    builtin,
+                    &[pointer, expected, desired, success, order],
+                    Type::BOOL,
+                    location,
+                ));
             }
             Atomic::CompareAndSwap { yields_old } => return self.compare_and_swap(access, pointer, order, yields_old),
-            Atomic::Clear | Atomic::Unlock | Atomic::TestAndSet => self.int((atomic == Atomic::TestAndSet).into(), word, location),
+            Atomic::Clear | Atomic::Unlock | Atomic::TestAndSet => {
+                self.int((atomic == Atomic::TestAndSet).into(), word, location)
+            }
             Atomic::Store { indirect } | Atomic::Exchange { indirect } => self.word_operand(access, 1, indirect)?,
             _ => self.word_operand(access, 1, false)?,
         };
         let builtin = match atomic {
-            Atomic::Store { .. } | Atomic::Clear | Atomic::Unlock => return Some(self.builtin(Builtin::AtomicStore, &[pointer, operand, order], Type::VOID, location)),
+            Atomic::Store { .. } | Atomic::Clear | Atomic::Unlock => {
+                return Some(self.builtin(Builtin::AtomicStore, &[pointer, operand, order], Type::VOID, location));
+            }
             Atomic::Modify { operation, yields_old, .. } => Builtin::AtomicModify { operation, yields_old },
             _ => Builtin::AtomicExchange,
         };
@@ -160,12 +201,24 @@ impl Checker<'_> {
         }
     }
 
-    fn compare_and_swap(&mut self, access: &Access<'_>, pointer: ExprId, order: ExprId, yields_old: bool) -> Option<ExprId> {
-        let (location, expected, desired) = (access.name.1, self.word_operand(access, 1, false)?, self.word_operand(access, 2, false)?);
+    fn compare_and_swap(
+        &mut self,
+        access: &Access<'_>,
+        pointer: ExprId,
+        order: ExprId,
+        yields_old: bool,
+    ) -> Option<ExprId> {
+        let (location, expected, desired) =
+            (access.name.1, self.word_operand(access, 1, false)?, self.word_operand(access, 2, false)?);
         let seen = self.hidden_variable(access.word, location);
         let (store, place) = (self.store_variable(seen, expected), self.reference(seen, location));
         let address = self.address(place, access.word, location);
-        let swapped = self.builtin(Builtin::AtomicCompareExchange { weak: false }, &[pointer, address, desired, order, order], Type::BOOL, location);
+        let swapped = self.builtin(
+            Builtin::AtomicCompareExchange { weak: false },
+            &[pointer, address, desired, order, order],
+            Type::BOOL,
+            location,
+        );
         if !yields_old {
             return Some(self.after([store], swapped));
         }

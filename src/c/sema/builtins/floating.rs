@@ -50,7 +50,8 @@ impl Checker<'_> {
             FloatClass::Infinite => self.compare(Comparison::Equal, magnitude, infinity, Type::INT, location),
             FloatClass::SignedInfinite => {
                 let negative = self.float_constant(float::infinity(mode) | float::sign_bit(mode), ty, location);
-                let [above, below] = [infinity, negative].map(|end| self.compare(Comparison::Equal, value, end, Type::INT, location));
+                let [above, below] =
+                    [infinity, negative].map(|end| self.compare(Comparison::Equal, value, end, Type::INT, location));
                 self.binary(BinaryOp::Subtract, above, below, location)
             }
             FloatClass::Normal => {
@@ -65,12 +66,15 @@ impl Checker<'_> {
     /// The arguments are the results for NaN, infinite, normal, subnormal and zero, then the value.
     pub(super) fn fpclassify(&mut self, values: &[ExprId], location: Location) -> Option<ExprId> {
         let (&value, results) = values.split_last()?;
-        if !self.types().is_float(self.ty(value)) || !results.iter().all(|&result| self.types().is_integer(self.ty(result))) {
+        if !self.types().is_float(self.ty(value))
+            || !results.iter().all(|&result| self.types().is_integer(self.ty(result)))
+        {
             return None;
         }
         let mut setup = Vec::new();
         let (value, mut chosen) = (self.shared(value, &mut setup), self.convert(results[4], Type::INT));
-        let [nan, infinite, normal] = [FloatClass::Nan, FloatClass::Infinite, FloatClass::Normal].map(|class| self.is_in_class(class, value, location));
+        let [nan, infinite, normal] = [FloatClass::Nan, FloatClass::Infinite, FloatClass::Normal]
+            .map(|class| self.is_in_class(class, value, location));
         for (test, &result) in [nan, infinite, normal, self.condition(value)].into_iter().zip(results).rev() {
             let result = self.convert(result, Type::INT);
             chosen = self.select(test, result, chosen, location);
@@ -78,7 +82,13 @@ impl Checker<'_> {
         Some(self.after(setup, chosen))
     }
 
-    pub(super) fn compare_floats(&mut self, test: FloatTest, left: ExprId, right: ExprId, location: Location) -> Option<ExprId> {
+    pub(super) fn compare_floats(
+        &mut self,
+        test: FloatTest,
+        left: ExprId,
+        right: ExprId,
+        location: Location,
+    ) -> Option<ExprId> {
         let is_real = self.types().is_real(self.ty(left)) && self.types().is_real(self.ty(right));
         let ty = is_real.then(|| self.common_type(left, right)).filter(|&ty| self.types().is_float(ty))?;
         let mut setup = Vec::new();
@@ -94,7 +104,8 @@ impl Checker<'_> {
             FloatTest::GreaterEqual => compare(Comparison::QuietLessEqual, right, left),
             FloatTest::Unordered => compare(Comparison::Unordered, left, right),
             FloatTest::LessGreater => {
-                let (less, greater) = (compare(Comparison::QuietLess, left, right), compare(Comparison::QuietLess, right, left));
+                let (less, greater) =
+                    (compare(Comparison::QuietLess, left, right), compare(Comparison::QuietLess, right, left));
                 self.binary(BinaryOp::Or, less, greater, location)
             }
         };
@@ -103,7 +114,8 @@ impl Checker<'_> {
 
     pub(super) fn make_complex(&mut self, real: ExprId, imaginary: ExprId, location: Location) -> Option<ExprId> {
         let part = self.types().main(self.ty(real));
-        let ty = (self.types().is_float(part) && part == self.types().main(self.ty(imaginary))).then(|| self.complex_of(part))?;
+        let ty = (self.types().is_float(part) && part == self.types().main(self.ty(imaginary)))
+            .then(|| self.complex_of(part))?;
         let number = self.node(ExprKind::Complex { real, imaginary }, ty, location);
         if !self.has(number, ExprFlags::NOT_CONSTANT) {
             return Some(self.reduce(number));
@@ -117,21 +129,36 @@ impl Checker<'_> {
         let signature = |function: ExprId| types.signature(types.pointee(self.ty(function))?).cloned();
         let (functions, arguments) = values.split_at(values.len().checked_sub(signature(values[0])?.parameters.len())?);
         let signatures: Vec<_> = functions.iter().map(|&function| signature(function)).collect::<Option<_>>()?;
-        let varies = |&index: &usize| signatures.iter().any(|other| other.parameters.get(index) != signatures[0].parameters.get(index));
+        let varies = |&index: &usize| {
+            signatures.iter().any(|other| other.parameters.get(index) != signatures[0].parameters.get(index))
+        };
         let generic: Vec<_> = (0..arguments.len()).filter(varies).collect();
         let part = |ty| types.main(types.element(ty).unwrap_or(ty));
         let given: Vec<_> = generic.iter().map(|&index| self.ty(arguments[index])).collect();
-        let has_extended = given.iter().any(|&ty| matches!(types.kind(part(ty)), TypeKind::Float(FloatKind::Float32x | FloatKind::Float64x)));
+        let has_extended = given
+            .iter()
+            .any(|&ty| matches!(types.kind(part(ty)), TypeKind::Float(FloatKind::Float32x | FloatKind::Float64x)));
         let for_integer = if has_extended { Type::float(FloatKind::Float32x) } else { Type::DOUBLE };
         let reals = given.iter().map(|&ty| if types.is_float(part(ty)) { part(ty) } else { for_integer });
-        let real = reals.reduce(|one, other| types.common_real(one, other)).filter(|_| given.iter().all(|&ty| types.is_arithmetic(ty)))?;
-        let offered: Vec<_> = signatures.iter().map(|signature| signature.parameters.get(generic[0]).copied()).collect::<Option<_>>()?;
+        let real = reals
+            .reduce(|one, other| types.common_real(one, other))
+            .filter(|_| given.iter().all(|&ty| types.is_arithmetic(ty)))?;
+        let offered: Vec<_> =
+            signatures.iter().map(|signature| signature.parameters.get(generic[0]).copied()).collect::<Option<_>>()?;
         let complex = given.iter().any(|&ty| types.is_complex(ty)) || offered.iter().all(|&ty| types.is_complex(ty));
-        let find = |suits: &dyn Fn(Type) -> bool| offered.iter().position(|&ty| types.is_complex(ty) == complex && suits(part(ty)));
+        let find = |suits: &dyn Fn(Type) -> bool| {
+            offered.iter().position(|&ty| types.is_complex(ty) == complex && suits(part(ty)))
+        };
         // Functions that round to one narrower type need not exist for every argument type.
-        let narrows = signatures.iter().all(|other| other.result == signatures[0].result) && types.is_float(signatures[0].result);
-        let chosen = find(&|ty| ty == real).or_else(|| find(&|ty| narrows && types.mode(ty).bits() >= types.mode(real).bits()))?;
-        let callee = if let ExprKind::AddressOf(function) = self.tree[functions[chosen]].kind { function } else { functions[chosen] };
+        let narrows =
+            signatures.iter().all(|other| other.result == signatures[0].result) && types.is_float(signatures[0].result);
+        let chosen = find(&|ty| ty == real)
+            .or_else(|| find(&|ty| narrows && types.mode(ty).bits() >= types.mode(real).bits()))?;
+        let callee = if let ExprKind::AddressOf(function) = self.tree[functions[chosen]].kind {
+            function
+        } else {
+            functions[chosen]
+        };
         Some(self.call(callee, arguments.to_vec()))
     }
 }

@@ -7,8 +7,12 @@ use crate::c::types::Type;
 
 impl Checker<'_> {
     pub(super) fn alloca(&mut self, (name, location): Name, arguments: &[ExprId], ty: Type) -> ExprId {
-        let bits = arguments.get(1).map(|&bits| self.constant_argument(name, 1, bits, |bits| (8..1 << 31).contains(&bits) && bits.count_ones() == 1));
-        let align = bits.and_then(|bits| self.int_value(bits)).map_or(self.types().layout.largest_align.into(), |bits| bits / 8);
+        let bits = arguments.get(1).map(|&bits| {
+            self.constant_argument(name, 1, bits, |bits| (8..1 << 31).contains(&bits) && bits.count_ones() == 1)
+        });
+        let align = bits
+            .and_then(|bits| self.int_value(bits))
+            .map_or(self.types().layout.largest_align.into(), |bits| bits / 8);
         let align = self.int(align, self.types().size_t(), location);
         self.builtin(Builtin::Alloca, &[arguments[0], align], ty, location)
     }
@@ -22,11 +26,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn object_size(&mut self, (name, location): Name, arguments: &[ExprId], ty: Type) -> ExprId {
-        let (pointer, kind) = (arguments[0], self.constant_argument(name, 1, arguments[1], |kind| (0..=3).contains(&kind)));
-        let (innermost, unknown) = self.int_value(kind).map_or((false, 0), |kind| (kind & 1 == 1, if kind < 2 { -1 } else { 0 }));
+        let (pointer, kind) =
+            (arguments[0], self.constant_argument(name, 1, arguments[1], |kind| (0..=3).contains(&kind)));
+        let (innermost, unknown) =
+            self.int_value(kind).map_or((false, 0), |kind| (kind & 1 == 1, if kind < 2 { -1 } else { 0 }));
         match self.bytes_after(pointer, innermost) {
             Some(bytes) => self.int(bytes.max(0), ty, location),
-            None if self.has(pointer, ExprFlags::SIDE_EFFECTS) || self.functions.is_empty() => self.int(unknown, ty, location),
+            None if self.has(pointer, ExprFlags::SIDE_EFFECTS) || self.functions.is_empty() => {
+                self.int(unknown, ty, location)
+            }
             None => self.builtin(Builtin::ObjectSize, &[pointer, kind], ty, location),
         }
     }
@@ -46,7 +54,12 @@ impl Checker<'_> {
         match self.tree[place].kind {
             ExprKind::Element { base, offset } => Some(self.bytes_from(base, innermost)? - self.int_value(offset)?),
             // A last member that is an array may stand for a longer one.
-            ExprKind::Member { base, field } if !innermost || types.is_array(ty) && self.root(place).is_none() && types[types[field].record].fields.last() == Some(&field) => {
+            ExprKind::Member { base, field }
+                if !innermost
+                    || types.is_array(ty)
+                        && self.root(place).is_none()
+                        && types[types[field].record].fields.last() == Some(&field) =>
+            {
                 let offset = i128::from(types[field].offset);
                 Some(self.bytes_from(base, false)? - offset)
             }

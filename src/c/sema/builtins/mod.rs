@@ -9,7 +9,9 @@ mod vector;
 use super::{Checker, Name, TypeName};
 use crate::c::builtins::{self, Action, Builtin, BuiltinInfo, GENERIC, Special};
 use crate::c::token::Symbol;
-use crate::c::tree::{AttributeFlags, BinaryOp, DeclFlags, DeclId, DeclKind, ExprFlags, ExprId, ExprKind, FormatAttribute, Linkage};
+use crate::c::tree::{
+    AttributeFlags, BinaryOp, DeclFlags, DeclId, DeclKind, ExprFlags, ExprId, ExprKind, FormatAttribute, Linkage,
+};
 use crate::c::types::{FloatKind, Signature, Type, TypeKind};
 use crate::diagnostics::{Warning, msg};
 use crate::support::source::Location;
@@ -35,7 +37,8 @@ impl Checker<'_> {
             let is_library = info.action == Action::Call || builtins::is_library(&self.text(library_name));
             let decl = self.external_function(if is_library { library_name } else { name }, ty, location);
             if is_library {
-                self.tree[decl].attributes.asm_name = self.linked[library_name].and_then(|declared| self.tree[declared].attributes.asm_name);
+                self.tree[decl].attributes.asm_name =
+                    self.linked[library_name].and_then(|declared| self.tree[declared].attributes.asm_name);
                 self.make_library_function(decl, info);
             }
             self.builtins.insert(decl, info.action);
@@ -44,7 +47,14 @@ impl Checker<'_> {
             let id = self.target.machine().builtin_id(&text)?;
             let signature = self.target.machine().builtin(id).signature.to_string();
             let ty = self.signature_type(&signature, FloatKind::Double).unwrap_or_else(|| {
-                self.error(location, msg!("the machine description gives '{0}' the type '{1}', which is not understood", text, signature));
+                self.error(
+                    location,
+                    msg!(
+                        "the machine description gives '{0}' the type '{1}', which is not understood",
+                        text,
+                        signature
+                    ),
+                );
                 Type::ERROR
             });
             let decl = self.external_function(name, ty, location);
@@ -57,7 +67,12 @@ impl Checker<'_> {
 
     fn builtin_type(&mut self, info: BuiltinInfo) -> Option<Type> {
         if info.signature == GENERIC {
-            return Some(self.tree.types.function(Signature { result: Type::INT, parameters: Vec::new(), variadic: false, prototyped: false }));
+            return Some(self.tree.types.function(Signature {
+                result: Type::INT,
+                parameters: Vec::new(),
+                variadic: false,
+                prototyped: false,
+            }));
         }
         self.signature_type(info.signature, info.real)
     }
@@ -65,7 +80,8 @@ impl Checker<'_> {
     /// Whether it is a builtin with no library function behind it.
     pub fn must_be_called(&self, decl: DeclId) -> bool {
         let data = &self.tree[decl];
-        data.flags & (DeclFlags::IMPLICIT | DeclFlags::LIBRARY) == DeclFlags::IMPLICIT && self.builtins.contains_key(&decl)
+        data.flags & (DeclFlags::IMPLICIT | DeclFlags::LIBRARY) == DeclFlags::IMPLICIT
+            && self.builtins.contains_key(&decl)
     }
 
     fn make_library_function(&mut self, decl: DeclId, info: BuiltinInfo) {
@@ -89,12 +105,14 @@ impl Checker<'_> {
         if matches!(name.trim_start_matches('_'), "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext") {
             return self.tree[decl].attributes.flags |= AttributeFlags::RETURNS_TWICE;
         }
-        let info = builtins::library_function(&name, self.options).or_else(|| builtins::reserved(&name).filter(|info| info.action != Action::Call));
+        let info = builtins::library_function(&name, self.options)
+            .or_else(|| builtins::reserved(&name).filter(|info| info.action != Action::Call));
         let Some((info, standard)) = info.and_then(|info| Some((info, self.builtin_type(info)?))) else { return };
         let (data, types) = (&self.tree[decl], self.types());
         let (Some(own), Some(expected)) = (types.signature(data.ty), types.signature(standard)) else { return };
         let alike = |&one: &Type, &other: &Type| {
-            let same_class = types.is_pointer(one) == types.is_pointer(other) && types.is_float(one) == types.is_float(other);
+            let same_class =
+                types.is_pointer(one) == types.is_pointer(other) && types.is_float(one) == types.is_float(other);
             same_class && types.size(one) == types.size(other) && !types.is_record(one)
         };
         let same_parameters = own.variadic == expected.variadic
@@ -102,46 +120,66 @@ impl Checker<'_> {
             && own.parameters.iter().zip(&expected.parameters).all(|(one, other)| alike(one, other));
         let is_implicit = data.flags.contains(DeclFlags::IMPLICIT);
         if !is_implicit && !(alike(&own.result, &expected.result) && (same_parameters || !own.prototyped)) {
-            let message = msg!("conflicting types for built-in function '{0}'; expected '{1}'", self.name_of(decl), self.spell(standard));
+            let message = msg!(
+                "conflicting types for built-in function '{0}'; expected '{1}'",
+                self.name_of(decl),
+                self.spell(standard)
+            );
             return self.warning(Warning::BuiltinDeclarationMismatch, data.location, message);
         }
         if !own.prototyped {
             if data.flags.contains(DeclFlags::DEFINED) {
                 return;
             }
-            let signature = Signature { result: if is_implicit { expected.result } else { own.result }, ..expected.clone() };
+            let signature =
+                Signature { result: if is_implicit { expected.result } else { own.result }, ..expected.clone() };
             self.tree[decl].ty = self.tree.types.function(signature);
         }
         self.make_library_function(decl, info);
     }
 
     /// A call of a function of the run-time library that has no builtin.
-    fn runtime_call(&mut self, name: &str, arguments: &[ExprId], result: Type, location: Location) -> ExprId {
+    fn runtime_call(&mut self, name: Symbol, arguments: &[ExprId], result: Type, location: Location) -> ExprId {
         let parameters = arguments.iter().map(|&argument| self.ty(argument)).collect();
-        let (name, ty) = (self.names.intern(name), self.tree.types.function(Signature { result, parameters, variadic: false, prototyped: true }));
+        let ty = self.tree.types.function(Signature { result, parameters, variadic: false, prototyped: true });
         let function = self.external_function(name, ty, location);
         let callee = self.reference(function, location);
         self.call(callee, arguments.to_vec())
     }
 
     /// The value of an argument that must be a constant in `range`.
-    fn constant_argument(&mut self, name: Symbol, index: usize, argument: ExprId, accepts: impl FnOnce(i128) -> bool) -> ExprId {
+    fn constant_argument(
+        &mut self,
+        name: Symbol,
+        index: usize,
+        argument: ExprId,
+        accepts: impl FnOnce(i128) -> bool,
+    ) -> ExprId {
         let (reduced, location) = (self.reduce(argument), self.location(argument));
         match self.int_value(reduced) {
             Some(value) if accepts(value) => reduced,
-            Some(value) => self.fail(location, msg!("argument {0} of '{1}' cannot be {2}", index + 1, self.text(name), value)),
+            Some(value) => {
+                self.fail(location, msg!("argument {0} of '{1}' cannot be {2}", index + 1, self.text(name), value))
+            }
             None => self.fail(location, msg!("argument {0} of '{1}' must be a constant", index + 1, self.text(name))),
         }
     }
 
     /// Yields `value` after evaluating those of `others` that have effects.
     fn keeping_effects(&mut self, others: &[ExprId], value: ExprId) -> ExprId {
-        let effects: Vec<_> = others.iter().copied().filter(|&other| self.has(other, ExprFlags::SIDE_EFFECTS)).collect();
+        let effects: Vec<_> =
+            others.iter().copied().filter(|&other| self.has(other, ExprFlags::SIDE_EFFECTS)).collect();
         self.after(effects, value)
     }
 
     /// Rewrites a call whose arguments have been converted to its prototype. `None` leaves it a call.
-    pub fn typed_builtin(&mut self, action: Action, (name, location): Name, arguments: &[ExprId], ty: Type) -> Option<ExprId> {
+    pub fn typed_builtin(
+        &mut self,
+        action: Action,
+        (name, location): Name,
+        arguments: &[ExprId],
+        ty: Type,
+    ) -> Option<ExprId> {
         let special = match action {
             Action::Call => return self.fold_library(name, arguments, ty, location),
             Action::Expand(builtin) => return Some(self.expand_builtin(builtin, (name, location), arguments, ty)),
@@ -170,18 +208,28 @@ impl Checker<'_> {
     fn expand_builtin(&mut self, builtin: Builtin, (name, location): Name, arguments: &[ExprId], ty: Type) -> ExprId {
         let mut arguments = arguments.to_vec();
         match builtin {
-            Builtin::FrameAddress | Builtin::ReturnAddress => arguments[0] = self.constant_argument(name, 0, arguments[0], |_| true),
+            Builtin::FrameAddress | Builtin::ReturnAddress => {
+                arguments[0] = self.constant_argument(name, 0, arguments[0], |_| true)
+            }
             Builtin::Longjmp => {
                 self.constant_argument(name, 1, arguments[1], |value| value == 1);
                 arguments.pop();
             }
             Builtin::Target(id) => {
                 let machine = self.target.machine();
-                for (index, argument) in arguments.iter_mut().enumerate().filter(|(index, _)| machine.builtin_needs_constant(id, *index)) {
+                for (index, argument) in
+                    arguments.iter_mut().enumerate().filter(|(index, _)| machine.builtin_needs_constant(id, *index))
+                {
                     // A parameter of an inline function may yet become constant, which expansion checks.
                     let reduced = self.reduce(*argument);
-                    if self.int_value(reduced).is_some() || !self.current_function().is_some_and(|function| self.tree[function].flags.contains(DeclFlags::INLINE)) {
-                        *argument = self.constant_argument(name, index, reduced, |value| machine.builtin_accepts_constant(id, index, value as i64));
+                    if self.int_value(reduced).is_some()
+                        || !self
+                            .current_function()
+                            .is_some_and(|function| self.tree[function].flags.contains(DeclFlags::INLINE))
+                    {
+                        *argument = self.constant_argument(name, index, reduced, |value| {
+                            machine.builtin_accepts_constant(id, index, value as i64)
+                        });
                     }
                 }
             }
@@ -216,7 +264,9 @@ impl Checker<'_> {
     pub fn generic_builtin(&mut self, special: Special, name: Name, arguments: &[ExprId]) -> ExprId {
         let allowed = match special {
             Special::Atomic(atomic) => atomic::argument_counts(atomic),
-            Special::Classify(_) | Special::ClassifyType | Special::ConstantP | Special::SignBit | Special::VaEnd => 1..=1,
+            Special::Classify(_) | Special::ClassifyType | Special::ConstantP | Special::SignBit | Special::VaEnd => {
+                1..=1
+            }
             Special::Compare(_) | Special::Complex | Special::VaCopy | Special::VaStart => 2..=2,
             Special::Shuffle => 2..=3,
             Special::FpClassify => 6..=6,
@@ -228,7 +278,9 @@ impl Checker<'_> {
             return self.erroneous(location);
         }
         let values: Vec<_> = match special {
-            Special::VaStart | Special::VaEnd | Special::VaCopy => return self.variable_arguments(special, name, arguments),
+            Special::VaStart | Special::VaEnd | Special::VaCopy => {
+                return self.variable_arguments(special, name, arguments);
+            }
             Special::ClassifyType | Special::ConstantP => vec![self.value(arguments[0])],
             _ => arguments.iter().map(|&argument| self.operand(argument)).collect(),
         };
@@ -244,11 +296,15 @@ impl Checker<'_> {
             Special::Overflow { operation, stores } => self.overflow(operation, stores, &values, location),
             Special::Shuffle => self.shuffle(&values, location),
             Special::ShuffleVector => self.shuffle_vector(&values, location),
-            Special::SignBit => self.types().is_float(self.ty(values[0])).then(|| self.operation(Builtin::SignBit, &values, Type::INT, location)),
+            Special::SignBit => self
+                .types()
+                .is_float(self.ty(values[0]))
+                .then(|| self.operation(Builtin::SignBit, &values, Type::INT, location)),
             Special::Tgmath => self.tgmath(&values),
             _ => unreachable!("the other builtins have prototypes"),
         };
-        result.unwrap_or_else(|| self.fail(location, msg!("invalid argument types in call to '{0}'", self.text(name.0))))
+        result
+            .unwrap_or_else(|| self.fail(location, msg!("invalid argument types in call to '{0}'", self.text(name.0))))
     }
 
     /// The number that `__builtin_classify_type` gives a type.
@@ -268,7 +324,9 @@ impl Checker<'_> {
     fn constant_p(&mut self, value: ExprId, location: Location) -> ExprId {
         let reduced = if self.is_strictly_constant(value) { self.reduce(value) } else { value };
         let is_constant = self.is_literal(reduced) || self.literal_text(value).is_some();
-        let may_become = self.options.optimize() && self.types().is_real(self.ty(value)) && !self.has(value, ExprFlags::SIDE_EFFECTS);
+        let may_become = self.options.optimize()
+            && self.types().is_real(self.ty(value))
+            && !self.has(value, ExprFlags::SIDE_EFFECTS);
         match is_constant || !may_become || self.functions.is_empty() {
             true => self.int(is_constant.into(), Type::INT, location),
             false => {
@@ -289,7 +347,10 @@ impl Checker<'_> {
         if stores {
             return Some(self.builtin(Builtin::Overflow(operation), values, Type::BOOL, location));
         }
-        let operands = self.int_value(left).zip(self.int_value(right)).filter(|_| [left, right].iter().all(|&value| types.precision(self.ty(value)) < 128));
+        let operands = self
+            .int_value(left)
+            .zip(self.int_value(right))
+            .filter(|_| [left, right].iter().all(|&value| types.precision(self.ty(value)) < 128));
         let exact = operands.and_then(|(one, other)| match operation {
             BinaryOp::Add => one.checked_add(other),
             BinaryOp::Subtract => one.checked_sub(other),
@@ -321,8 +382,8 @@ impl Checker<'_> {
     }
 
     fn variable_arguments(&mut self, special: Special, (name, location): Name, arguments: &[ExprId]) -> ExprId {
-        let list = arguments[0];
-        if !self.is_va_list(list, &self.text(name).into_owned()) {
+        let (list, name) = (arguments[0], self.text(name).into_owned());
+        if !self.is_va_list(list, &name) {
             return self.erroneous(location);
         }
         let effect = match special {
@@ -356,7 +417,11 @@ impl Checker<'_> {
         if self.types().size(passed) == self.types().size(ty) {
             passed = ty;
         } else {
-            self.warning(None, location, msg!("'{0}' is promoted to '{1}' when passed through '...'", self.spell(ty), self.spell(passed)));
+            self.warning(
+                None,
+                location,
+                msg!("'{0}' is promoted to '{1}' when passed through '...'", self.spell(ty), self.spell(passed)),
+            );
         }
         let argument = self.builtin(Builtin::VaArg, &[list], passed, location);
         let argument = self.convert(argument, ty);

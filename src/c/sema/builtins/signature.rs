@@ -27,11 +27,14 @@ impl Checker<'_> {
                 "volatile" => qualifiers |= Qualifiers::VOLATILE,
                 "long" if words.contains(TypeWords::LONG) => words |= TypeWords::SECOND_LONG,
                 "real" => named = Some(Type::float(real)),
-                _ if let Some(known) = TypeWords::from_name(&word.trim_start_matches('_').to_uppercase()) => words |= known,
+                _ if let Some(known) = TypeWords::from_name(&word.trim_start_matches('_').to_uppercase()) => {
+                    words |= known
+                }
                 _ => named = Some(self.named_type(word)?),
             }
         }
-        let mut ty = named.or((!words.is_empty()).then(|| words.real_type())).filter(|&ty| self.types().is_available(ty))?;
+        let mut ty =
+            named.or((!words.is_empty()).then(|| words.real_type())).filter(|&ty| self.types().is_available(ty))?;
         if words.contains(TypeWords::COMPLEX) {
             ty = self.complex_of(ty);
         }
@@ -44,12 +47,16 @@ impl Checker<'_> {
 
     fn named_type(&self, name: &str) -> Option<Type> {
         let types = self.types();
-        let width = name.trim_start_matches('u').strip_prefix("int").and_then(|rest| rest.strip_suffix("_t")?.parse().ok());
+        let width =
+            name.trim_start_matches('u').strip_prefix("int").and_then(|rest| rest.strip_suffix("_t")?.parse().ok());
         match name {
             "size_t" => Some(types.size_t()),
             "_Float16" => Some(Type::float(FloatKind::Float16)),
             _ if let Some(bits) = width => types.int_of_bits(bits, !name.starts_with('u')),
-            _ => self.lookup(self.names.lookup(name)?).filter(|&(decl, _)| self.tree[decl].kind == DeclKind::Typedef).map(|found| found.1),
+            _ => self
+                .lookup(self.names.lookup(name)?)
+                .filter(|&(decl, _)| self.tree[decl].kind == DeclKind::Typedef)
+                .map(|found| found.1),
         }
     }
 }

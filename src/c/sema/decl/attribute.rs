@@ -5,7 +5,10 @@ use hashbrown::HashMap;
 use crate::c::attributes::{AttributeInfo, AttributeKind as Kind, Subjects, without_underscores};
 use crate::c::sema::Checker;
 use crate::c::token::Symbol;
-use crate::c::tree::{AttributeFlags, Attributes, DeclFlags, DeclId, DeclKind, ExprId, ExprKind, FormatAttribute, Linkage, Storage, TlsModel};
+use crate::c::tree::{
+    AttributeFlags, Attributes, DeclFlags, DeclId, DeclKind, ExprId, ExprKind, FormatAttribute, Linkage, Storage,
+    TlsModel,
+};
 use crate::c::types::{FieldId, FloatKind, Type, TypeKind, Variant};
 use crate::diagnostics::{Diagnostic, Warning, msg};
 use crate::options::Visibility;
@@ -72,7 +75,10 @@ impl Checker<'_> {
     }
 
     fn bad_argument<T>(&mut self, attribute: &Attribute) -> Option<T> {
-        self.error(attribute.location, msg!("invalid arguments for the '{0}' attribute", self.attribute_name(attribute)));
+        self.error(
+            attribute.location,
+            msg!("invalid arguments for the '{0}' attribute", self.attribute_name(attribute)),
+        );
         None
     }
 
@@ -129,7 +135,11 @@ impl Checker<'_> {
     }
 
     /// Checks the attributes written on a `subject`, and sums them up.
-    pub fn resolve_attributes<'l>(&mut self, list: impl IntoIterator<Item = &'l Attribute>, subject: Subjects) -> Attributes {
+    pub fn resolve_attributes<'l>(
+        &mut self,
+        list: impl IntoIterator<Item = &'l Attribute>,
+        subject: Subjects,
+    ) -> Attributes {
         let mut resolved = Attributes::default();
         for attribute in list {
             let is_claimed = attribute.info.kind != Kind::Interrupt || self.target.claims_attribute("interrupt");
@@ -155,7 +165,10 @@ impl Checker<'_> {
             }
             // `shaped_type` has applied these two.
             Kind::Hint | Kind::Mode | Kind::VectorSize => {}
-            Kind::Refused => self.error(attribute.location, msg!("the '{0}' attribute is not supported", self.attribute_name(attribute))),
+            Kind::Refused => self.error(
+                attribute.location,
+                msg!("the '{0}' attribute is not supported", self.attribute_name(attribute)),
+            ),
             Kind::Aligned => {
                 let align = match attribute.arguments[..] {
                     [] => self.types().layout.largest_align as u32,
@@ -175,8 +188,12 @@ impl Checker<'_> {
                 [function] if self.types().is_function(self.ty(function)) => resolved.cleanup = Some(function),
                 _ => return self.bad_argument(attribute),
             },
-            Kind::Constructor => resolved.constructor = if is_bare { Some(u16::MAX) } else { self.number_argument(attribute, 0) },
-            Kind::Destructor => resolved.destructor = if is_bare { Some(u16::MAX) } else { self.number_argument(attribute, 0) },
+            Kind::Constructor => {
+                resolved.constructor = if is_bare { Some(u16::MAX) } else { self.number_argument(attribute, 0) }
+            }
+            Kind::Destructor => {
+                resolved.destructor = if is_bare { Some(u16::MAX) } else { self.number_argument(attribute, 0) }
+            }
             Kind::Deprecated => resolved.deprecated = self.text_argument(attribute, true),
             Kind::Unavailable => resolved.unavailable = self.text_argument(attribute, true),
             Kind::Format => resolved.format = self.format_attribute(attribute),
@@ -184,7 +201,8 @@ impl Checker<'_> {
             Kind::Nonnull if is_bare => resolved.nonnull = u32::MAX,
             Kind::Nonnull => {
                 for index in 0..count {
-                    resolved.nonnull |= 1u32.checked_shl(self.number_argument::<u32>(attribute, index)?.wrapping_sub(1)).unwrap_or(0);
+                    resolved.nonnull |=
+                        1u32.checked_shl(self.number_argument::<u32>(attribute, index)?.wrapping_sub(1)).unwrap_or(0);
                 }
             }
             Kind::Section => resolved.section = self.text_argument(attribute, false),
@@ -210,7 +228,9 @@ impl Checker<'_> {
         if list.is_empty() {
             return ty;
         }
-        let is_own = |attribute: &&Attribute| attribute.standard || attribute.info.subjects.contains(Subjects::TYPE) && !is_unused(attribute);
+        let is_own = |attribute: &&Attribute| {
+            attribute.standard || attribute.info.subjects.contains(Subjects::TYPE) && !is_unused(attribute)
+        };
         passed_on.extend(list.iter().filter(|attribute| !is_own(attribute)).cloned());
         let ty = self.shaped_type(ty, list);
         let resolved = self.resolve_attributes(list.iter().filter(is_own), Subjects::TYPE | self.callable(ty));
@@ -232,7 +252,9 @@ impl Checker<'_> {
             let shaped = match attribute.info.kind {
                 _ if ty.is_error() => break,
                 Kind::Mode => self.type_with_mode(ty, attribute),
-                Kind::VectorSize => self.number_argument(attribute, 0).and_then(|bytes| self.vector_type(ty, bytes, attribute)),
+                Kind::VectorSize => {
+                    self.number_argument(attribute, 0).and_then(|bytes| self.vector_type(ty, bytes, attribute))
+                }
                 _ => continue,
             };
             let variant = Variant { typedef: None, align: None, ..self.types().variant(ty) };
@@ -246,11 +268,17 @@ impl Checker<'_> {
         let types = self.types();
         let size = types.fixed_size(element).filter(|_| types.is_real(element) && !types.is_bool(element));
         let Some(lanes) = size.filter(|&size| bytes.is_multiple_of(size)).map(|size| bytes / size) else {
-            self.error(attribute.location, msg!("a vector of {0} bytes cannot be made of '{1}'", bytes, self.spell(element)));
+            self.error(
+                attribute.location,
+                msg!("a vector of {0} bytes cannot be made of '{1}'", bytes, self.spell(element)),
+            );
             return None;
         };
         if !lanes.is_power_of_two() || lanes > MAX_LANES {
-            self.error(attribute.location, msg!("the number of vector components, {0}, is not a power of two up to {1}", lanes, MAX_LANES));
+            self.error(
+                attribute.location,
+                msg!("the number of vector components, {0}, is not a power of two up to {1}", lanes, MAX_LANES),
+            );
             return None;
         }
         let element = types.int_kind(element).map_or(types.main(element), Type::int);
@@ -269,7 +297,10 @@ impl Checker<'_> {
         let (part, lane) = (types.element(ty).filter(|_| types.is_complex(ty)), mode.unwrap_or(Mode::VOID).element());
         let scalar = if types.is_float(part.unwrap_or(ty)) {
             let kinds = [FloatKind::Float16, FloatKind::Float, FloatKind::Double, FloatKind::LongDouble];
-            kinds.map(Type::float).into_iter().find(|&candidate| types.mode(candidate) == lane && types.is_available(candidate))
+            kinds
+                .map(Type::float)
+                .into_iter()
+                .find(|&candidate| types.mode(candidate) == lane && types.is_available(candidate))
         } else if types.is_integer(ty) && lane.is_int() {
             types.int_of_bits(lane.bits(), types.is_signed(ty))
         } else {
@@ -280,7 +311,10 @@ impl Checker<'_> {
             (Some(scalar), _) if part.is_some() => Some(self.complex_of(scalar)),
             (Some(scalar), _) => Some(scalar),
             (None, _) => {
-                self.error(attribute.location, msg!("mode '{0}' cannot be applied to type '{1}'", name, self.spell(ty)));
+                self.error(
+                    attribute.location,
+                    msg!("mode '{0}' cannot be applied to type '{1}'", name, self.spell(ty)),
+                );
                 None
             }
         }
@@ -288,14 +322,21 @@ impl Checker<'_> {
 
     /// Records that an identifier was used, and heeds its attributes.
     pub fn note_use(&mut self, decl: DeclId, location: Location) {
-        self.tree[decl].flags |= if self.unevaluated { DeclFlags::USED } else { DeclFlags::USED | DeclFlags::EVALUATED };
+        self.tree[decl].flags |=
+            if self.unevaluated { DeclFlags::USED } else { DeclFlags::USED | DeclFlags::EVALUATED };
         let data = &self.tree[decl];
         if data.attributes.concerns_uses() {
             self.heed(&data.attributes.clone(), (data.name, data.location), location);
         }
         let data = &self.tree[decl];
         if data.linkage == Linkage::Internal && !self.unevaluated && !data.flags.contains(DeclFlags::CONSTEXPR) {
-            self.inline_fault(location, |checker, function| msg!("'{0}' is static but used in inline function '{1}' which is not static", checker.name_of(decl), function));
+            self.inline_fault(location, |checker, function| {
+                msg!(
+                    "'{0}' is static but used in inline function '{1}' which is not static",
+                    checker.name_of(decl),
+                    function
+                )
+            });
         }
     }
 
@@ -306,11 +347,23 @@ impl Checker<'_> {
     }
 
     /// Reports the use of something that is deprecated or unavailable.
-    pub(super) fn heed(&mut self, attributes: &Attributes, (name, declared): (Option<Symbol>, Location), location: Location) {
-        let reason = |text: Symbol| if text == Symbol::EMPTY { String::new() } else { format!(": {}", self.text(text)) };
+    pub(super) fn heed(
+        &mut self,
+        attributes: &Attributes,
+        (name, declared): (Option<Symbol>, Location),
+        location: Location,
+    ) {
+        let reason =
+            |text: Symbol| if text == Symbol::EMPTY { String::new() } else { format!(": {}", self.text(text)) };
         let diagnostic = match (attributes.unavailable, attributes.deprecated) {
-            (Some(text), _) => Diagnostic::error(location, msg!("'{0}' is unavailable{1}", self.text(name), reason(text))),
-            (_, Some(text)) => Diagnostic::warning(Warning::DeprecatedDeclarations, location, msg!("'{0}' is deprecated{1}", self.text(name), reason(text))),
+            (Some(text), _) => {
+                Diagnostic::error(location, msg!("'{0}' is unavailable{1}", self.text(name), reason(text)))
+            }
+            (_, Some(text)) => Diagnostic::warning(
+                Warning::DeprecatedDeclarations,
+                location,
+                msg!("'{0}' is deprecated{1}", self.text(name), reason(text)),
+            ),
             _ => return,
         };
         self.diagnostics.report(diagnostic.with_note(declared, msg!("declared here")));

@@ -3,7 +3,9 @@
 //! Each variable-length array gets a hidden variable for its size in bytes. The assignment to it waits in
 //! `pending_sizes` until the declaration, cast or function entry that must evaluate it.
 
-use super::{ArrayDeclarator, Attribute, Context, Declarator, Derivation, Parameters, Specifiers, StorageClass, TypeName};
+use super::{
+    ArrayDeclarator, Attribute, Context, Declarator, Derivation, Parameters, Specifiers, StorageClass, TypeName,
+};
 use crate::c::attributes::Subjects;
 use crate::c::sema::Checker;
 use crate::c::sema::scope::ScopeKind;
@@ -15,15 +17,24 @@ use crate::support::source::Location;
 
 impl Checker<'_> {
     /// The declared type. Attributes inside the declarator that belong to the declaration move to its own list.
-    pub(super) fn declared_type(&mut self, context: Context, specifiers: &Specifiers, declarator: &mut Declarator) -> Type {
+    pub(super) fn declared_type(
+        &mut self,
+        context: Context,
+        specifiers: &Specifiers,
+        declarator: &mut Declarator,
+    ) -> Type {
         if specifiers.implicit_int && self.at_least(Standard::C99) {
             let message = msg!("type defaults to 'int' in declaration of '{0}'", self.text(declarator.name));
             self.obsolete(Warning::ImplicitInt, declarator.location, message);
         }
         let ty = self.shaped_type(specifiers.ty, &specifiers.attributes);
         let mut ty = self.shaped_type(ty, &declarator.attributes);
-        let is_automatic = matches!(specifiers.storage, None | Some(StorageClass::Auto | StorageClass::Register | StorageClass::Typedef));
-        let may_vary = context != Context::Member && !self.at_file_scope() && (is_automatic || declarator.derivations.len() > 1);
+        let is_automatic = matches!(
+            specifiers.storage,
+            None | Some(StorageClass::Auto | StorageClass::Register | StorageClass::Typedef)
+        );
+        let may_vary =
+            context != Context::Member && !self.at_file_scope() && (is_automatic || declarator.derivations.len() > 1);
         let (closest, location) = (declarator.closest(), declarator.location);
         for (index, derivation) in declarator.derivations.iter().enumerate().rev() {
             ty = match derivation {
@@ -33,7 +44,11 @@ impl Checker<'_> {
                     self.qualify(pointer, *qualifiers, location)
                 }
                 Derivation::Array(array) => {
-                    self.check_array_declarator(array, context == Context::Parameter && Some(index) == closest, location);
+                    self.check_array_declarator(
+                        array,
+                        context == Context::Parameter && Some(index) == closest,
+                        location,
+                    );
                     self.array_type(ty, array, may_vary, location)
                 }
                 Derivation::Function(parameters) => self.function_type(ty, parameters, location),
@@ -44,7 +59,9 @@ impl Checker<'_> {
 
     fn check_array_declarator(&mut self, array: &ArrayDeclarator, is_parameter: bool, location: Location) {
         if array.at_least || !array.qualifiers.is_empty() {
-            self.require(Standard::C99, array.location, || msg!("'static' or type qualifiers in parameter array declarators"));
+            self.require(Standard::C99, array.location, || {
+                msg!("'static' or type qualifiers in parameter array declarators")
+            });
             if !is_parameter {
                 self.error(location, msg!("static or type qualifiers in non-parameter array declarator"));
             }
@@ -165,12 +182,21 @@ impl Checker<'_> {
             false => result,
         };
         let types = parameters.declared.iter().map(|&decl| self.tree[decl].ty).collect::<Vec<_>>();
-        let types = types.into_iter().map(|ty| self.tree.types.requalified(ty, ty.qualifiers() & Qualifiers::ATOMIC)).collect();
-        self.tree.types.function(Signature { result, parameters: types, variadic: parameters.variadic, prototyped: parameters.prototyped })
+        let types =
+            types.into_iter().map(|ty| self.tree.types.requalified(ty, ty.qualifiers() & Qualifiers::ATOMIC)).collect();
+        self.tree.types.function(Signature {
+            result,
+            parameters: types,
+            variadic: parameters.variadic,
+            prototyped: parameters.prototyped,
+        })
     }
 
     /// The attributes of a declaration, wherever they were written.
-    pub(super) fn all_attributes<'l>(specifiers: &'l Specifiers, declarator: &'l Declarator) -> impl Iterator<Item = &'l Attribute> {
+    pub(super) fn all_attributes<'l>(
+        specifiers: &'l Specifiers,
+        declarator: &'l Declarator,
+    ) -> impl Iterator<Item = &'l Attribute> {
         specifiers.attributes.iter().chain(&declarator.attributes)
     }
 
@@ -193,7 +219,8 @@ impl Checker<'_> {
 
     pub fn type_name(&mut self, specifiers: &Specifiers, mut declarator: Declarator) -> TypeName {
         let ty = self.declared_type(Context::TypeName, specifiers, &mut declarator);
-        let attributes = self.resolve_attributes(Self::all_attributes(specifiers, &declarator), Subjects::TYPE | self.callable(ty));
+        let attributes =
+            self.resolve_attributes(Self::all_attributes(specifiers, &declarator), Subjects::TYPE | self.callable(ty));
         let &Specifiers { location, storage, thread, constexpr, align, .. } = specifiers;
         if specifiers.inline || specifiers.noreturn {
             self.error(location, msg!("a function specifier is not allowed in a type name"));

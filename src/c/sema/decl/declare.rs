@@ -13,7 +13,17 @@ use crate::support::source::Location;
 impl Checker<'_> {
     pub fn decl_data(&self, kind: DeclKind, name: Option<Symbol>, ty: Type, location: Location) -> Decl {
         let (flags, attributes, definition) = Default::default();
-        Decl { kind, name, ty, location, linkage: Linkage::None, owner: self.current_function(), flags, attributes, definition }
+        Decl {
+            kind,
+            name,
+            ty,
+            location,
+            linkage: Linkage::None,
+            owner: self.current_function(),
+            flags,
+            attributes,
+            definition,
+        }
     }
 
     /// A declaration without linkage, in no scope yet.
@@ -30,7 +40,13 @@ impl Checker<'_> {
     }
 
     /// Declares what one declarator names, up to its initializer if it is `initialized`.
-    pub fn declare(&mut self, context: Context, specifiers: &Specifiers, mut declarator: Declarator, initialized: bool) -> DeclId {
+    pub fn declare(
+        &mut self,
+        context: Context,
+        specifiers: &Specifiers,
+        mut declarator: Declarator,
+        initialized: bool,
+    ) -> DeclId {
         let mut data = self.describe_declaration(context, specifiers, &mut declarator, false);
         if let Some(&(_, location)) = declarator.parameters().and_then(|list| list.identifiers.first()) {
             let message = msg!("parameter names (without types) in function declaration");
@@ -38,7 +54,9 @@ impl Checker<'_> {
         }
         match data.kind {
             DeclKind::Variable(_) => self.check_variable(context, specifiers, &mut data, initialized),
-            _ if initialized => self.error(data.location, msg!("'{0}' is initialized like a variable", self.text(data.name))),
+            _ if initialized => {
+                self.error(data.location, msg!("'{0}' is initialized like a variable", self.text(data.name)))
+            }
             _ => {}
         }
         let decl = self.enter(data, specifiers.storage);
@@ -49,23 +67,38 @@ impl Checker<'_> {
     }
 
     /// What one declaration says by itself. `has_body` tells that it starts a function definition.
-    pub(super) fn describe_declaration(&mut self, context: Context, specifiers: &Specifiers, declarator: &mut Declarator, has_body: bool) -> Decl {
+    pub(super) fn describe_declaration(
+        &mut self,
+        context: Context,
+        specifiers: &Specifiers,
+        declarator: &mut Declarator,
+        has_body: bool,
+    ) -> Decl {
         let (ty, location) = (self.declared_type(context, specifiers, declarator), declarator.location);
         let (kind, linkage) = self.classify(context, specifiers, ty, has_body);
         let mut data = Decl { linkage, ..self.decl_data(kind, declarator.name, ty, location) };
         data.owner = data.owner.filter(|_| linkage == Linkage::None);
-        data.attributes = self.resolve_attributes(Self::all_attributes(specifiers, declarator), self.subjects(kind, ty));
+        data.attributes =
+            self.resolve_attributes(Self::all_attributes(specifiers, declarator), self.subjects(kind, ty));
         data.attributes.asm_name = declarator.asm_name;
         if kind == DeclKind::Function {
             self.check_function(context, specifiers, &mut data, has_body);
         } else {
             self.forbid_function_specifiers(specifiers, location);
         }
-        if specifiers.align.is_some() && (!matches!(kind, DeclKind::Variable(_)) || specifiers.storage == Some(StorageClass::Register)) {
+        if specifiers.align.is_some()
+            && (!matches!(kind, DeclKind::Variable(_)) || specifiers.storage == Some(StorageClass::Register))
+        {
             self.error(location, msg!("alignment specified for '{0}', which cannot have one", self.text(data.name)));
         }
         if self.types().is_variably_modified(ty) && (context == Context::File || linkage != Linkage::None) {
-            self.error(location, msg!("'{0}' has a variably modified type, so it must be local and have no linkage", self.text(data.name)));
+            self.error(
+                location,
+                msg!(
+                    "'{0}' has a variably modified type, so it must be local and have no linkage",
+                    self.text(data.name)
+                ),
+            );
             data.ty = Type::ERROR;
         }
         if kind == DeclKind::Typedef {
@@ -86,11 +119,15 @@ impl Checker<'_> {
         let lasting = DeclKind::Variable(if specifiers.thread { Storage::Thread } else { Storage::Static });
         match (specifiers.storage, has_body || self.types().is_function(ty)) {
             (Some(StorageClass::Typedef), _) if !has_body => (DeclKind::Typedef, Linkage::None),
-            (storage, true) if !at_file_scope && (has_body || storage == Some(StorageClass::Auto)) => (DeclKind::Function, Linkage::None),
+            (storage, true) if !at_file_scope && (has_body || storage == Some(StorageClass::Auto)) => {
+                (DeclKind::Function, Linkage::None)
+            }
             (Some(StorageClass::Static), true) => (DeclKind::Function, Linkage::Internal),
             (_, true) => (DeclKind::Function, Linkage::External),
             (Some(StorageClass::Extern), _) => (lasting, Linkage::External),
-            (storage, _) if at_file_scope && (storage == Some(StorageClass::Static) || specifiers.constexpr) => (lasting, Linkage::Internal),
+            (storage, _) if at_file_scope && (storage == Some(StorageClass::Static) || specifiers.constexpr) => {
+                (lasting, Linkage::Internal)
+            }
             _ if at_file_scope => (lasting, Linkage::External),
             (Some(StorageClass::Static), _) => (lasting, Linkage::None),
             _ => (DeclKind::Variable(Storage::Automatic), Linkage::None),
@@ -120,19 +157,35 @@ impl Checker<'_> {
                 self.error(location, msg!("storage size of '{0}' isn't constant", name));
                 data.ty = Type::ERROR;
             }
-            _ if is_automatic && storage != Some(StorageClass::Register) && data.attributes.asm_name.take().is_some() => {
-                self.warning(None, location, msg!("ignoring 'asm' specifier for non-static local variable '{0}'", name));
+            _ if is_automatic
+                && storage != Some(StorageClass::Register)
+                && data.attributes.asm_name.take().is_some() =>
+            {
+                self.warning(
+                    None,
+                    location,
+                    msg!("ignoring 'asm' specifier for non-static local variable '{0}'", name),
+                );
             }
             (Context::Block, Some(StorageClass::Static)) if !data.ty.is_const() && !specifiers.constexpr => {
-                self.inline_fault(location, |_, function| msg!("'{0}' is static but declared in inline function '{1}' which is not static", name, function));
+                self.inline_fault(location, |_, function| {
+                    msg!("'{0}' is static but declared in inline function '{1}' which is not static", name, function)
+                });
             }
             _ => {}
         }
-        data.attributes.align = data.attributes.align.max(self.specified_alignment(specifiers.align, data.ty, location));
+        data.attributes.align =
+            data.attributes.align.max(self.specified_alignment(specifiers.align, data.ty, location));
         data.flags.set(DeclFlags::REGISTER, storage == Some(StorageClass::Register));
         data.flags.set(DeclFlags::DEFINED, initialized);
-        data.flags.set(DeclFlags::TENTATIVE, context == Context::File && !initialized && storage != Some(StorageClass::Extern));
-        if data.flags.contains(DeclFlags::TENTATIVE) && data.linkage == Linkage::Internal && !self.types().is_complete(data.ty) {
+        data.flags.set(
+            DeclFlags::TENTATIVE,
+            context == Context::File && !initialized && storage != Some(StorageClass::Extern),
+        );
+        if data.flags.contains(DeclFlags::TENTATIVE)
+            && data.linkage == Linkage::Internal
+            && !self.types().is_complete(data.ty)
+        {
             self.pedantic(location, msg!("'{0}' is static and has an incomplete type", name));
         }
         if specifiers.constexpr {
@@ -156,7 +209,9 @@ impl Checker<'_> {
         let types = self.types();
         !(ty.qualifiers() - Qualifiers::CONST).is_empty()
             || types.element(ty).is_some_and(|element| self.has_unstable_part(element))
-            || types.record(ty).is_some_and(|record| record.fields.iter().any(|&field| self.has_unstable_part(types[field].ty)))
+            || types
+                .record(ty)
+                .is_some_and(|record| record.fields.iter().any(|&field| self.has_unstable_part(types[field].ty)))
     }
 
     /// Checks a declaration that infers its type. If so, the initializer is to be read next, as an expression.
@@ -168,11 +223,18 @@ impl Checker<'_> {
             self.error(location, msg!("an inferred type requires an initialized data declaration"));
         } else if let Some(name) = declarator.name {
             if specifiers.inferred_by_auto && self.lookup_here(name).is_none() {
-                let placeholder = self.new_decl(DeclKind::Variable(Storage::Automatic), Some(name), Type::ERROR, location);
+                let placeholder =
+                    self.new_decl(DeclKind::Variable(Storage::Automatic), Some(name), Type::ERROR, location);
                 self.tree[placeholder].flags = DeclFlags::UNDERSPECIFIED;
                 self.scopes.bind((name, location), Entity::Ordinary(placeholder, Type::ERROR));
             } else if specifiers.inferred_by_auto {
-                self.error(location, msg!("underspecified declaration of '{0}', which is already declared in this scope", self.text(name)));
+                self.error(
+                    location,
+                    msg!(
+                        "underspecified declaration of '{0}', which is already declared in this scope",
+                        self.text(name)
+                    ),
+                );
             }
             return true;
         }
@@ -190,7 +252,12 @@ impl Checker<'_> {
     }
 
     /// Completes a declaration. Returns what it does at run time.
-    pub fn finish_declaration(&mut self, decl: DeclId, specifiers: &Specifiers, initializer: Option<InitializerBuilder>) -> Option<StmtId> {
+    pub fn finish_declaration(
+        &mut self,
+        decl: DeclId,
+        specifiers: &Specifiers,
+        initializer: Option<InitializerBuilder>,
+    ) -> Option<StmtId> {
         self.tree[decl].flags -= DeclFlags::UNDERSPECIFIED;
         if let Some(builder) = initializer {
             self.finish_initializer(builder);
@@ -227,7 +294,9 @@ impl Checker<'_> {
         match kind {
             DeclKind::Variable(Storage::Static | Storage::Thread) => self.define_as_zero(decl),
             DeclKind::Variable(Storage::Automatic) => return Some(self.statement(StmtKind::Declare(decl), location)),
-            DeclKind::Function if flags.contains(DeclFlags::DEFINED) => return Some(self.statement(StmtKind::Declare(decl), location)),
+            DeclKind::Function if flags.contains(DeclFlags::DEFINED) => {
+                return Some(self.statement(StmtKind::Declare(decl), location));
+            }
             _ => {}
         }
         None
@@ -236,7 +305,8 @@ impl Checker<'_> {
     /// C23 lets a declaration with `constexpr` or `auto` declare nothing but its one identifier.
     fn check_underspecified(&mut self, name: Option<Symbol>, first_binding: usize, location: Location) {
         let others = self.scopes.all().get(first_binding..).unwrap_or_default();
-        let other = others.iter().find(|binding| Some(binding.name) != name || matches!(binding.entity, Entity::Tag(_)));
+        let other =
+            others.iter().find(|binding| Some(binding.name) != name || matches!(binding.entity, Entity::Tag(_)));
         if let Some(other) = other.map(|binding| binding.name) {
             self.error(location, msg!("'{0}' declared in an underspecified declaration", self.text(other)));
         }
@@ -247,9 +317,14 @@ impl Checker<'_> {
         self.flush_sizes(statements);
         let (location, ty) = (specifiers.location, specifiers.ty);
         self.ignore_attributes(&specifiers.attributes);
-        let is_decorated = specifiers.storage.is_some() || specifiers.thread || specifiers.align.is_some() || !ty.qualifiers().is_empty();
-        let is_nameless = matches!(self.types().kind(ty), TypeKind::Record(record) if self.types()[record].tag.is_none());
-        let is_misplaced = matches!(specifiers.storage, Some(StorageClass::Auto | StorageClass::Register)) && self.at_file_scope();
+        let is_decorated = specifiers.storage.is_some()
+            || specifiers.thread
+            || specifiers.align.is_some()
+            || !ty.qualifiers().is_empty();
+        let is_nameless =
+            matches!(self.types().kind(ty), TypeKind::Record(record) if self.types()[record].tag.is_none());
+        let is_misplaced =
+            matches!(specifiers.storage, Some(StorageClass::Auto | StorageClass::Register)) && self.at_file_scope();
         match specifiers.tag {
             _ if !specifiers.any || ty.is_error() => {}
             _ if specifiers.inline || specifiers.noreturn || specifiers.is_underspecified() || is_misplaced => {
@@ -261,8 +336,12 @@ impl Checker<'_> {
             None if specifiers.implicit_int => self.pedwarn(None, location, msg!("empty declaration")),
             None => self.pedwarn(None, location, msg!("useless type name in empty declaration")),
             Some(TagUse::Reference) => self.pedwarn(None, location, msg!("empty declaration does not redeclare tag")),
-            Some(_) if is_nameless => self.pedwarn(None, location, msg!("unnamed struct/union that defines no instances")),
-            Some(_) if is_decorated => self.warning(None, location, msg!("useless storage class, qualifier or alignment in empty declaration")),
+            Some(_) if is_nameless => {
+                self.pedwarn(None, location, msg!("unnamed struct/union that defines no instances"))
+            }
+            Some(_) if is_decorated => {
+                self.warning(None, location, msg!("useless storage class, qualifier or alignment in empty declaration"))
+            }
             Some(_) => {}
         }
     }
@@ -280,7 +359,9 @@ impl Checker<'_> {
         let is_automatic = |entity| matches!(entity, Entity::Ordinary(decl, _) if self.tree[decl].kind == DeclKind::Variable(Storage::Automatic));
         if let Some(binding) = self.scopes.current().iter().copied().find(|binding| !is_automatic(binding.entity)) {
             let name = self.text(binding.name).into_owned();
-            self.require(Standard::C23, binding.location, || msg!("declaring '{0}', which is no automatic variable, in a 'for' loop", name));
+            self.require(Standard::C23, binding.location, || {
+                msg!("declaring '{0}', which is no automatic variable, in a 'for' loop", name)
+            });
         }
     }
 }

@@ -22,7 +22,10 @@ impl Checker<'_> {
     /// The type after the `:` of an enumeration.
     pub fn underlying_type(&mut self, specifiers: &Specifiers, location: Location) -> Type {
         self.require(Standard::C23, location, || msg!("specifying 'enum' underlying types"));
-        if matches!(self.types().kind(specifiers.ty), TypeKind::Int(_)) && !specifiers.implicit_int && specifiers.align.is_none() {
+        if matches!(self.types().kind(specifiers.ty), TypeKind::Int(_))
+            && !specifiers.implicit_int
+            && specifiers.align.is_none()
+        {
             return self.types().main(specifiers.ty);
         }
         self.error(location, msg!("invalid 'enum' underlying type"));
@@ -42,7 +45,8 @@ impl Checker<'_> {
     fn next_enumerator(&mut self, builder: &EnumBuilder, location: Location) -> (i128, Type) {
         let Some(&(last, value)) = builder.enumerators.last() else { return (0, Type::INT) };
         let (ty, next) = (self.tree[last].ty, value.saturating_add(1));
-        let candidates = [Some(ty), self.types().int_of_bits(64, self.types().is_signed(ty)).filter(|_| !builder.fixed)];
+        let candidates =
+            [Some(ty), self.types().int_of_bits(64, self.types().is_signed(ty)).filter(|_| !builder.fixed)];
         let found = candidates.into_iter().flatten().find(|&candidate| self.holds(candidate, next));
         if found.is_none() {
             self.error(location, msg!("overflow in enumeration values"));
@@ -50,8 +54,15 @@ impl Checker<'_> {
         found.map_or((0, ty), |ty| (next, ty))
     }
 
-    pub fn add_enumerator(&mut self, builder: &mut EnumBuilder, (name, location): Name, value: Option<ExprId>, attributes: &[Attribute]) {
-        let given = value.and_then(|value| self.typed_integer_constant(value, msg!("enumerator value for '{0}'", self.text(name))));
+    pub fn add_enumerator(
+        &mut self,
+        builder: &mut EnumBuilder,
+        (name, location): Name,
+        value: Option<ExprId>,
+        attributes: &[Attribute],
+    ) {
+        let given = value
+            .and_then(|value| self.typed_integer_constant(value, msg!("enumerator value for '{0}'", self.text(name))));
         let (value, mut ty) = given.unwrap_or_else(|| self.next_enumerator(builder, location));
         if builder.fixed {
             ty = builder.definition.ty;
@@ -64,7 +75,11 @@ impl Checker<'_> {
             self.require(Standard::C23, location, || msg!("enumerator values outside the range of 'int'"));
         }
         let attributes = self.resolve_attributes(attributes, Subjects::ENUMERATOR);
-        let data = Decl { attributes, definition: Definition::Constant(value), ..self.decl_data(DeclKind::Enumerator, Some(name), ty, location) };
+        let data = Decl {
+            attributes,
+            definition: Definition::Constant(value),
+            ..self.decl_data(DeclKind::Enumerator, Some(name), ty, location)
+        };
         let is_repeated = builder.definition.earlier.is_some_and(|earlier| {
             matches!(self.types().kind(earlier), TypeKind::Enum(id) if self.types()[id].enumerators.contains(&(name, value)))
         });
@@ -84,13 +99,17 @@ impl Checker<'_> {
         let values = || builder.enumerators.iter().map(|entry| entry.1);
         let (least, greatest) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
         let is_small = self.options.flags.short_enums || resolved.flags.contains(AttributeFlags::PACKED);
-        let mut candidates = [8, 16, 32, 64].into_iter().filter(|&bits| is_small || bits >= 32).filter_map(|bits| self.types().int_of_bits(bits, least < 0));
+        let mut candidates = [8, 16, 32, 64]
+            .into_iter()
+            .filter(|&bits| is_small || bits >= 32)
+            .filter_map(|bits| self.types().int_of_bits(bits, least < 0));
         let smallest = candidates.find(|&candidate| self.holds(candidate, least) && self.holds(candidate, greatest));
         if smallest.is_none() && !builder.fixed {
             self.pedwarn(None, location, msg!("enumeration values exceed range of largest integer"));
         }
         let underlying = self.shaped_type(smallest.unwrap_or(Type::int(IntKind::LongLong)), attributes);
-        let enumerators = builder.enumerators.iter().filter_map(|&(decl, value)| Some((self.tree[decl].name?, value))).collect();
+        let enumerators =
+            builder.enumerators.iter().filter_map(|&(decl, value)| Some((self.tree[decl].name?, value))).collect();
         let types = &mut self.tree.types;
         if let TypeKind::Enum(id) = types.kind(ty) {
             types[id].underlying = types[id].underlying.or(types.int_kind(underlying)).or(Some(IntKind::Int));

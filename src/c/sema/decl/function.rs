@@ -4,7 +4,10 @@ use super::{Context, Declarator, Derivation, Parameters, Specifiers, StorageClas
 use crate::c::sema::scope::{Entity, ScopeKind};
 use crate::c::sema::stmt::FunctionState;
 use crate::c::sema::{Checker, Name};
-use crate::c::tree::{AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Definition, ExprId, ExprKind, FunctionBody, Linkage, StmtId, StmtKind, Storage};
+use crate::c::tree::{
+    AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Definition, ExprId, ExprKind, FunctionBody, Linkage, StmtId,
+    StmtKind, Storage,
+};
 use crate::c::types::{Signature, Type};
 use crate::diagnostics::{Message, Warning, msg};
 use crate::options::Standard;
@@ -21,10 +24,18 @@ impl Checker<'_> {
     }
 
     fn is_main(&self, data: &Decl) -> bool {
-        data.linkage == Linkage::External && !self.options.flags.freestanding && data.name.is_some_and(|name| self.names.bytes(name) == b"main")
+        data.linkage == Linkage::External
+            && !self.options.flags.freestanding
+            && data.name.is_some_and(|name| self.names.bytes(name) == b"main")
     }
 
-    pub(super) fn check_function(&mut self, context: Context, specifiers: &Specifiers, data: &mut Decl, has_body: bool) {
+    pub(super) fn check_function(
+        &mut self,
+        context: Context,
+        specifiers: &Specifiers,
+        data: &mut Decl,
+        has_body: bool,
+    ) {
         let (location, at_file_scope) = (data.location, context == Context::File);
         let is_valid = match specifiers.storage {
             None => true,
@@ -57,17 +68,26 @@ impl Checker<'_> {
 
     /// Records a fault of the current function, if that may have an inline definition. `message` is given its name.
     pub fn inline_fault(&mut self, location: Location, message: impl FnOnce(&Self, &str) -> Message) {
-        let may_be_inline = |&function: &DeclId| self.tree[function].flags.contains(DeclFlags::INLINE) && self.tree[function].linkage == Linkage::External;
+        let may_be_inline = |&function: &DeclId| {
+            self.tree[function].flags.contains(DeclFlags::INLINE) && self.tree[function].linkage == Linkage::External
+        };
         if let Some(function) = self.current_function().filter(may_be_inline) {
             self.inline_faults.push((function, location, message(self, &self.name_of(function))));
         }
     }
 
     /// Declares the function and opens its scope. What its declarator computes is added to `statements`.
-    pub fn begin_function(&mut self, context: Context, specifiers: &Specifiers, mut declarator: Declarator, statements: &mut Vec<StmtId>) -> DeclId {
+    pub fn begin_function(
+        &mut self,
+        context: Context,
+        specifiers: &Specifiers,
+        mut declarator: Declarator,
+        statements: &mut Vec<StmtId>,
+    ) -> DeclId {
         let mut data = self.describe_declaration(context, specifiers, &mut declarator, true);
         self.flush_sizes(statements);
-        let take = |derivation| if let Derivation::Function(parameters) = derivation { Some(*parameters) } else { None };
+        let take =
+            |derivation| if let Derivation::Function(parameters) = derivation { Some(*parameters) } else { None };
         let parameters = declarator.derivations.into_iter().find_map(take).unwrap_or_default();
         data.flags |= DeclFlags::DEFINED;
         data.flags.set(DeclFlags::OLD_STYLE, !parameters.prototyped);
@@ -112,21 +132,27 @@ impl Checker<'_> {
 
     fn reopen_parameters(&mut self, function: DeclId, parameters: Parameters) {
         self.scopes.push(ScopeKind::Block);
-        for decl in parameters.own_decls().filter(|&decl| self.tree[decl].linkage == Linkage::None).collect::<Vec<_>>() {
+        for decl in parameters.own_decls().filter(|&decl| self.tree[decl].linkage == Linkage::None).collect::<Vec<_>>()
+        {
             self.tree[decl].owner = Some(function);
             self.tree[decl].flags -= DeclFlags::CAPTURED;
             if self.tree[decl].name.is_none() && self.tree[decl].kind != DeclKind::Parameter {
                 self.function().size_variables.push(decl);
             }
         }
-        parameters.other_bindings.iter().for_each(|binding| self.scopes.bind((binding.name, binding.location), binding.entity));
+        parameters
+            .other_bindings
+            .iter()
+            .for_each(|binding| self.scopes.bind((binding.name, binding.location), binding.entity));
         for &decl in &parameters.declared {
             let Decl { name, ty, location, .. } = self.tree[decl];
             self.check_parameter_type(decl);
             self.warn_shadow(decl);
             match name {
                 Some(name) => self.scopes.bind((name, location), Entity::Ordinary(decl, ty)),
-                None => self.require(Standard::C23, location, || msg!("omitting parameter names in function definitions")),
+                None => {
+                    self.require(Standard::C23, location, || msg!("omitting parameter names in function definitions"))
+                }
             }
         }
         parameters.sizes.iter().for_each(|&size| self.capture_variables(size));
@@ -140,7 +166,11 @@ impl Checker<'_> {
         if let ExprKind::Decl(decl) = self.tree[expr].kind {
             self.reference(decl, self.location(expr));
         }
-        self.tree.operands(self.tree[expr].kind).collect::<Vec<_>>().into_iter().for_each(|operand| self.capture_variables(operand));
+        self.tree
+            .operands(self.tree[expr].kind)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|operand| self.capture_variables(operand));
     }
 
     fn check_parameter_type(&mut self, decl: DeclId) {
@@ -153,7 +183,10 @@ impl Checker<'_> {
     pub fn declare_old_style_parameter(&mut self, specifiers: &Specifiers, mut declarator: Declarator) {
         let decl = self.parameter(specifiers, &mut declarator);
         if !self.function().identifiers.iter().any(|&(name, _)| Some(name) == declarator.name) {
-            self.error(declarator.location, msg!("declaration for parameter '{0}' but no such parameter", self.name_of(decl)));
+            self.error(
+                declarator.location,
+                msg!("declaration for parameter '{0}' but no such parameter", self.name_of(decl)),
+            );
         }
         self.check_parameter_type(decl);
         self.bind_parameter(decl);
@@ -164,7 +197,8 @@ impl Checker<'_> {
         let (function, mut statements) = (self.function().decl, Vec::new());
         if self.tree[function].flags.contains(DeclFlags::OLD_STYLE) && self.function().parameters.is_empty() {
             let identifiers = std::mem::take(&mut self.function().identifiers);
-            let prototype = self.types().signature(self.tree[function].ty).filter(|signature| signature.prototyped).cloned();
+            let prototype =
+                self.types().signature(self.tree[function].ty).filter(|signature| signature.prototyped).cloned();
             if prototype.as_ref().is_some_and(|prototype| prototype.parameters.len() != identifiers.len()) {
                 self.old_style_mismatch(function, msg!("number of arguments doesn't match prototype"));
             }
@@ -189,11 +223,18 @@ impl Checker<'_> {
         }
         data.flags -= DeclFlags::LIBRARY;
         let result = self.function().result;
-        self.tree[function].ty = self.tree.types.function(Signature { result, parameters: Vec::new(), variadic: false, prototyped: false });
+        self.tree[function].ty =
+            self.tree.types.function(Signature { result, parameters: Vec::new(), variadic: false, prototyped: false });
     }
 
     /// The parameter as it is passed. If that is in another type, `statements` convert it.
-    fn old_style_parameter(&mut self, function: DeclId, (name, location): Name, expected: Option<Type>, statements: &mut Vec<StmtId>) -> DeclId {
+    fn old_style_parameter(
+        &mut self,
+        function: DeclId,
+        (name, location): Name,
+        expected: Option<Type>,
+        statements: &mut Vec<StmtId>,
+    ) -> DeclId {
         let decl = self.lookup_here(name).map(|found| found.0).unwrap_or_else(|| {
             if self.at_least(Standard::C99) {
                 self.obsolete(Warning::ImplicitInt, location, msg!("type of '{0}' defaults to 'int'", self.text(name)));
@@ -210,7 +251,9 @@ impl Checker<'_> {
                 self.pedantic(location, msg!("promoted argument '{0}' doesn't match prototype", self.text(name)));
                 passed = declared;
             }
-            Some(_) => self.old_style_mismatch(function, msg!("argument '{0}' doesn't match prototype", self.text(name))),
+            Some(_) => {
+                self.old_style_mismatch(function, msg!("argument '{0}' doesn't match prototype", self.text(name)))
+            }
             None => {}
         }
         if passed == declared {

@@ -46,8 +46,12 @@ impl Checker<'_> {
 
     /// Makes the declaration of a parameter, with its type adjusted.
     pub(super) fn parameter(&mut self, specifiers: &Specifiers, declarator: &mut Declarator) -> DeclId {
-        let (declared, location) = (self.declared_type(Context::Parameter, specifiers, declarator), declarator.location);
-        if specifiers.storage.is_some_and(|class| class != StorageClass::Register) || specifiers.thread || specifiers.constexpr {
+        let (declared, location) =
+            (self.declared_type(Context::Parameter, specifiers, declarator), declarator.location);
+        if specifiers.storage.is_some_and(|class| class != StorageClass::Register)
+            || specifiers.thread
+            || specifiers.constexpr
+        {
             self.error(location, msg!("storage class specified for parameter '{0}'", self.text(declarator.name)));
         } else if specifiers.align.is_some() {
             self.error(location, msg!("alignment specified for parameter '{0}'", self.text(declarator.name)));
@@ -64,7 +68,8 @@ impl Checker<'_> {
         };
         let ty = self.qualify(ty, qualifiers, location);
         let decl = self.new_decl(DeclKind::Parameter, declarator.name, ty, location);
-        let attributes = self.resolve_attributes(Self::all_attributes(specifiers, declarator), self.subjects(DeclKind::Parameter, ty));
+        let attributes = self
+            .resolve_attributes(Self::all_attributes(specifiers, declarator), self.subjects(DeclKind::Parameter, ty));
         let (is_array, data) = (self.types().is_array(declared), &mut self.tree[decl]);
         data.attributes = attributes;
         data.flags.set(DeclFlags::REGISTER, specifiers.storage == Some(StorageClass::Register));
@@ -83,7 +88,9 @@ impl Checker<'_> {
     }
 
     pub fn add_parameter(&mut self, parameters: &mut Parameters, specifiers: &Specifiers, mut declarator: Declarator) {
-        let star = |derivation: &Derivation| if let Derivation::Array(array) = derivation { array.star.then_some(array.location) } else { None };
+        let star = |derivation: &Derivation| {
+            if let Derivation::Array(array) = derivation { array.star.then_some(array.location) } else { None }
+        };
         parameters.star = parameters.star.or(declarator.derivations.iter().find_map(star));
         let mut decl = self.parameter(specifiers, &mut declarator);
         let announced = parameters.forward.iter().position(|&early| {
@@ -107,16 +114,25 @@ impl Checker<'_> {
         parameters.decls.end = self.tree.decls.len();
         std::mem::swap(&mut parameters.sizes, &mut self.pending_sizes);
         let is_parameter = |binding: &&Binding| matches!(binding.entity, Entity::Ordinary(decl, _) if self.tree[decl].kind == DeclKind::Parameter);
-        parameters.other_bindings = self.scopes.current().iter().filter(|binding| !is_parameter(binding)).copied().collect();
+        parameters.other_bindings =
+            self.scopes.current().iter().filter(|binding| !is_parameter(binding)).copied().collect();
         self.scopes.pop();
         for binding in &parameters.other_bindings {
-            if let Entity::Tag(ty) = binding.entity && !(self.at_least(Standard::C23) && self.types().is_complete(ty)) {
-                let message = msg!("'{0}' declared inside parameter list will not be visible outside of this definition or declaration", self.spell(ty));
+            if let Entity::Tag(ty) = binding.entity
+                && !(self.at_least(Standard::C23) && self.types().is_complete(ty))
+            {
+                let message = msg!(
+                    "'{0}' declared inside parameter list will not be visible outside of this definition or declaration",
+                    self.spell(ty)
+                );
                 self.warning(None, binding.location, message);
             }
         }
         if let Some(&decl) = parameters.forward.first() {
-            self.error(self.tree[decl].location, msg!("parameter '{0}' has just a forward declaration", self.name_of(decl)));
+            self.error(
+                self.tree[decl].location,
+                msg!("parameter '{0}' has just a forward declaration", self.name_of(decl)),
+            );
         }
         let is_void = |&decl: &DeclId| self.tree[decl].name.is_none() && self.types().is_void(self.tree[decl].ty);
         if let Some(void) = parameters.declared.iter().copied().find(is_void) {

@@ -33,9 +33,21 @@ impl Checker<'_> {
         }
     }
 
-    pub fn add_member(&mut self, builder: &mut RecordBuilder, specifiers: &Specifiers, mut declarator: Declarator, width: Option<ExprId>) {
-        let (mut ty, name, location) = (self.declared_type(Context::Member, specifiers, &mut declarator), declarator.name, declarator.location);
-        if specifiers.storage.is_some() || specifiers.thread || specifiers.constexpr || specifiers.inline || specifiers.noreturn {
+    pub fn add_member(
+        &mut self,
+        builder: &mut RecordBuilder,
+        specifiers: &Specifiers,
+        mut declarator: Declarator,
+        width: Option<ExprId>,
+    ) {
+        let (mut ty, name, location) =
+            (self.declared_type(Context::Member, specifiers, &mut declarator), declarator.name, declarator.location);
+        if specifiers.storage.is_some()
+            || specifiers.thread
+            || specifiers.constexpr
+            || specifiers.inline
+            || specifiers.noreturn
+        {
             self.error(specifiers.location, msg!("a member cannot have a storage class or function specifier"));
         }
         let types = self.types();
@@ -46,7 +58,8 @@ impl Checker<'_> {
         } else if types.is_variably_modified(ty) && self.at_file_scope() {
             Some(msg!("variably modified '{0}' at file scope", self.text(name)))
         } else {
-            (width.is_some() && specifiers.align.is_some()).then(|| msg!("alignment specified for bit-field '{0}'", self.text(name)))
+            (width.is_some() && specifiers.align.is_some())
+                .then(|| msg!("alignment specified for bit-field '{0}'", self.text(name)))
         };
         if let Some(message) = fault {
             self.error(location, message);
@@ -54,9 +67,17 @@ impl Checker<'_> {
         } else if self.types().is_variably_modified(ty) {
             self.pedantic(location, msg!("a member of a structure or union cannot have a variably modified type"));
         }
-        let attributes = self.resolve_attributes(Self::all_attributes(specifiers, &declarator), Subjects::MEMBER | self.callable(ty));
+        let attributes = self
+            .resolve_attributes(Self::all_attributes(specifiers, &declarator), Subjects::MEMBER | self.callable(ty));
         let align = attributes.align.max(self.specified_alignment(specifiers.align, ty, location));
-        let mut member = Member { name, ty, location, width: None, packed: attributes.flags.contains(AttributeFlags::PACKED), align };
+        let mut member = Member {
+            name,
+            ty,
+            location,
+            width: None,
+            packed: attributes.flags.contains(AttributeFlags::PACKED),
+            align,
+        };
         member.width = width.and_then(|width| self.bit_width(&member, width));
         if attributes.concerns_uses() {
             builder.notes.push((builder.members.len(), attributes));
@@ -66,7 +87,8 @@ impl Checker<'_> {
 
     fn bit_width(&mut self, member: &Member, width: ExprId) -> Option<u8> {
         let (name, ty, location) = (self.text(member.name).into_owned(), member.ty, member.location);
-        let width = self.integer_constant(width, msg!("the width of bit-field '{0}'", name)).filter(|_| !ty.is_error())?;
+        let width =
+            self.integer_constant(width, msg!("the width of bit-field '{0}'", name)).filter(|_| !ty.is_error())?;
         let message = match self.types().int_kind(ty).filter(|_| !ty.is_atomic()) {
             None => msg!("bit-field '{0}' has invalid type", name),
             _ if width < 0 => msg!("negative width in bit-field '{0}'", name),
@@ -141,7 +163,10 @@ impl Checker<'_> {
 
     /// Computes at run time the size of a record with a member of variable size, and the offsets from that member on.
     fn place_variable_members(&mut self, id: RecordId, fields: &[FieldId], location: Location) {
-        let Some(first) = fields.iter().position(|&field| self.types().has_variable_size(self.types()[field].ty)) else { return };
+        let Some(first) = fields.iter().position(|&field| self.types().has_variable_size(self.types()[field].ty))
+        else {
+            return;
+        };
         let (size_t, is_union) = (self.types().size_t(), self.types()[id].is_union);
         let start = match self.types()[id].size {
             Size::Fixed(size) if is_union => size,

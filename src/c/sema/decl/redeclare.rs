@@ -15,7 +15,10 @@ impl Checker<'_> {
         let is_placeholder = |&(decl, ty): &(DeclId, Type)| ty.is_error() && self.tree[decl].linkage == Linkage::None;
         let here = self.lookup_here(name).filter(|found| !is_placeholder(found)).map(|found| found.0);
         let inherits = storage == Some(StorageClass::Extern) || new.kind == DeclKind::Function;
-        if new.linkage == Linkage::External && inherits && self.lookup(name).is_some_and(|(seen, _)| self.tree[seen].linkage == Linkage::Internal) {
+        if new.linkage == Linkage::External
+            && inherits
+            && self.lookup(name).is_some_and(|(seen, _)| self.tree[seen].linkage == Linkage::Internal)
+        {
             new.linkage = Linkage::Internal;
         }
         let earlier = here.or(self.linked[name].filter(|_| new.linkage != Linkage::None));
@@ -23,15 +26,22 @@ impl Checker<'_> {
         let decl = match earlier.map(|earlier| (earlier, self.conflict(earlier, &new))) {
             Some((earlier, None)) => {
                 let is_visible = |&seen: &Type| self.compatible(seen, ty);
-                if let Some(seen) = self.scopes.type_of(name, earlier).filter(is_visible).or(self.library_type(earlier, ty)) {
+                if let Some(seen) =
+                    self.scopes.type_of(name, earlier).filter(is_visible).or(self.library_type(earlier, ty))
+                {
                     ty = self.tree.types.composite(seen, ty);
                 }
                 self.merge(earlier, new);
                 earlier
             }
             Some((earlier, Some(message))) => {
-                let note = msg!("previous declaration of '{0}' with type '{1}'", self.text(name), self.spell(self.tree[earlier].ty));
-                self.diagnostics.report(Diagnostic::error(location, message).with_note(self.tree[earlier].location, note));
+                let note = msg!(
+                    "previous declaration of '{0}' with type '{1}'",
+                    self.text(name),
+                    self.spell(self.tree[earlier].ty)
+                );
+                self.diagnostics
+                    .report(Diagnostic::error(location, message).with_note(self.tree[earlier].location, note));
                 self.tree.decls.push(new)
             }
             None => {
@@ -49,7 +59,8 @@ impl Checker<'_> {
 
     /// The prototype that a library function keeps when it is declared without one.
     fn library_type(&self, decl: DeclId, declared: Type) -> Option<Type> {
-        Some(self.tree[decl].ty).filter(|&ty| self.tree[decl].flags.contains(DeclFlags::LIBRARY) && self.compatible(ty, declared))
+        Some(self.tree[decl].ty)
+            .filter(|&ty| self.tree[decl].flags.contains(DeclFlags::LIBRARY) && self.compatible(ty, declared))
     }
 
     fn first_declaration(&mut self, name: Symbol, new: Decl) -> DeclId {
@@ -77,28 +88,41 @@ impl Checker<'_> {
             (one, other) if std::mem::discriminant(&one) != std::mem::discriminant(&other) => {
                 msg!("'{0}' redeclared as different kind of symbol", name)
             }
-            _ if !self.types_agree(earlier, new) => msg!("conflicting types for '{0}'; have '{1}'", name, self.spell(new.ty)),
+            _ if !self.types_agree(earlier, new) => {
+                msg!("conflicting types for '{0}'; have '{1}'", name, self.spell(new.ty))
+            }
             _ if both(DeclFlags::DEFINED) && !self.may_replace(earlier, new) => msg!("redefinition of '{0}'", name),
             (DeclKind::Variable(_), _) if old.linkage == Linkage::None || new.linkage == Linkage::None => {
                 msg!("redeclaration of '{0}' with no linkage", name)
             }
-            _ if (old.flags | new.flags).contains(DeclFlags::CONSTEXPR) => msg!("redeclaration of '{0}', which is 'constexpr'", name),
-            (one, other) if one != other => msg!("the declarations of '{0}' disagree on whether it is thread-local", name),
+            _ if (old.flags | new.flags).contains(DeclFlags::CONSTEXPR) => {
+                msg!("redeclaration of '{0}', which is 'constexpr'", name)
+            }
+            (one, other) if one != other => {
+                msg!("the declarations of '{0}' disagree on whether it is thread-local", name)
+            }
             _ if old.linkage == new.linkage || self.may_replace(earlier, new) => return None,
-            _ if new.linkage == Linkage::External => msg!("non-static declaration of '{0}' follows static declaration", name),
+            _ if new.linkage == Linkage::External => {
+                msg!("non-static declaration of '{0}' follows static declaration", name)
+            }
             _ => msg!("static declaration of '{0}' follows non-static declaration", name),
         })
     }
 
     /// GNU's `extern inline` definition gives way to a real one.
     fn may_replace(&self, earlier: DeclId, new: &Decl) -> bool {
-        self.tree[earlier].flags.contains(DeclFlags::INLINE_ONLY) && !new.flags.contains(DeclFlags::DECLARED_EXTERN_INLINE)
+        self.tree[earlier].flags.contains(DeclFlags::INLINE_ONLY)
+            && !new.flags.contains(DeclFlags::DECLARED_EXTERN_INLINE)
     }
 
     fn typedef_conflict(&mut self, earlier: DeclId, new: &Decl) -> Option<Message> {
         let (old, name) = (&self.tree[earlier], self.text(new.name).into_owned());
         if !self.types().same(old.ty, new.ty, self.at_least(Standard::C23)) {
-            return Some(msg!("conflicting types for '{0}'; have '{1}'", name, self.spell(self.types().variant(new.ty).typedef?.1)));
+            return Some(msg!(
+                "conflicting types for '{0}'; have '{1}'",
+                name,
+                self.spell(self.types().variant(new.ty).typedef?.1)
+            ));
         } else if self.types().is_variably_modified(new.ty) {
             return Some(msg!("redefinition of typedef '{0}' with variably modified type", name));
         }
@@ -110,9 +134,13 @@ impl Checker<'_> {
 
     fn types_agree(&self, earlier: DeclId, new: &Decl) -> bool {
         let (old, types) = (&self.tree[earlier], self.types());
-        let (Some(first), Some(second)) = (types.signature(old.ty), types.signature(new.ty)) else { return self.compatible(old.ty, new.ty) };
+        let (Some(first), Some(second)) = (types.signature(old.ty), types.signature(new.ty)) else {
+            return self.compatible(old.ty, new.ty);
+        };
         let results_agree = self.compatible(first.result, second.result);
-        if old.flags.contains(DeclFlags::IMPLICIT) && (old.flags.contains(DeclFlags::LIBRARY) || types.is_void(second.result)) {
+        if old.flags.contains(DeclFlags::IMPLICIT)
+            && (old.flags.contains(DeclFlags::LIBRARY) || types.is_void(second.result))
+        {
             return true;
         }
         match &old.definition {
@@ -131,14 +159,20 @@ impl Checker<'_> {
 
     fn merge(&mut self, earlier: DeclId, new: Decl) {
         let (old, name) = (&self.tree[earlier], self.text(new.name).into_owned());
-        let differ = |one: Option<Symbol>, other: Option<Symbol>| one.zip(other).is_some_and(|(one, other)| one != other);
+        let differ =
+            |one: Option<Symbol>, other: Option<Symbol>| one.zip(other).is_some_and(|(one, other)| one != other);
         let (was_implicit, replaces) = (old.flags.contains(DeclFlags::IMPLICIT), self.may_replace(earlier, &new));
-        let keeps_prototype = !was_implicit && self.types().signature(old.ty).is_some_and(|signature| signature.prototyped);
+        let keeps_prototype =
+            !was_implicit && self.types().signature(old.ty).is_some_and(|signature| signature.prototyped);
         let agree = self.compatible(old.ty, new.ty);
         if differ(old.attributes.section, new.attributes.section) {
             self.error(new.location, msg!("section of '{0}' conflicts with previous declaration", name));
         } else if differ(old.attributes.asm_name, new.attributes.asm_name) {
-            self.warning(Warning::Pragmas, new.location, msg!("'asm' declaration ignored due to conflict with previous rename"));
+            self.warning(
+                Warning::Pragmas,
+                new.location,
+                msg!("'asm' declaration ignored due to conflict with previous rename"),
+            );
         } else if was_implicit && !agree && !old.flags.contains(DeclFlags::LIBRARY) {
             self.pedwarn(None, new.location, msg!("conflicting types for '{0}'; have '{1}'", name, self.spell(new.ty)));
         }
@@ -168,9 +202,18 @@ impl Checker<'_> {
         if self.at_least(Standard::C99) {
             self.implicit_function((name, location));
         }
-        let ty = self.tree.types.function(Signature { result: Type::INT, parameters: Vec::new(), variadic: false, prototyped: false });
+        let ty = self.tree.types.function(Signature {
+            result: Type::INT,
+            parameters: Vec::new(),
+            variadic: false,
+            prototyped: false,
+        });
         let decl = match self.linked[name] {
-            Some(decl) if self.compatible(self.tree[decl].ty, ty) || self.tree[decl].flags.contains(DeclFlags::LIBRARY) => decl,
+            Some(decl)
+                if self.compatible(self.tree[decl].ty, ty) || self.tree[decl].flags.contains(DeclFlags::LIBRARY) =>
+            {
+                decl
+            }
             Some(decl) => {
                 self.error(location, msg!("incompatible implicit declaration of function '{0}'", self.text(name)));
                 decl

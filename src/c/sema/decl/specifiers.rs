@@ -106,7 +106,14 @@ impl Checker<'_> {
             attributes,
             first_binding: self.scopes.all().len(),
         };
-        SpecifierList { specifiers, qualifiers: Qualifiers::empty(), words: TypeWords::empty(), named: None, auto: false, gnu_thread: false }
+        SpecifierList {
+            specifiers,
+            qualifiers: Qualifiers::empty(),
+            words: TypeWords::empty(),
+            named: None,
+            auto: false,
+            gnu_thread: false,
+        }
     }
 
     pub fn add_storage_class(&mut self, list: &mut SpecifierList, class: StorageClass, location: Location) {
@@ -137,7 +144,11 @@ impl Checker<'_> {
         if qualifiers.contains(qualifier) {
             self.require(Standard::C99, location, || msg!("a duplicate '{0}'", qualifier.spelling()));
             if !location.is_in_macro() {
-                self.warning(Warning::DuplicateDeclSpecifier, location, msg!("duplicate '{0}' declaration specifier", qualifier.spelling()));
+                self.warning(
+                    Warning::DuplicateDeclSpecifier,
+                    location,
+                    msg!("duplicate '{0}' declaration specifier", qualifier.spelling()),
+                );
             }
         }
         *qualifiers |= qualifier;
@@ -198,7 +209,9 @@ impl Checker<'_> {
             return ty;
         }
         let types = self.types();
-        let innermost = std::iter::successors(Some(ty), |&ty| types.element(ty).filter(|_| types.is_array(ty))).last().unwrap_or(ty);
+        let innermost = std::iter::successors(Some(ty), |&ty| types.element(ty).filter(|_| types.is_array(ty)))
+            .last()
+            .unwrap_or(ty);
         let points_to_object = types.pointee(innermost).is_some_and(|pointee| !types.is_function(pointee));
         if qualifiers.contains(Qualifiers::RESTRICT) && !points_to_object {
             self.error(location, msg!("invalid use of 'restrict'"));
@@ -208,7 +221,9 @@ impl Checker<'_> {
             self.pedantic(location, msg!("ISO C forbids qualified function types"));
         } else {
             if ty.qualifiers().intersects(qualifiers) {
-                self.require(Standard::C99, location, || msg!("a duplicate '{0}'", (ty.qualifiers() & qualifiers).spelling()));
+                self.require(Standard::C99, location, || {
+                    msg!("a duplicate '{0}'", (ty.qualifiers() & qualifiers).spelling())
+                });
             }
             return self.tree.types.qualified(ty, qualifiers);
         }
@@ -222,7 +237,9 @@ impl Checker<'_> {
         let location = specifiers.location;
         if auto && !has_type && self.at_least(Standard::C23) {
             (specifiers.inferred, specifiers.inferred_by_auto) = (true, true);
-        } else if auto && (specifiers.storage.replace(StorageClass::Auto).is_some() || specifiers.thread || specifiers.constexpr) {
+        } else if auto
+            && (specifiers.storage.replace(StorageClass::Auto).is_some() || specifiers.thread || specifiers.constexpr)
+        {
             self.error(location, msg!("multiple storage classes in declaration specifiers"));
         }
         specifiers.implicit_int = !has_type && !specifiers.inferred;

@@ -23,9 +23,16 @@ fn tagged_type(binding: Option<&Binding>) -> Option<(Type, Location)> {
 }
 
 impl Checker<'_> {
-    fn new_tagged_type(&mut self, kind: TagKind, tag: Option<Symbol>, underlying: Option<Type>, location: Location) -> Type {
+    fn new_tagged_type(
+        &mut self,
+        kind: TagKind,
+        tag: Option<Symbol>,
+        underlying: Option<Type>,
+        location: Location,
+    ) -> Type {
         let types = &mut self.tree.types;
-        let ty = if kind == TagKind::Enum { types.new_enum(tag) } else { types.new_record(kind == TagKind::Union, tag) };
+        let ty =
+            if kind == TagKind::Enum { types.new_enum(tag) } else { types.new_record(kind == TagKind::Union, tag) };
         if let (TypeKind::Enum(id), Some(underlying)) = (types.kind(ty), underlying) {
             (types[id].underlying, types[id].fixed) = (types.int_kind(underlying), true);
         }
@@ -36,10 +43,19 @@ impl Checker<'_> {
     }
 
     /// Checks a specifier against the type that its tag already has. `declares` tells that it is no mere reference.
-    fn agrees_with_tag(&mut self, ty: Type, kind: TagKind, (tag, location): Name, underlying: Option<Type>, declares: bool) -> bool {
+    fn agrees_with_tag(
+        &mut self,
+        ty: Type,
+        kind: TagKind,
+        (tag, location): Name,
+        underlying: Option<Type>,
+        declares: bool,
+    ) -> bool {
         let types = self.types();
         let message = match types.kind(ty) {
-            TypeKind::Record(id) if kind != TagKind::Enum && types[id].is_union == (kind == TagKind::Union) => return true,
+            TypeKind::Record(id) if kind != TagKind::Enum && types[id].is_union == (kind == TagKind::Union) => {
+                return true;
+            }
             TypeKind::Enum(id) if kind == TagKind::Enum => {
                 let own = types[id].underlying.filter(|_| types[id].fixed);
                 if !declares || own == underlying.and_then(|ty| types.int_kind(ty)) {
@@ -54,10 +70,20 @@ impl Checker<'_> {
     }
 
     /// A specifier without a body. If it stands `alone` in its declaration, it declares the tag in the current scope.
-    pub fn refer_to_tag(&mut self, kind: TagKind, (tag, location): Name, underlying: Option<Type>, alone: bool) -> (Type, TagUse) {
+    pub fn refer_to_tag(
+        &mut self,
+        kind: TagKind,
+        (tag, location): Name,
+        underlying: Option<Type>,
+        alone: bool,
+    ) -> (Type, TagUse) {
         let is_plain_enum = kind == TagKind::Enum && underlying.is_none();
         let declares = alone && !is_plain_enum;
-        let found = tagged_type(if declares { self.scopes.find_here(tag, Space::Tag) } else { self.scopes.find(tag, Space::Tag) });
+        let found = tagged_type(if declares {
+            self.scopes.find_here(tag, Space::Tag)
+        } else {
+            self.scopes.find(tag, Space::Tag)
+        });
         if is_plain_enum && found.is_none_or(|(ty, _)| !self.types().is_complete(ty)) {
             self.pedantic(location, msg!("ISO C forbids forward references to 'enum' types"));
         }
@@ -73,7 +99,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn begin_tag(&mut self, kind: TagKind, tag: Option<Name>, underlying: Option<Type>, location: Location) -> TagDefinition {
+    pub(super) fn begin_tag(
+        &mut self,
+        kind: TagKind,
+        tag: Option<Name>,
+        underlying: Option<Type>,
+        location: Location,
+    ) -> TagDefinition {
         let name = tag.map(|tag| tag.0);
         let mut earlier = None;
         if let Some(tag) = tag
@@ -100,9 +132,14 @@ impl Checker<'_> {
         TagDefinition { ty, location, earlier }
     }
 
-    pub(super) fn finish_tag(&mut self, TagDefinition { ty, location, earlier }: TagDefinition, attributes: Attributes) -> Type {
+    pub(super) fn finish_tag(
+        &mut self,
+        TagDefinition { ty, location, earlier }: TagDefinition,
+        attributes: Attributes,
+    ) -> Type {
         self.open_tags.retain(|&open| open != ty);
-        if earlier.is_some_and(|earlier| !self.types().same(earlier, ty, true) || self.types().is_variably_modified(ty)) {
+        if earlier.is_some_and(|earlier| !self.types().same(earlier, ty, true) || self.types().is_variably_modified(ty))
+        {
             self.error(location, msg!("redefinition of '{0}' with different contents", self.spell(ty)));
         }
         if attributes.concerns_uses() {

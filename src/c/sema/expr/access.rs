@@ -24,7 +24,9 @@ impl Checker<'_> {
                 let converted = self.convert(pointer, ty);
                 self.retyped(converted, ty)
             }
-            _ if let Some(number) = self.absolute_address(place) => self.folded(ExprKind::Int(self.types().wrap(ty, number)), ty, &[place], location),
+            _ if let Some(number) = self.absolute_address(place) => {
+                self.folded(ExprKind::Int(self.types().wrap(ty, number)), ty, &[place], location)
+            }
             _ => self.node(ExprKind::AddressOf(place), ty, location),
         }
     }
@@ -33,7 +35,9 @@ impl Checker<'_> {
     fn absolute_address(&self, place: ExprId) -> Option<i128> {
         match self.tree[place].kind {
             ExprKind::Deref(pointer) => self.int_value(pointer),
-            ExprKind::Member { base, field } => Some(self.absolute_address(base)? + i128::from(self.types()[field].offset)),
+            ExprKind::Member { base, field } => {
+                Some(self.absolute_address(base)? + i128::from(self.types()[field].offset))
+            }
             ExprKind::Element { base, offset } => Some(self.absolute_address(base)? + self.int_value(offset)?),
             _ => None,
         }
@@ -45,9 +49,15 @@ impl Checker<'_> {
             ExprKind::Error => return operand,
             _ if !self.is_lvalue(operand) => return self.fail(location, msg!("lvalue required as unary '&' operand")),
             ExprKind::Member { field, .. } if self.is_bit_field(operand) => {
-                return self.fail(location, msg!("cannot take address of bit-field '{0}'", self.text(self.types()[field].name)));
+                return self.fail(
+                    location,
+                    msg!("cannot take address of bit-field '{0}'", self.text(self.types()[field].name)),
+                );
             }
-            _ if self.types().is_void(ty) && ty.qualifiers().is_empty() && (!is_deref || !self.at_least(Standard::C99)) => {
+            _ if self.types().is_void(ty)
+                && ty.qualifiers().is_empty()
+                && (!is_deref || !self.at_least(Standard::C99)) =>
+            {
                 self.pedwarn(None, location, msg!("taking address of expression of type 'void'"));
             }
             _ => {}
@@ -68,7 +78,8 @@ impl Checker<'_> {
                 }
                 self.node(ExprKind::Deref(pointer), pointee, location)
             }
-            _ => self.fail(location, msg!("invalid type argument of unary '*' (have '{0}')", self.spell(self.ty(pointer)))),
+            _ => self
+                .fail(location, msg!("invalid type argument of unary '*' (have '{0}')", self.spell(self.ty(pointer)))),
         }
     }
 
@@ -80,7 +91,12 @@ impl Checker<'_> {
     }
 
     pub fn subscript(&mut self, left: ExprId, right: ExprId, location: Location) -> ExprId {
-        let is_base = |expr| matches!(self.types().kind(self.ty(expr)), TypeKind::Array { .. } | TypeKind::Pointer(_) | TypeKind::Vector { .. });
+        let is_base = |expr| {
+            matches!(
+                self.types().kind(self.ty(expr)),
+                TypeKind::Array { .. } | TypeKind::Pointer(_) | TypeKind::Vector { .. }
+            )
+        };
         let (base, index) = if is_base(left) || !is_base(right) { (left, right) } else { (right, left) };
         let (has_base, index) = (is_base(base), self.operand(index));
         if self.is_error(base) || self.is_error(index) {
@@ -124,7 +140,9 @@ impl Checker<'_> {
         let ty = self.ty(operand);
         match self.types().kind(ty) {
             TypeKind::Error => operand,
-            TypeKind::Complex(real) if self.is_lvalue(operand) && !ty.is_atomic() && !self.is_named_constant(operand) => {
+            TypeKind::Complex(real)
+                if self.is_lvalue(operand) && !ty.is_atomic() && !self.is_named_constant(operand) =>
+            {
                 let index = self.int((part == UnaryOp::ImaginaryPart).into(), Type::INT, location);
                 let offset = self.scaled(index, real, location);
                 self.element(operand, offset, real, location)
@@ -133,7 +151,9 @@ impl Checker<'_> {
                 let value = self.value(operand);
                 self.unary(part, value, location)
             }
-            _ if !self.types().is_real(ty) => self.fail(location, msg!("wrong type argument to '__real__' or '__imag__'")),
+            _ if !self.types().is_real(ty) => {
+                self.fail(location, msg!("wrong type argument to '__real__' or '__imag__'"))
+            }
             _ if part == UnaryOp::RealPart => operand,
             _ => {
                 let value = self.value(operand);
@@ -153,8 +173,10 @@ impl Checker<'_> {
     pub fn member_access(&mut self, mut base: ExprId, arrow: bool, (name, at): Name, location: Location) -> ExprId {
         if arrow {
             base = self.operand(base);
-            let Some(pointee) = self.types().pointee(self.ty(base)).or(self.is_error(base).then_some(Type::ERROR)) else {
-                return self.fail(location, msg!("invalid type argument of '->' (have '{0}')", self.spell(self.ty(base))));
+            let Some(pointee) = self.types().pointee(self.ty(base)).or(self.is_error(base).then_some(Type::ERROR))
+            else {
+                return self
+                    .fail(location, msg!("invalid type argument of '->' (have '{0}')", self.spell(self.ty(base))));
             };
             base = self.node(ExprKind::Deref(base), pointee, location);
         }
@@ -164,7 +186,11 @@ impl Checker<'_> {
             return self.erroneous(location);
         }
         if ty.is_atomic() && !self.unevaluated {
-            self.warning(None, location, msg!("accessing a member '{0}' of an atomic structure or union", self.text(name)));
+            self.warning(
+                None,
+                location,
+                msg!("accessing a member '{0}' of an atomic structure or union", self.text(name)),
+            );
         }
         while let Some(field) = self.find_member(self.ty(base), name) {
             base = self.member(base, field, location);

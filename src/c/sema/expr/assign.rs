@@ -38,7 +38,9 @@ impl Checker<'_> {
         if self.types().main(from) == self.types().main(ty) && self.types().variant(from).precision.is_none() {
             return value;
         }
-        if matches!(purpose, Purpose::Argument(..)) && let Some(union) = self.transparent_argument(ty, value) {
+        if matches!(purpose, Purpose::Argument(..))
+            && let Some(union) = self.transparent_argument(ty, value)
+        {
             return union;
         }
         let Some(fault) = self.assignability(ty, value, location) else {
@@ -47,7 +49,9 @@ impl Checker<'_> {
         let what = || self.describe(purpose, ty, from);
         match fault {
             Fault::None => {}
-            Fault::FunctionAndVoid => self.pedantic(location, msg!("ISO C forbids {0}, between function pointer and 'void *'", what())),
+            Fault::FunctionAndVoid => {
+                self.pedantic(location, msg!("ISO C forbids {0}, between function pointer and 'void *'", what()))
+            }
             Fault::Discards(lost) => {
                 let message = msg!("{0} discards '{1}' qualifier from pointer target type", what(), lost.spelling());
                 // Before C23 an array is never qualified, so ISO C sees nothing wrong.
@@ -57,15 +61,31 @@ impl Checker<'_> {
                     false => self.pedwarn(Warning::DiscardedQualifiers, location, message),
                 }
             }
-            Fault::Signedness => self.pedwarn(Warning::PointerSign, location, msg!("pointer targets in {0} differ in signedness", what())),
+            Fault::Signedness => self.pedwarn(
+                Warning::PointerSign,
+                location,
+                msg!("pointer targets in {0} differ in signedness", what()),
+            ),
             Fault::IncompatiblePointer => {
-                self.obsolete(Warning::IncompatiblePointerTypes, location, msg!("incompatible pointer type in {0}", what()));
+                self.obsolete(
+                    Warning::IncompatiblePointerTypes,
+                    location,
+                    msg!("incompatible pointer type in {0}", what()),
+                );
             }
             Fault::PointerFromInteger => {
-                self.obsolete(Warning::IntConversion, location, msg!("{0} makes pointer from integer without a cast", what()));
+                self.obsolete(
+                    Warning::IntConversion,
+                    location,
+                    msg!("{0} makes pointer from integer without a cast", what()),
+                );
             }
             Fault::IntegerFromPointer => {
-                self.obsolete(Warning::IntConversion, location, msg!("{0} makes integer from pointer without a cast", what()));
+                self.obsolete(
+                    Warning::IntConversion,
+                    location,
+                    msg!("{0} makes integer from pointer without a cast", what()),
+                );
             }
         }
         self.convert_implicitly(value, ty)
@@ -78,7 +98,13 @@ impl Checker<'_> {
             Purpose::Initialization => msg!("initialization of '{0}' from '{1}'", to, from),
             Purpose::Return => msg!("returning '{1}' from a function with return type '{0}'", to, from),
             Purpose::Argument(position, callee) => {
-                msg!("passing argument {2} of '{3}' (expected '{0}', have '{1}')", to, from, position, self.text(callee))
+                msg!(
+                    "passing argument {2} of '{3}' (expected '{0}', have '{1}')",
+                    to,
+                    from,
+                    position,
+                    self.text(callee)
+                )
             }
         }
     }
@@ -89,14 +115,17 @@ impl Checker<'_> {
         let fits = match (types.kind(ty), types.kind(from)) {
             (TypeKind::Error, _) | (_, TypeKind::Error) | (TypeKind::Pointer(_), TypeKind::Nullptr) => true,
             (TypeKind::Pointer(_) | TypeKind::Nullptr, _) if self.is_null_pointer_constant(value) => true,
-            (TypeKind::Pointer(target), TypeKind::Pointer(source)) => return Some(self.pointer_fault(target, source, location)),
+            (TypeKind::Pointer(target), TypeKind::Pointer(source)) => {
+                return Some(self.pointer_fault(target, source, location));
+            }
             (TypeKind::Pointer(_), _) => return types.is_integer(from).then_some(Fault::PointerFromInteger),
             (_, TypeKind::Pointer(_) | TypeKind::Nullptr) if types.is_bool(ty) => true,
             (_, TypeKind::Pointer(_)) => return types.is_integer(ty).then_some(Fault::IntegerFromPointer),
             // The result of a comparison converts to any integer vector of its size.
             (TypeKind::Vector { element, .. }, TypeKind::Vector { element: lane, .. }) => {
                 let is_mask = matches!(self.tree[value].kind, ExprKind::Compare(..));
-                let alike = types.mode(element) == types.mode(lane) && types.is_signed(element) == types.is_signed(lane);
+                let alike =
+                    types.mode(element) == types.mode(lane) && types.is_signed(element) == types.is_signed(lane);
                 types.size(ty) == types.size(from) && (is_mask || alike)
             }
             _ => types.is_arithmetic(ty) && types.is_arithmetic(from) || self.compatible(ty, from),
@@ -108,7 +137,9 @@ impl Checker<'_> {
         let types = self.types();
         let has_void = [target, source].iter().any(|&ty| types.is_void(ty) && !ty.is_atomic());
         let has_function = types.is_function(target) || types.is_function(source);
-        let rank = |ty| types.int_kind(ty).filter(|_| !types.is_bool(ty)).map(|kind| (kind.with_sign(true), Type::is_atomic(ty)));
+        let rank = |ty| {
+            types.int_kind(ty).filter(|_| !types.is_bool(ty)).map(|kind| (kind.with_sign(true), Type::is_atomic(ty)))
+        };
         let differs_in_sign = rank(target).is_some() && rank(target) == rank(source);
         let lost = source.qualifiers() - target.qualifiers() - Qualifiers::ATOMIC;
         let compatible = has_void || self.compatible_pointees(target, source, location);
@@ -131,7 +162,8 @@ impl Checker<'_> {
         let field = self.types().transparent_members(ty).to_vec().into_iter().find(|&field| {
             let member = self.types().main(self.types()[field].ty);
             self.compatible(member, self.ty(value))
-                || self.types().is_pointer(member) && matches!(self.assignability(member, value, location), Some(Fault::None))
+                || self.types().is_pointer(member)
+                    && matches!(self.assignability(member, value, location), Some(Fault::None))
         })?;
         let member = self.convert(value, self.types().main(self.types()[field].ty));
         Some(self.union_value(ty, field, member))
@@ -143,14 +175,18 @@ impl Checker<'_> {
         let message = match self.tree[place].kind {
             ExprKind::Error => return false,
             _ if types.is_array(ty) => msg!("'{0}' applied to an expression with array type", operator),
-            _ if !self.is_lvalue(place) || types.is_function(ty) => msg!("lvalue required as the operand that '{0}' modifies", operator),
+            _ if !self.is_lvalue(place) || types.is_function(ty) => {
+                msg!("lvalue required as the operand that '{0}' modifies", operator)
+            }
             _ if !types.is_complete(ty) => msg!("invalid use of incomplete type '{0}'", self.spell(ty)),
             _ if !ty.is_const() && !types.has_const_member(ty) => {
                 self.mark_root(place, DeclFlags::ASSIGNED);
                 return true;
             }
             ExprKind::Decl(decl) => msg!("'{0}' modifies read-only variable '{1}'", operator, self.name_of(decl)),
-            ExprKind::Member { field, .. } => msg!("'{0}' modifies read-only member '{1}'", operator, self.text(types[field].name)),
+            ExprKind::Member { field, .. } => {
+                msg!("'{0}' modifies read-only member '{1}'", operator, self.text(types[field].name))
+            }
             _ => msg!("'{0}' modifies a read-only location", operator),
         };
         self.error(location, message);
@@ -193,10 +229,19 @@ impl Checker<'_> {
         if types.is_complex(ty) {
             self.pedantic(location, msg!("ISO C does not support '++' and '--' on complex types"));
         } else if !(types.is_real(ty) || types.is_pointer(ty) || types.is_vector(ty)) {
-            return self.fail(location, msg!("wrong type argument to '{0}' (have '{1}')", operator.spelling(), self.spell(ty)));
+            return self.fail(
+                location,
+                msg!("wrong type argument to '{0}' (have '{1}')", operator.spelling(), self.spell(ty)),
+            );
         }
         let (one, skipped) = (self.int(1, Type::INT, location), std::mem::replace(&mut self.skipped, true));
-        let result = self.modify(if operator == Punct::PlusPlus { Punct::Plus } else { Punct::Minus }, place, one, postfix, location);
+        let result = self.modify(
+            if operator == Punct::PlusPlus { Punct::Plus } else { Punct::Minus },
+            place,
+            one,
+            postfix,
+            location,
+        );
         self.skipped = skipped;
         result
     }

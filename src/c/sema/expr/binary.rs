@@ -72,12 +72,19 @@ impl Checker<'_> {
         let (one, other) = (self.ty(left), self.ty(right));
         let result = match meaning(punct) {
             _ if one.is_error() || other.is_error() => return self.erroneous(location),
-            operator if self.types().is_vector(one) || self.types().is_vector(other) => self.vector_operator(operator, left, right, location),
+            operator if self.types().is_vector(one) || self.types().is_vector(other) => {
+                self.vector_operator(operator, left, right, location)
+            }
             Operator::Arithmetic(operator) => self.arithmetic(operator, left, right, location),
             Operator::Compare(comparison) => self.comparison(comparison, left, right, location),
         };
         result.unwrap_or_else(|| {
-            let message = msg!("invalid operands to binary {0} (have '{1}' and '{2}')", punct.spelling(), self.spell(one), self.spell(other));
+            let message = msg!(
+                "invalid operands to binary {0} (have '{1}' and '{2}')",
+                punct.spelling(),
+                self.spell(one),
+                self.spell(other)
+            );
             self.fail(location, message)
         })
     }
@@ -104,7 +111,14 @@ impl Checker<'_> {
     }
 
     /// A real operand does not become complex: that would turn infinities into NaNs and lose the sign of zero.
-    fn mixed_complex(&mut self, operator: BinaryOp, left: ExprId, right: ExprId, ty: Type, location: Location) -> Option<ExprId> {
+    fn mixed_complex(
+        &mut self,
+        operator: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        ty: Type,
+        location: Location,
+    ) -> Option<ExprId> {
         let part = self.types().element(ty).filter(|&part| self.types().is_float(part))?;
         let complex_first = self.types().is_complex(self.ty(left));
         if complex_first == self.types().is_complex(self.ty(right)) || operator == BinaryOp::Divide && !complex_first {
@@ -126,24 +140,36 @@ impl Checker<'_> {
         Some(self.after(setup, result))
     }
 
-    fn pointer_arithmetic(&mut self, operator: BinaryOp, left: ExprId, right: ExprId, location: Location) -> Option<ExprId> {
+    fn pointer_arithmetic(
+        &mut self,
+        operator: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        location: Location,
+    ) -> Option<ExprId> {
         let (types, one, other) = (self.types(), self.ty(left), self.ty(right));
         match (operator, types.pointee(one), types.pointee(other)) {
             (BinaryOp::Add | BinaryOp::Subtract, Some(_), None) if types.is_integer(other) => {
                 Some(self.offset_pointer(left, right, operator == BinaryOp::Subtract, location))
             }
-            (BinaryOp::Add, None, Some(_)) if types.is_integer(one) => Some(self.offset_pointer(right, left, false, location)),
-            (BinaryOp::Subtract, Some(first), Some(second)) => {
-                self.compatible_pointees(first, second, location).then(|| self.pointer_difference(left, right, [first, second], location))
+            (BinaryOp::Add, None, Some(_)) if types.is_integer(one) => {
+                Some(self.offset_pointer(right, left, false, location))
             }
+            (BinaryOp::Subtract, Some(first), Some(second)) => self
+                .compatible_pointees(first, second, location)
+                .then(|| self.pointer_difference(left, right, [first, second], location)),
             _ => None,
         }
     }
 
     fn has_stride(&mut self, pointee: Type, location: Location) -> bool {
         match self.types().kind(pointee) {
-            TypeKind::Void => self.pedwarn(Warning::PointerArith, location, msg!("pointer of type 'void *' used in arithmetic")),
-            TypeKind::Function(_) => self.pedwarn(Warning::PointerArith, location, msg!("pointer to a function used in arithmetic")),
+            TypeKind::Void => {
+                self.pedwarn(Warning::PointerArith, location, msg!("pointer of type 'void *' used in arithmetic"))
+            }
+            TypeKind::Function(_) => {
+                self.pedwarn(Warning::PointerArith, location, msg!("pointer to a function used in arithmetic"))
+            }
             _ if self.types().is_complete(pointee) => {}
             _ => {
                 self.error(location, msg!("arithmetic on a pointer to the incomplete type '{0}'", self.spell(pointee)));
@@ -153,8 +179,16 @@ impl Checker<'_> {
         true
     }
 
-    pub(super) fn offset_pointer(&mut self, pointer: ExprId, count: ExprId, backward: bool, location: Location) -> ExprId {
-        let Some(pointee) = self.types().pointee(self.ty(pointer)).filter(|&pointee| self.has_stride(pointee, location)) else {
+    pub(super) fn offset_pointer(
+        &mut self,
+        pointer: ExprId,
+        count: ExprId,
+        backward: bool,
+        location: Location,
+    ) -> ExprId {
+        let Some(pointee) =
+            self.types().pointee(self.ty(pointer)).filter(|&pointee| self.has_stride(pointee, location))
+        else {
             return self.erroneous(location);
         };
         let bytes = self.scaled(count, pointee, location);
@@ -162,7 +196,13 @@ impl Checker<'_> {
         self.pointer_add(pointer, bytes, location)
     }
 
-    fn pointer_difference(&mut self, left: ExprId, right: ExprId, [first, second]: [Type; 2], location: Location) -> ExprId {
+    fn pointer_difference(
+        &mut self,
+        left: ExprId,
+        right: ExprId,
+        [first, second]: [Type; 2],
+        location: Location,
+    ) -> ExprId {
         if !self.has_stride(first, location) || self.types().is_complete(first) && !self.has_stride(second, location) {
             return self.erroneous(location);
         }
@@ -179,7 +219,8 @@ impl Checker<'_> {
 
     /// Whether two types are compatible once their qualifiers, other than `_Atomic`, are set aside.
     pub(super) fn compatible_pointees(&mut self, left: Type, right: Type, location: Location) -> bool {
-        let [one, other] = [left, right].map(|ty| self.tree.types.requalified(ty, ty.qualifiers() & Qualifiers::ATOMIC));
+        let [one, other] =
+            [left, right].map(|ty| self.tree.types.requalified(ty, ty.qualifiers() & Qualifiers::ATOMIC));
         let compatible = self.compatible(one, other);
         if compatible && self.types().is_array(one) && left.qualifiers() != right.qualifiers() {
             self.require(Standard::C23, location, || msg!("mixing pointers to arrays with different qualifiers"));
@@ -187,10 +228,17 @@ impl Checker<'_> {
         compatible
     }
 
-    fn comparison(&mut self, comparison: Comparison, left: ExprId, right: ExprId, location: Location) -> Option<ExprId> {
+    fn comparison(
+        &mut self,
+        comparison: Comparison,
+        left: ExprId,
+        right: ExprId,
+        location: Location,
+    ) -> Option<ExprId> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let types = self.types();
-        let is_number = |expr| if is_equality { types.is_arithmetic(self.ty(expr)) } else { types.is_real(self.ty(expr)) };
+        let is_number =
+            |expr| if is_equality { types.is_arithmetic(self.ty(expr)) } else { types.is_real(self.ty(expr)) };
         let ty = if is_number(left) && is_number(right) {
             let ty = self.common_type(left, right);
             self.warn_sign_compare(left, right, ty, is_equality, location);
@@ -204,7 +252,13 @@ impl Checker<'_> {
     }
 
     /// The type in which two operands that are not both numbers are compared.
-    fn pointer_comparison(&mut self, left: ExprId, right: ExprId, is_equality: bool, location: Location) -> Option<Type> {
+    fn pointer_comparison(
+        &mut self,
+        left: ExprId,
+        right: ExprId,
+        is_equality: bool,
+        location: Location,
+    ) -> Option<Type> {
         let (pointer, other) = match (self.types().kind(self.ty(left)), self.types().kind(self.ty(right))) {
             (TypeKind::Pointer(first), TypeKind::Pointer(second)) => {
                 if !(is_equality && (self.is_null_pointer_constant(left) || self.is_null_pointer_constant(right))) {
@@ -212,7 +266,8 @@ impl Checker<'_> {
                 }
                 return Some(self.ty(left));
             }
-            (TypeKind::Pointer(_), _) | (TypeKind::Nullptr, TypeKind::Int(_) | TypeKind::Enum(_) | TypeKind::Nullptr) => (left, right),
+            (TypeKind::Pointer(_), _)
+            | (TypeKind::Nullptr, TypeKind::Int(_) | TypeKind::Enum(_) | TypeKind::Nullptr) => (left, right),
             (_, TypeKind::Pointer(_) | TypeKind::Nullptr) => (right, left),
             _ => return None,
         };
@@ -230,7 +285,8 @@ impl Checker<'_> {
 
     fn check_compared_pointees(&mut self, first: Type, second: Type, is_equality: bool, location: Location) {
         let is_void = |ty: Type| self.types().is_void(ty) && !ty.is_atomic();
-        let (has_void, has_function) = (is_void(first) || is_void(second), self.types().is_function(first) || self.types().is_function(second));
+        let (has_void, has_function) =
+            (is_void(first) || is_void(second), self.types().is_function(first) || self.types().is_function(second));
         if self.compatible_pointees(first, second, location) {
             if !is_equality && has_function {
                 self.pedantic(location, msg!("ISO C forbids ordered comparisons of pointers to functions"));
@@ -238,13 +294,23 @@ impl Checker<'_> {
                 self.require(Standard::C11, location, || msg!("comparison of complete and incomplete pointers"));
             }
         } else if !(is_equality && has_void) {
-            self.pedwarn(Warning::CompareDistinctPointerTypes, location, msg!("comparison of distinct pointer types lacks a cast"));
+            self.pedwarn(
+                Warning::CompareDistinctPointerTypes,
+                location,
+                msg!("comparison of distinct pointer types lacks a cast"),
+            );
         } else if has_function {
             self.pedantic(location, msg!("ISO C forbids comparison of 'void *' with function pointer"));
         }
     }
 
-    fn vector_operator(&mut self, operator: Operator, left: ExprId, right: ExprId, location: Location) -> Option<ExprId> {
+    fn vector_operator(
+        &mut self,
+        operator: Operator,
+        left: ExprId,
+        right: ExprId,
+        location: Location,
+    ) -> Option<ExprId> {
         let ty = self.ty(if self.types().is_vector(self.ty(left)) { left } else { right });
         let TypeKind::Vector { element, lanes } = self.types().kind(ty) else { return None };
         match operator {
@@ -279,7 +345,14 @@ impl Checker<'_> {
         }
         let lane = self.convert(operand, element);
         if self.loses_value(operand, lane) {
-            return Some(self.fail(location, msg!("conversion of scalar '{0}' to vector '{1}' involves truncation", self.spell(from), self.spell(ty))));
+            return Some(self.fail(
+                location,
+                msg!(
+                    "conversion of scalar '{0}' to vector '{1}' involves truncation",
+                    self.spell(from),
+                    self.spell(ty)
+                ),
+            ));
         }
         Some(self.node(ExprKind::Splat(lane), ty, location))
     }
@@ -288,6 +361,10 @@ impl Checker<'_> {
         self.warn_unused_value(left, true);
         let (left, right) = (self.value(left), self.value(right));
         let comma = self.node(ExprKind::Comma(left, right), self.ty(right), location);
-        if self.at_least(Standard::C99) { comma } else { self.flagged(comma, Flags::NOT_CONSTANT | Flags::NOT_INTEGER_CONSTANT) }
+        if self.at_least(Standard::C99) {
+            comma
+        } else {
+            self.flagged(comma, Flags::NOT_CONSTANT | Flags::NOT_INTEGER_CONSTANT)
+        }
     }
 }

@@ -13,7 +13,11 @@ use crate::support::source::Location;
 const DEPTH_LIMIT: u16 = 20_000;
 
 /// The flags that pass from an operand to the whole.
-const INHERITED: Flags = Flags::SIDE_EFFECTS.union(Flags::HAS_LABEL).union(NOT_CONSTANT).union(Flags::NOT_EVALUABLE).union(Flags::OVERFLOWED);
+const INHERITED: Flags = Flags::SIDE_EFFECTS
+    .union(Flags::HAS_LABEL)
+    .union(NOT_CONSTANT)
+    .union(Flags::NOT_EVALUABLE)
+    .union(Flags::OVERFLOWED);
 
 pub const NOT_CONSTANT: Flags = Flags::NOT_CONSTANT.union(Flags::NOT_INTEGER_CONSTANT);
 
@@ -40,7 +44,9 @@ impl Checker<'_> {
     fn own_flags(&self, kind: ExprKind, ty: Type) -> Flags {
         use ExprKind::*;
         let flags = match kind {
-            Load(place) if self.ty(place).is_volatile() || self.ty(place).is_atomic() => Flags::SIDE_EFFECTS | NOT_CONSTANT,
+            Load(place) if self.ty(place).is_volatile() || self.ty(place).is_atomic() => {
+                Flags::SIDE_EFFECTS | NOT_CONSTANT
+            }
             Load(_) | Old => NOT_CONSTANT,
             Assign { .. } | Modify { .. } | Call { .. } | Statements { .. } => Flags::SIDE_EFFECTS | NOT_CONSTANT,
             Builtin { builtin, .. } if !builtin.is_pure() => Flags::SIDE_EFFECTS | NOT_CONSTANT,
@@ -120,7 +126,11 @@ impl Checker<'_> {
     }
 
     /// Evaluates each of `first`, then yields `last`.
-    pub fn after(&mut self, first: impl IntoIterator<Item = ExprId, IntoIter: DoubleEndedIterator>, last: ExprId) -> ExprId {
+    pub fn after(
+        &mut self,
+        first: impl IntoIterator<Item = ExprId, IntoIter: DoubleEndedIterator>,
+        last: ExprId,
+    ) -> ExprId {
         let (ty, location) = (self.ty(last), self.location(last));
         first.into_iter().rfold(last, |rest, expr| self.node(ExprKind::Comma(expr, rest), ty, location))
     }

@@ -23,9 +23,14 @@ impl Checker<'_> {
             }
             None => self.operand(callee),
         };
-        let Some(signature) = self.types().pointee(self.ty(pointer)).and_then(|ty| self.types().signature(ty)).cloned() else {
+        let Some(signature) = self.types().pointee(self.ty(pointer)).and_then(|ty| self.types().signature(ty)).cloned()
+        else {
             arguments.iter().for_each(|&argument| self.mark_root(argument, DeclFlags::READ | DeclFlags::ASSIGNED));
-            return if self.is_error(pointer) { pointer } else { self.fail(location, msg!("called object is not a function or function pointer")) };
+            return if self.is_error(pointer) {
+                pointer
+            } else {
+                self.fail(location, msg!("called object is not a function or function pointer"))
+            };
         };
         let action = function.and_then(|function| self.builtins.get(&function).copied());
         let name = match self.tree[callee].kind {
@@ -42,7 +47,9 @@ impl Checker<'_> {
         if !self.types().is_complete(ty) && !self.types().is_void(ty) {
             return self.fail(location, msg!("the called function returns the incomplete type '{0}'", self.spell(ty)));
         }
-        if let (Some(action), Some(name)) = (action, name) && let Some(result) = self.typed_builtin(action, (name, location), &arguments, ty) {
+        if let (Some(action), Some(name)) = (action, name)
+            && let Some(result) = self.typed_builtin(action, (name, location), &arguments, ty)
+        {
             return result;
         }
         if let Some(decl) = decl {
@@ -52,12 +59,20 @@ impl Checker<'_> {
         self.node(ExprKind::Call { callee: pointer, arguments }, ty, location)
     }
 
-    fn convert_arguments(&mut self, signature: &Signature, name: Option<Symbol>, arguments: &mut [ExprId], location: Location) -> bool {
+    fn convert_arguments(
+        &mut self,
+        signature: &Signature,
+        name: Option<Symbol>,
+        arguments: &mut [ExprId],
+        location: Location,
+    ) -> bool {
         for (index, argument) in arguments.iter_mut().enumerate() {
             let at = self.location(*argument);
             *argument = match signature.parameters.get(index) {
                 None => self.default_argument(*argument),
-                Some(&ty) if self.types().is_complete(ty) => self.convert_for(Purpose::Argument(index + 1, name), ty, *argument, at),
+                Some(&ty) if self.types().is_complete(ty) => {
+                    self.convert_for(Purpose::Argument(index + 1, name), ty, *argument, at)
+                }
                 Some(_) => self.fail(at, msg!("type of formal parameter {0} is incomplete", index + 1)),
             };
         }
@@ -66,7 +81,13 @@ impl Checker<'_> {
     }
 
     /// Checks that there are `allowed` arguments, and that none is erroneous.
-    pub fn has_arguments(&mut self, name: Option<Symbol>, arguments: &[ExprId], allowed: std::ops::RangeInclusive<usize>, location: Location) -> bool {
+    pub fn has_arguments(
+        &mut self,
+        name: Option<Symbol>,
+        arguments: &[ExprId],
+        allowed: std::ops::RangeInclusive<usize>,
+        location: Location,
+    ) -> bool {
         if arguments.len() < *allowed.start() {
             self.error(location, msg!("too few arguments to function '{0}'", self.text(name)));
         } else if arguments.len() > *allowed.end() {
@@ -78,7 +99,11 @@ impl Checker<'_> {
     /// Applies the default argument promotions.
     fn default_argument(&mut self, argument: ExprId) -> ExprId {
         let value = self.operand(argument);
-        if self.types().main(self.ty(value)) == Type::FLOAT { self.convert(value, Type::DOUBLE) } else { self.promote(value) }
+        if self.types().main(self.ty(value)) == Type::FLOAT {
+            self.convert(value, Type::DOUBLE)
+        } else {
+            self.promote(value)
+        }
     }
 
     /// The function that a callee names directly.

@@ -9,7 +9,13 @@ use crate::support::source::Location;
 
 impl Checker<'_> {
     /// `then` is missing in GNU's `test ?: otherwise`. The locations are those of `?` and `:`.
-    pub fn conditional(&mut self, test: ExprId, then: Option<ExprId>, otherwise: ExprId, [question, colon]: [Location; 2]) -> ExprId {
+    pub fn conditional(
+        &mut self,
+        test: ExprId,
+        then: Option<ExprId>,
+        otherwise: ExprId,
+        [question, colon]: [Location; 2],
+    ) -> ExprId {
         let (mut test, mut setup) = (self.scalar_operand(test), Vec::new());
         if then.is_none() {
             self.pedantic(colon, msg!("ISO C forbids omitting the middle term of a '?:' expression"));
@@ -49,9 +55,15 @@ impl Checker<'_> {
                 let pointee = self.common_pointee(first, second, location);
                 Some(self.tree.types.pointer_to(pointee))
             }
-            (TypeKind::Pointer(_), _) | (_, TypeKind::Pointer(_)) if types.is_integer(one) || types.is_integer(other) => {
+            (TypeKind::Pointer(_), _) | (_, TypeKind::Pointer(_))
+                if types.is_integer(one) || types.is_integer(other) =>
+            {
                 let pointer = if types.is_pointer(one) { one } else { other };
-                self.obsolete(Warning::IntConversion, location, msg!("pointer/integer type mismatch in conditional expression"));
+                self.obsolete(
+                    Warning::IntConversion,
+                    location,
+                    msg!("pointer/integer type mismatch in conditional expression"),
+                );
                 Some(pointer)
             }
             _ => self.compatible(one, other).then_some(one),
@@ -67,7 +79,11 @@ impl Checker<'_> {
         let is_void = |ty: Type| self.types().is_void(ty) && !ty.is_atomic();
         let (void, other) = if is_void(first) { (first, second) } else { (second, first) };
         if !is_void(void) {
-            self.obsolete(Warning::IncompatiblePointerTypes, location, msg!("pointer type mismatch in conditional expression"));
+            self.obsolete(
+                Warning::IncompatiblePointerTypes,
+                location,
+                msg!("pointer type mismatch in conditional expression"),
+            );
         } else if self.types().is_function(other) {
             self.pedantic(location, msg!("ISO C forbids conditional expr between 'void *' and function pointer"));
         } else if self.types().is_array(other) && !self.at_least(Standard::C23) {

@@ -5,7 +5,10 @@
 
 use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
-use crate::c::tree::{AddressBase, AttributeFlags, BinaryOp, Comparison, DeclFlags, DeclKind, ExprFlags as Flags, ExprId, ExprKind, InitializerEntry, Linkage, Storage};
+use crate::c::tree::{
+    AddressBase, AttributeFlags, BinaryOp, Comparison, DeclFlags, DeclKind, ExprFlags as Flags, ExprId, ExprKind,
+    InitializerEntry, Linkage, Storage,
+};
 use crate::c::types::{Type, wrap};
 use crate::diagnostics::{Message, msg};
 
@@ -82,10 +85,13 @@ impl Checker<'_> {
     fn refold(&mut self, value: ExprId) -> Option<ExprId> {
         let (ty, location) = (self.ty(value), self.location(value));
         let kind = self.tree[value].kind;
-        if let ExprKind::Conditional { condition: first, .. } | ExprKind::And(first, _) | ExprKind::Or(first, _) = kind {
+        if let ExprKind::Conditional { condition: first, .. } | ExprKind::And(first, _) | ExprKind::Or(first, _) = kind
+        {
             let holds = self.reduce_condition(first)?;
             let truth = match kind {
-                ExprKind::Conditional { then, otherwise, .. } => return Some(self.reduce(if holds { then } else { otherwise })),
+                ExprKind::Conditional { then, otherwise, .. } => {
+                    return Some(self.reduce(if holds { then } else { otherwise }));
+                }
                 ExprKind::And(_, second) => holds && self.reduce_condition(second)?,
                 ExprKind::Or(_, second) => holds || self.reduce_condition(second)?,
                 _ => return None,
@@ -95,7 +101,9 @@ impl Checker<'_> {
         match kind {
             ExprKind::Load(place) => return self.known_value(place),
             ExprKind::Builtin { builtin: Builtin::ConstantP, .. } => return Some(self.int(0, ty, location)),
-            _ if self.tree.is_place(value) || matches!(kind, ExprKind::AddressOf(_) | ExprKind::Comma(..)) => return None,
+            _ if self.tree.is_place(value) || matches!(kind, ExprKind::AddressOf(_) | ExprKind::Comma(..)) => {
+                return None;
+            }
             _ => {}
         }
         let operands: Vec<_> = self.tree.operands(kind).collect();
@@ -103,7 +111,9 @@ impl Checker<'_> {
         Some(match (kind, &operands[..]) {
             (ExprKind::Convert(_), &[operand]) if !self.types().is_vector(ty) => self.convert(operand, ty),
             (ExprKind::Unary(operator, _), &[operand]) => self.unary(operator, operand, location),
-            (ExprKind::Binary(BinaryOp::Subtract, ..), &[left, right]) if let Some(bytes) = self.distance(left, right) => {
+            (ExprKind::Binary(BinaryOp::Subtract, ..), &[left, right])
+                if let Some(bytes) = self.distance(left, right) =>
+            {
                 self.int(bytes, ty, location)
             }
             (ExprKind::Binary(operator, ..), &[left, right]) => self.binary(operator, left, right, location),
@@ -112,7 +122,9 @@ impl Checker<'_> {
                 self.compare(comparison, left, right, ty, location)
             }
             (ExprKind::PointerAdd(..), &[pointer, bytes]) => self.pointer_add(pointer, bytes, location),
-            (ExprKind::Complex { .. }, &[real, imaginary]) => self.node(ExprKind::Complex { real, imaginary }, ty, location),
+            (ExprKind::Complex { .. }, &[real, imaginary]) => {
+                self.node(ExprKind::Complex { real, imaginary }, ty, location)
+            }
             (ExprKind::Builtin { builtin, .. }, _) => self.operation(builtin, &operands, ty, location),
             _ => return None,
         })
@@ -125,7 +137,9 @@ impl Checker<'_> {
 
     fn is_never_null(&mut self, value: ExprId) -> bool {
         match self.constant_address(value).and_then(|address| address.base) {
-            Some(AddressBase::Decl(decl)) => !self.tree[decl].attributes.flags.intersects(AttributeFlags::WEAK | AttributeFlags::WEAKREF),
+            Some(AddressBase::Decl(decl)) => {
+                !self.tree[decl].attributes.flags.intersects(AttributeFlags::WEAK | AttributeFlags::WEAKREF)
+            }
             base => base.is_some(),
         }
     }
@@ -137,10 +151,16 @@ impl Checker<'_> {
     }
 
     /// Two integers that compare as the addresses `left` and `right` do.
-    fn comparable_addresses(&mut self, comparison: Comparison, left: ExprId, right: ExprId) -> Option<(ExprId, ExprId)> {
+    fn comparable_addresses(
+        &mut self,
+        comparison: Comparison,
+        left: ExprId,
+        right: ExprId,
+    ) -> Option<(ExprId, ExprId)> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let mut against_null = |one, other| is_equality && self.int_value(other) == Some(0) && self.is_never_null(one);
-        let difference = if against_null(left, right) || against_null(right, left) { 1 } else { self.distance(left, right)? };
+        let difference =
+            if against_null(left, right) || against_null(right, left) { 1 } else { self.distance(left, right)? };
         let location = self.location(left);
         Some((self.int(difference.signum(), Type::INT, location), self.int(0, Type::INT, location)))
     }
@@ -155,9 +175,15 @@ impl Checker<'_> {
             ExprKind::LabelAddress(label) => Some(Address { base: Some(AddressBase::Label(label)), offset: 0 }),
             ExprKind::AddressOf(place) => self.static_place(place),
             ExprKind::Convert(inner) => self.constant_address(inner),
-            ExprKind::Binary(BinaryOp::Add, left, right) if let Some(bytes) = self.int_value(left) => Some(self.constant_address(right)?.plus(bytes)),
-            ExprKind::PointerAdd(left, right) | ExprKind::Binary(BinaryOp::Add, left, right) => Some(self.constant_address(left)?.plus(self.int_value(right)?)),
-            ExprKind::Binary(BinaryOp::Subtract, left, right) => Some(self.constant_address(left)?.plus(-self.int_value(right)?)),
+            ExprKind::Binary(BinaryOp::Add, left, right) if let Some(bytes) = self.int_value(left) => {
+                Some(self.constant_address(right)?.plus(bytes))
+            }
+            ExprKind::PointerAdd(left, right) | ExprKind::Binary(BinaryOp::Add, left, right) => {
+                Some(self.constant_address(left)?.plus(self.int_value(right)?))
+            }
+            ExprKind::Binary(BinaryOp::Subtract, left, right) => {
+                Some(self.constant_address(left)?.plus(-self.int_value(right)?))
+            }
             _ => None,
         }
     }
@@ -208,10 +234,17 @@ impl Checker<'_> {
             let first = entry.offset + entry.bit_field.map_or(0, |field| self.types()[field].offset);
             let length = self.types().fixed_size(self.ty(entry.value))?;
             match (entry.bit_field, bit_field) {
-                (Some(own), Some(wanted)) if own == wanted && first == start => found.push(InitializerEntry { offset: 0, ..*entry }),
+                (Some(own), Some(wanted)) if own == wanted && first == start => {
+                    found.push(InitializerEntry { offset: 0, ..*entry })
+                }
                 (Some(_), Some(_)) => {}
                 _ if first >= start + size || first + entry.bit_field.map_or(length, |_| 1) <= start => {}
-                _ if entry.offset < start || bit_field.is_some() || entry.bit_field.is_none() && first + length > start + size => return None,
+                _ if entry.offset < start
+                    || bit_field.is_some()
+                    || entry.bit_field.is_none() && first + length > start + size =>
+                {
+                    return None;
+                }
                 _ => found.push(InitializerEntry { offset: entry.offset - start, ..*entry }),
             }
         }
@@ -234,7 +267,9 @@ impl Checker<'_> {
                 let value = self.reduce(entry.value);
                 let width = entry.bit_field.and_then(|field| self.types()[field].bits).map_or(128, |bits| bits.width);
                 match self.int_value(value) {
-                    Some(number) => Some(self.int(wrap(number, width.into(), self.types().is_signed(ty)), ty, location)),
+                    Some(number) => {
+                        Some(self.int(wrap(number, width.into(), self.types().is_signed(ty)), ty, location))
+                    }
                     None => (self.is_literal(value) || self.constant_address(value).is_some()).then_some(value),
                 }
             }
@@ -246,7 +281,9 @@ impl Checker<'_> {
     pub fn is_named_constant(&self, place: ExprId) -> bool {
         match self.tree[place].kind {
             ExprKind::Member { base, .. } => self.is_named_constant(base),
-            ExprKind::Decl(decl) | ExprKind::CompoundLiteral(decl) => self.tree[decl].flags.contains(DeclFlags::CONSTEXPR),
+            ExprKind::Decl(decl) | ExprKind::CompoundLiteral(decl) => {
+                self.tree[decl].flags.contains(DeclFlags::CONSTEXPR)
+            }
             _ => false,
         }
     }

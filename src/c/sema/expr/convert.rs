@@ -12,7 +12,9 @@ impl Checker<'_> {
     pub fn root(&self, place: ExprId) -> Option<DeclId> {
         match self.tree[place].kind {
             ExprKind::Decl(decl) | ExprKind::CompoundLiteral(decl) => Some(decl),
-            ExprKind::Member { base: inner, .. } | ExprKind::Element { base: inner, .. } | ExprKind::Comma(_, inner) => self.root(inner),
+            ExprKind::Member { base: inner, .. }
+            | ExprKind::Element { base: inner, .. }
+            | ExprKind::Comma(_, inner) => self.root(inner),
             _ => None,
         }
     }
@@ -40,7 +42,9 @@ impl Checker<'_> {
             TypeKind::Array { element, .. } => self.address(expr, element, location),
             _ if !self.tree.is_place(expr) => expr,
             TypeKind::Void => self.node(ExprKind::Convert(expr), Type::VOID, location),
-            _ if !self.types().is_complete(ty) => self.fail(location, msg!("invalid use of incomplete type '{0}'", self.spell(ty))),
+            _ if !self.types().is_complete(ty) => {
+                self.fail(location, msg!("invalid use of incomplete type '{0}'", self.spell(ty)))
+            }
             _ => {
                 self.check_initialized(expr);
                 self.mark_read(expr);
@@ -69,8 +73,11 @@ impl Checker<'_> {
         match self.tree[value].kind {
             _ if self.has(value, Flags::CAST) => None,
             ExprKind::Member { field, .. } => self.types()[field].bits.map(|bits| bits.width),
-            ExprKind::Load(inner) | ExprKind::Comma(_, inner) | ExprKind::Assign { place: inner, .. }
-            | ExprKind::Modify { place: inner, .. } | ExprKind::Statements { value: Some(inner), .. } => self.bit_field_width(inner),
+            ExprKind::Load(inner)
+            | ExprKind::Comma(_, inner)
+            | ExprKind::Assign { place: inner, .. }
+            | ExprKind::Modify { place: inner, .. }
+            | ExprKind::Statements { value: Some(inner), .. } => self.bit_field_width(inner),
             _ => None,
         }
     }
@@ -121,11 +128,15 @@ impl Checker<'_> {
         let (types, from, location) = (self.types(), self.ty(value), self.location(value));
         let precision = types.variant(ty).precision;
         match (types.kind(from), types.kind(ty)) {
-            _ if from == ty || types.main(from) == types.main(ty) && types.variant(from).precision == precision => value,
+            _ if from == ty || types.main(from) == types.main(ty) && types.variant(from).precision == precision => {
+                value
+            }
             (TypeKind::Error, _) | (_, TypeKind::Error) => self.erroneous(location),
             (_, TypeKind::Void) => self.node(ExprKind::Convert(value), Type::VOID, location),
             (TypeKind::Record(_), _) => self.retyped(value, ty),
-            (TypeKind::Vector { .. }, _) | (_, TypeKind::Vector { .. }) => self.node(ExprKind::Bitcast(value), ty, location),
+            (TypeKind::Vector { .. }, _) | (_, TypeKind::Vector { .. }) => {
+                self.node(ExprKind::Bitcast(value), ty, location)
+            }
             _ if types.is_bool(ty) => self.test_nonzero(value, ty),
             (TypeKind::Complex(_), TypeKind::Complex(part)) => match self.tree[value].kind {
                 ExprKind::Complex { real, imaginary } => {
@@ -170,19 +181,28 @@ impl Checker<'_> {
             self.warn_constant_address(value);
             return value;
         }
-        self.fail(self.location(expr), msg!("used value of type '{0}' where scalar is required", self.spell(self.ty(value))))
+        self.fail(
+            self.location(expr),
+            msg!("used value of type '{0}' where scalar is required", self.spell(self.ty(value))),
+        )
     }
 
     /// A scalar value as a condition.
     pub fn condition(&mut self, value: ExprId) -> ExprId {
         let ty = self.ty(value);
-        if self.types().is_float(ty) || self.types().is_complex(ty) { self.test_nonzero(value, Type::INT) } else { value }
+        if self.types().is_float(ty) || self.types().is_complex(ty) {
+            self.test_nonzero(value, Type::INT)
+        } else {
+            value
+        }
     }
 
     pub fn is_null_pointer_constant(&self, value: ExprId) -> bool {
         let is_nullptr = self.types().main(self.ty(value)) == Type::NULLPTR;
         self.int_value(value) == Some(0)
-            && (is_nullptr || self.has(value, Flags::NULL_POINTER) || self.is_integer_constant(value) && !self.has(value, Flags::OVERFLOWED))
+            && (is_nullptr
+                || self.has(value, Flags::NULL_POINTER)
+                || self.is_integer_constant(value) && !self.has(value, Flags::OVERFLOWED))
     }
 
     pub fn cast(&mut self, name: TypeName, operand: ExprId, location: Location) -> ExprId {
@@ -202,7 +222,10 @@ impl Checker<'_> {
             _ => self.convert(value, ty),
         };
         let mut flags = Flags::CAST;
-        flags.set(Flags::NULL_POINTER, self.is_void_pointer(ty) && self.types().is_integer(self.ty(value)) && self.is_null_pointer_constant(value));
+        flags.set(
+            Flags::NULL_POINTER,
+            self.is_void_pointer(ty) && self.types().is_integer(self.ty(value)) && self.is_null_pointer_constant(value),
+        );
         let result = if self.is_error(converted) { converted } else { self.retyped(converted, ty) };
         if self.has(value, Flags::FLOAT_LITERAL) && self.types().is_integer(ty) {
             self.tree[result].flags -= Flags::NOT_INTEGER_CONSTANT;
@@ -226,7 +249,8 @@ impl Checker<'_> {
         let Some(union) = types.record(ty).filter(|record| record.is_union) else {
             return self.fail(location, msg!("conversion to non-scalar type requested"));
         };
-        let Some(&field) = union.fields.iter().find(|&&field| self.compatible(types.main(types[field].ty), from)) else {
+        let Some(&field) = union.fields.iter().find(|&&field| self.compatible(types.main(types[field].ty), from))
+        else {
             return self.fail(location, msg!("cast to union type from type not present in union"));
         };
         self.pedantic(location, msg!("ISO C forbids casts to union type"));
@@ -248,31 +272,47 @@ impl Checker<'_> {
             }
             (TypeKind::Pointer(_), _) if types.is_integer(ty) => {
                 if !same_size && !types.is_bool(ty) {
-                    self.warning(Warning::PointerToIntCast, location, msg!("cast from pointer to integer of different size"));
+                    self.warning(
+                        Warning::PointerToIntCast,
+                        location,
+                        msg!("cast from pointer to integer of different size"),
+                    );
                 }
                 true
             }
             (_, TypeKind::Pointer(_)) if types.is_integer(from) => {
                 if !same_size && self.int_value(value).is_none() {
-                    self.warning(Warning::IntToPointerCast, location, msg!("cast to pointer from integer of different size"));
+                    self.warning(
+                        Warning::IntToPointerCast,
+                        location,
+                        msg!("cast to pointer from integer of different size"),
+                    );
                 }
                 true
             }
             _ => types.is_arithmetic(from) && types.is_arithmetic(ty),
         };
         if !allowed {
-            self.error(location, msg!("cannot convert a value of type '{0}' to type '{1}'", self.spell(from), self.spell(ty)));
+            self.error(
+                location,
+                msg!("cannot convert a value of type '{0}' to type '{1}'", self.spell(from), self.spell(ty)),
+            );
         }
         allowed
     }
 
     fn check_pointer_cast(&mut self, source: Type, target: Type, value: ExprId, location: Location) {
-        if self.types().is_function(source) != self.types().is_function(target) && !self.is_null_pointer_constant(value) {
+        if self.types().is_function(source) != self.types().is_function(target) && !self.is_null_pointer_constant(value)
+        {
             self.pedantic(location, msg!("ISO C forbids conversion between function pointer and object pointer types"));
         }
         let lost = source.qualifiers() - target.qualifiers();
         if !lost.is_empty() {
-            self.warning(Warning::CastQual, location, msg!("cast discards '{0}' qualifier from pointer target type", lost.spelling()));
+            self.warning(
+                Warning::CastQual,
+                location,
+                msg!("cast discards '{0}' qualifier from pointer target type", lost.spelling()),
+            );
         }
     }
 }

@@ -41,13 +41,18 @@ impl Checker<'_> {
     }
 
     fn constant_of(&self, bits: u128, ty: Type) -> ExprKind {
-        if self.types().is_float(ty) { ExprKind::Float(bits) } else { ExprKind::Int(self.types().wrap(ty, bits as i128)) }
+        if self.types().is_float(ty) {
+            ExprKind::Float(bits)
+        } else {
+            ExprKind::Int(self.types().wrap(ty, bits as i128))
+        }
     }
 
     /// The result of a floating operation, if it may stand in for the operation.
     fn foldable(&self, result: StatusAnd<u128>) -> Option<u128> {
         let flags = &self.options.flags;
-        let traps = flags.trapping_math && result.status.intersects(Status::INVALID_OP | Status::DIV_BY_ZERO | Status::OVERFLOW);
+        let traps = flags.trapping_math
+            && result.status.intersects(Status::INVALID_OP | Status::DIV_BY_ZERO | Status::OVERFLOW);
         let rounds = flags.rounding_math && result.status.contains(Status::INEXACT);
         (self.must_fold || !(traps || rounds)).then_some(result.value)
     }
@@ -111,7 +116,9 @@ impl Checker<'_> {
             (UnaryOp::Negate, ExprKind::Float(bits)) => {
                 self.folded(ExprKind::Float(bits ^ float::sign_bit(self.types().mode(ty))), ty, &[operand], location)
             }
-            (UnaryOp::Complement, ExprKind::Int(value)) => self.folded(self.constant_of(!value as u128, ty), ty, &[operand], location),
+            (UnaryOp::Complement, ExprKind::Int(value)) => {
+                self.folded(self.constant_of(!value as u128, ty), ty, &[operand], location)
+            }
             (UnaryOp::Negate | UnaryOp::Conjugate, ExprKind::Complex { real, imaginary }) => {
                 let real = if operator == UnaryOp::Negate { self.unary(operator, real, location) } else { real };
                 let imaginary = self.unary(UnaryOp::Negate, imaginary, location);
@@ -139,11 +146,15 @@ impl Checker<'_> {
             (ExprKind::Int(one), ExprKind::Int(other)) => self.fold_integers(operator, ty, one, other),
             (ExprKind::Float(one), ExprKind::Float(other)) => {
                 let mode = self.types().mode(ty);
-                let result = float::binary(arithmetic(operator, true), mode, one, other).and_then(|result| self.foldable(result));
+                let result = float::binary(arithmetic(operator, true), mode, one, other)
+                    .and_then(|result| self.foldable(result));
                 result.map(|bits| (ExprKind::Float(bits), Flags::empty()))
             }
             (ExprKind::Complex { .. }, ExprKind::Complex { .. })
-                if let Some(result) = self.fold_complex(operator, left, right, location) => return result,
+                if let Some(result) = self.fold_complex(operator, left, right, location) =>
+            {
+                return result;
+            }
             _ => None,
         };
         if let Some((constant, flags)) = folded {
@@ -159,7 +170,8 @@ impl Checker<'_> {
 
     fn fold_integers(&self, operator: BinaryOp, ty: Type, left: i128, right: i128) -> Option<(ExprKind, Flags)> {
         let (mode, signed) = (self.types().mode(ty), self.types().is_signed(ty));
-        let (operation, one, other) = (arithmetic(operator, signed), left as u128 & mode.mask(), right as u128 & mode.mask());
+        let (operation, one, other) =
+            (arithmetic(operator, signed), left as u128 & mode.mask(), right as u128 & mode.mask());
         let mut flags = Flags::empty();
         if operation.is_shift() && !(0..mode.bits().into()).contains(&right) {
             let result = if operation == arith::BinaryOp::AShr { left >> 127 } else { 0 };
@@ -178,10 +190,13 @@ impl Checker<'_> {
     /// The textbook formulas. Where they could differ from the library's, they serve only if a constant is required.
     fn fold_complex(&mut self, operator: BinaryOp, left: ExprId, right: ExprId, location: Location) -> Option<ExprId> {
         use BinaryOp::{Add, Divide, Multiply, Subtract};
-        let (ExprKind::Complex { real: a, imaginary: b }, ExprKind::Complex { real: c, imaginary: d }) = (self.tree[left].kind, self.tree[right].kind) else {
+        let (ExprKind::Complex { real: a, imaginary: b }, ExprKind::Complex { real: c, imaginary: d }) =
+            (self.tree[left].kind, self.tree[right].kind)
+        else {
             return None;
         };
-        if !(self.is_literal(left) && self.is_literal(right) && (self.must_fold || matches!(operator, Add | Subtract))) {
+        if !(self.is_literal(left) && self.is_literal(right) && (self.must_fold || matches!(operator, Add | Subtract)))
+        {
             return None;
         }
         let mut products = |[w, x]: [ExprId; 2], operator, [y, z]: [ExprId; 2]| {
@@ -201,7 +216,14 @@ impl Checker<'_> {
     }
 
     /// A comparison whose result has the type `ty`.
-    pub fn compare(&mut self, comparison: Comparison, left: ExprId, right: ExprId, ty: Type, location: Location) -> ExprId {
+    pub fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: ExprId,
+        right: ExprId,
+        ty: Type,
+        location: Location,
+    ) -> ExprId {
         match self.fold_comparison(comparison, left, right) {
             Some(holds) => self.folded(ExprKind::Int(holds.into()), ty, &[left, right], location),
             None => self.node(ExprKind::Compare(comparison, left, right), ty, location),
@@ -210,8 +232,11 @@ impl Checker<'_> {
 
     fn fold_comparison(&self, comparison: Comparison, left: ExprId, right: ExprId) -> Option<bool> {
         use arith::Comparison as Test;
-        if let (ExprKind::Complex { real: a, imaginary: b }, ExprKind::Complex { real: c, imaginary: d }) = (self.tree[left].kind, self.tree[right].kind) {
-            let equal = self.fold_comparison(Comparison::Equal, a, c)? & self.fold_comparison(Comparison::Equal, b, d)?;
+        if let (ExprKind::Complex { real: a, imaginary: b }, ExprKind::Complex { real: c, imaginary: d }) =
+            (self.tree[left].kind, self.tree[right].kind)
+        {
+            let equal =
+                self.fold_comparison(Comparison::Equal, a, c)? & self.fold_comparison(Comparison::Equal, b, d)?;
             return Some(equal == (comparison == Comparison::Equal));
         }
         let test = match comparison {
@@ -244,7 +269,11 @@ impl Checker<'_> {
                 self.without(result, left, right)
             }
             (Some(_), Some(second)) => self.folded(ExprKind::Int(second.into()), Type::INT, &[left, right], location),
-            _ => self.node(if is_or { ExprKind::Or(left, right) } else { ExprKind::And(left, right) }, Type::INT, location),
+            _ => self.node(
+                if is_or { ExprKind::Or(left, right) } else { ExprKind::And(left, right) },
+                Type::INT,
+                location,
+            ),
         }
     }
 
@@ -261,7 +290,9 @@ impl Checker<'_> {
     pub fn pointer_add(&mut self, pointer: ExprId, bytes: ExprId, location: Location) -> ExprId {
         let ty = self.ty(pointer);
         match (self.int_value(pointer), self.int_value(bytes)) {
-            (Some(base), Some(offset)) => self.folded(self.constant_of((base + offset) as u128, ty), ty, &[pointer, bytes], location),
+            (Some(base), Some(offset)) => {
+                self.folded(self.constant_of((base + offset) as u128, ty), ty, &[pointer, bytes], location)
+            }
             _ => self.node(ExprKind::PointerAdd(pointer, bytes), ty, location),
         }
     }
@@ -280,7 +311,9 @@ impl Checker<'_> {
         let operation = match builtin {
             Builtin::Expect => return Some(bits),
             Builtin::SignBit => return Some(bits >> (mode.bits() - 1)),
-            Builtin::CopySign => return Some(float::binary(arith::BinaryOp::CopySign, mode, bits, self.bits(arguments[1])?)?.value),
+            Builtin::CopySign => {
+                return Some(float::binary(arith::BinaryOp::CopySign, mode, bits, self.bits(arguments[1])?)?.value);
+            }
             Builtin::Abs => arith::UnaryOp::Abs,
             Builtin::ByteSwap => arith::UnaryOp::Bswap,
             Builtin::CountLeadingZeros => arith::UnaryOp::Clz,

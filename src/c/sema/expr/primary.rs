@@ -25,14 +25,19 @@ pub struct Association {
 impl Checker<'_> {
     fn decode<T>(&mut self, token: Token, decode: impl FnOnce(&mut Decoder<'_>, &[u8]) -> T) -> T {
         let (options, location, extension) = (self.options, token.location, self.extension);
-        decode(&mut Decoder { options, diagnostics: self.diagnostics, location, extension }, self.names.bytes(token.symbol))
+        decode(
+            &mut Decoder { options, diagnostics: self.diagnostics, location, extension },
+            self.names.bytes(token.symbol),
+        )
     }
 
     pub fn number(&mut self, token: Token) -> ExprId {
         let location = token.location;
         let (value, imaginary) = match self.decode(token, |decoder, spelling| decoder.number(spelling)) {
             None => return self.erroneous(location),
-            Some(Number::Float { digits, kind, imaginary }) => (self.floating_constant(&digits, kind, location), imaginary),
+            Some(Number::Float { digits, kind, imaginary }) => {
+                (self.floating_constant(&digits, kind, location), imaginary)
+            }
             Some(Number::Integer { value, decimal, unsigned, longs, imaginary }) => {
                 let ty = self.integer_constant_type(value, decimal, unsigned, longs, location);
                 (self.int(value.into(), ty, location), imaginary)
@@ -46,14 +51,25 @@ impl Checker<'_> {
         self.flagged(constant, Flags::FLOAT_LITERAL)
     }
 
-    fn integer_constant_type(&mut self, value: u64, decimal: bool, unsigned: bool, longs: u8, location: Location) -> Type {
+    fn integer_constant_type(
+        &mut self,
+        value: u64,
+        decimal: bool,
+        unsigned: bool,
+        longs: u8,
+        location: Location,
+    ) -> Type {
         let (types, c99) = (self.types(), self.at_least(Standard::C99));
-        let candidates = IntKind::ALL[IntKind::Int as usize + 2 * usize::from(longs)..=IntKind::UnsignedLongLong as usize].iter();
+        let candidates =
+            IntKind::ALL[IntKind::Int as usize + 2 * usize::from(longs)..=IntKind::UnsignedLongLong as usize].iter();
         let allowed = |ty: &Type| match types.is_signed(*ty) {
             true => !unsigned,
             false => unsigned || !decimal || !c99 && *ty != Type::UNSIGNED,
         };
-        let found = candidates.map(|&kind| Type::int(kind)).filter(allowed).find(|&ty| types.wrap(ty, value.into()) == value.into());
+        let found = candidates
+            .map(|&kind| Type::int(kind))
+            .filter(allowed)
+            .find(|&ty| types.wrap(ty, value.into()) == value.into());
         let Some(ty) = found else {
             let widest = types.int_of_bits(128, true).unwrap_or(Type::int(IntKind::UnsignedLongLong));
             self.pedwarn(None, location, msg!("integer constant is so large that it is unsigned"));
@@ -74,7 +90,11 @@ impl Checker<'_> {
             return self.fail(location, msg!("'{0}' is not supported on this target", kind.spelling()));
         };
         if parsed.status.contains(Status::OVERFLOW) {
-            self.warning(Warning::Overflow, location, msg!("floating constant exceeds range of '{0}'", kind.spelling()));
+            self.warning(
+                Warning::Overflow,
+                location,
+                msg!("floating constant exceeds range of '{0}'", kind.spelling()),
+            );
         } else if parsed.value == 0 && parsed.status != Status::OK {
             self.warning(Warning::Overflow, location, msg!("floating constant truncated to zero"));
         }
@@ -96,7 +116,11 @@ impl Checker<'_> {
     pub fn character(&mut self, token: Token) -> ExprId {
         let (signed, encoding) = (self.types().layout.char_is_signed, Encoding::of(self.names.bytes(token.symbol)));
         let value = self.decode(token, |decoder, spelling| decoder.character(spelling, signed));
-        self.int(value.into(), if encoding == Encoding::Plain { Type::INT } else { self.unit_type(encoding) }, token.location)
+        self.int(
+            value.into(),
+            if encoding == Encoding::Plain { Type::INT } else { self.unit_type(encoding) },
+            token.location,
+        )
     }
 
     fn string_units(&mut self, pieces: &[Token]) -> (Encoding, Vec<u32>) {
@@ -171,10 +195,12 @@ impl Checker<'_> {
     pub fn function_name(&mut self, (keyword, location): Name) -> ExprId {
         let Some(function) = self.current_function() else {
             self.pedwarn(None, location, msg!("'{0}' is not defined outside of function scope", self.text(keyword)));
-            return self.text_literal(if self.text(keyword) == "__PRETTY_FUNCTION__" { "top level" } else { "" }, location);
+            return self
+                .text_literal(if self.text(keyword) == "__PRETTY_FUNCTION__" { "top level" } else { "" }, location);
         };
         let variable = self.function().name_variable.unwrap_or_else(|| {
-            let text = self.text_literal(&self.name_of(function).into_owned(), location);
+            let name = self.name_of(function).into_owned();
+            let text = self.text_literal(&name, location);
             self.static_copy(keyword, text)
         });
         self.function().name_variable = Some(variable);
@@ -199,7 +225,9 @@ impl Checker<'_> {
         if self.tree[decl].flags.contains(DeclFlags::UNDERSPECIFIED) {
             return self.fail(location, msg!("underspecified '{0}' referenced in its initializer", self.text(name)));
         }
-        if let (DeclKind::Enumerator, &Definition::Constant(value)) = (self.tree[decl].kind, &self.tree[decl].definition) {
+        if let (DeclKind::Enumerator, &Definition::Constant(value)) =
+            (self.tree[decl].kind, &self.tree[decl].definition)
+        {
             return self.int(value, self.tree[decl].ty, location);
         }
         if !is_called && self.must_be_called(decl) && !self.unevaluated {
@@ -225,7 +253,10 @@ impl Checker<'_> {
         match chosen {
             _ if ty.is_error() => selector,
             Some(chosen) => chosen,
-            None => self.fail(location, msg!("'_Generic' selector of type '{0}' is not compatible with any association", self.spell(ty))),
+            None => self.fail(
+                location,
+                msg!("'_Generic' selector of type '{0}' is not compatible with any association", self.spell(ty)),
+            ),
         }
     }
 
@@ -235,7 +266,9 @@ impl Checker<'_> {
             None if earlier.iter().any(|other| other.ty.is_none()) => msg!("duplicate 'default' case in '_Generic'"),
             Some(ty) if self.types().is_function(ty) => msg!("'_Generic' association has function type"),
             Some(ty) if !self.types().is_complete(ty) => msg!("'_Generic' association has incomplete type"),
-            Some(ty) if self.types().is_variably_modified(ty) => msg!("'_Generic' association has variable length type"),
+            Some(ty) if self.types().is_variably_modified(ty) => {
+                msg!("'_Generic' association has variable length type")
+            }
             Some(ty) if earlier.iter().filter_map(|other| other.ty).any(|other| clashes(ty, other)) => {
                 msg!("'_Generic' specifies two compatible types")
             }

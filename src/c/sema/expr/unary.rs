@@ -50,9 +50,16 @@ impl Checker<'_> {
     /// Checks the operand type of `sizeof` or `_Alignof`.
     fn is_measurable(&mut self, operator: &str, ty: Type, location: Location) -> bool {
         if matches!(self.types().kind(ty), TypeKind::Void | TypeKind::Function(_)) {
-            self.pedwarn(Warning::PointerArith, location, msg!("invalid application of '{0}' to type '{1}'", operator, self.spell(ty)));
+            self.pedwarn(
+                Warning::PointerArith,
+                location,
+                msg!("invalid application of '{0}' to type '{1}'", operator, self.spell(ty)),
+            );
         } else if !self.types().is_complete(ty) {
-            self.error(location, msg!("invalid application of '{0}' to incomplete type '{1}'", operator, self.spell(ty)));
+            self.error(
+                location,
+                msg!("invalid application of '{0}' to incomplete type '{1}'", operator, self.spell(ty)),
+            );
             return false;
         }
         !ty.is_error()
@@ -81,8 +88,14 @@ impl Checker<'_> {
     }
 
     pub fn sizeof_expression(&mut self, operand: ExprId, location: Location) -> ExprId {
-        if let ExprKind::Decl(decl) = self.tree[operand].kind && self.tree[decl].flags.contains(DeclFlags::ARRAY_PARAMETER) {
-            let message = msg!("'sizeof' on array function parameter '{0}' will return size of '{1}'", self.name_of(decl), self.spell(self.ty(operand)));
+        if let ExprKind::Decl(decl) = self.tree[operand].kind
+            && self.tree[decl].flags.contains(DeclFlags::ARRAY_PARAMETER)
+        {
+            let message = msg!(
+                "'sizeof' on array function parameter '{0}' will return size of '{1}'",
+                self.name_of(decl),
+                self.spell(self.ty(operand))
+            );
             self.warning(Warning::SizeofArrayArgument, location, message);
         }
         let evaluated = self.inspected("sizeof", operand);

@@ -81,10 +81,14 @@ impl Checker<'_> {
             TypeKind::Vector { element, lanes } => (element, Some(lanes.into())),
             TypeKind::Record(id) => {
                 let rest = types[id].fields.get(index as usize..)?;
-                let skipped = rest.iter().position(|&field| types[field].name.is_some() || types[field].bits.is_none())?;
+                let skipped =
+                    rest.iter().position(|&field| types[field].name.is_some() || types[field].bits.is_none())?;
                 let (field, data) = (rest[skipped], types[rest[skipped]]);
-                frame.index = if types[id].is_union { types[id].fields.len() as u64 } else { index + skipped as u64 + 1 };
-                if types[id].is_union && builder.active.insert((object.offset, id), field).is_some_and(|last| last != field) {
+                frame.index =
+                    if types[id].is_union { types[id].fields.len() as u64 } else { index + skipped as u64 + 1 };
+                if types[id].is_union
+                    && builder.active.insert((object.offset, id), field).is_some_and(|last| last != field)
+                {
                     builder.stores.erase(object.offset, types.fixed_size(object.ty).unwrap_or(0));
                 }
                 let offset = object.offset + if data.bits.is_some() { 0 } else { data.offset };
@@ -97,7 +101,11 @@ impl Checker<'_> {
             builder.extent = builder.extent.max(object.offset + (index + 1) * stride);
             builder.length = builder.length.max(if is_outermost { index + 1 } else { 0 });
         }
-        length.is_none_or(|length| index < length).then_some(Slot { ty: element, offset: object.offset + index * stride, bit_field: None })
+        length.is_none_or(|length| index < length).then_some(Slot {
+            ty: element,
+            offset: object.offset + index * stride,
+            bit_field: None,
+        })
     }
 
     /// Takes the next part of the object in the innermost braces.
@@ -169,7 +177,9 @@ impl Checker<'_> {
 
     fn takes_string(&self, ty: Type, expr: ExprId) -> bool {
         let types = self.types();
-        matches!(self.tree[expr].kind, ExprKind::String(_)) && types.is_array(ty) && types.element(ty).is_some_and(|unit| types.is_integer(unit))
+        matches!(self.tree[expr].kind, ExprKind::String(_))
+            && types.is_array(ty)
+            && types.element(ty).is_some_and(|unit| types.is_integer(unit))
     }
 
     pub fn initialize_next(&mut self, builder: &mut InitializerBuilder, expr: ExprId) {
@@ -184,22 +194,35 @@ impl Checker<'_> {
         while self.has_parts(slot.ty) && !self.is_error(expr) {
             let (is_array, is_whole) = (self.types().is_array(slot.ty), builder.frames.len() == 1);
             if self.types().has_variable_size(slot.ty) && (is_array || !is_whole) {
-                return self.error(location, msg!("variable-sized object may not be initialized except with an empty initializer"));
+                return self.error(
+                    location,
+                    msg!("variable-sized object may not be initialized except with an empty initializer"),
+                );
             } else if self.takes_string(slot.ty, expr) {
                 return self.initialize_string(builder, slot, expr);
             } else if is_array && is_whole {
                 return self.initialize_array_from_literal(builder, slot, expr);
-            } else if is_whole || !is_array && (self.compatible(self.types().main(slot.ty), from) || self.types().is_vector(slot.ty) && self.types().is_vector(from)) {
+            } else if is_whole
+                || !is_array
+                    && (self.compatible(self.types().main(slot.ty), from)
+                        || self.types().is_vector(slot.ty) && self.types().is_vector(from))
+            {
                 break;
             }
             builder.frames.push(Frame::new(slot, false, false));
-            let Some(first) = self.take_part(builder) else { return self.pedwarn(None, location, msg!("excess elements in initializer")) };
+            let Some(first) = self.take_part(builder) else {
+                return self.pedwarn(None, location, msg!("excess elements in initializer"));
+            };
             slot = self.checked_slot(builder, first, location);
         }
         let value = self.convert_for(Purpose::Initialization, slot.ty, expr, location);
         if self.tree[builder.decl].flags.contains(DeclFlags::CONSTEXPR) {
             self.check_representable(expr, value, slot.bit_field);
-        } else if builder.frames.len() > 1 && self.is_automatic(builder.decl) && self.has(value, ExprFlags::NOT_CONSTANT) && !builder.top().single {
+        } else if builder.frames.len() > 1
+            && self.is_automatic(builder.decl)
+            && self.has(value, ExprFlags::NOT_CONSTANT)
+            && !builder.top().single
+        {
             self.require(Standard::C99, location, || msg!("initializer elements that are not constant"));
         }
         self.store(builder, slot, value);
@@ -207,19 +230,39 @@ impl Checker<'_> {
 
     fn initialize_string(&mut self, builder: &mut InitializerBuilder, slot: Slot, string: ExprId) {
         let (types, location) = (self.types(), self.location(string));
-        let (TypeKind::Array { element, length, .. }, TypeKind::Array { element: unit, length: Length::Fixed(units), .. }) = (types.kind(slot.ty), types.kind(self.ty(string))) else {
+        let (
+            TypeKind::Array { element, length, .. },
+            TypeKind::Array { element: unit, length: Length::Fixed(units), .. },
+        ) = (types.kind(slot.ty), types.kind(self.ty(string)))
+        else {
             return;
         };
-        let is_character = |ty| matches!(types.kind(ty), TypeKind::Int(IntKind::Char | IntKind::SignedChar | IntKind::UnsignedChar));
+        let is_character =
+            |ty| matches!(types.kind(ty), TypeKind::Int(IntKind::Char | IntKind::SignedChar | IntKind::UnsignedChar));
         if !(is_character(element) && is_character(unit) || self.compatible(types.main(element), types.main(unit))) {
-            return self.error(location, msg!("cannot initialize array of '{0}' from a string literal with type array of '{1}'", self.spell(element), self.spell(unit)));
+            return self.error(
+                location,
+                msg!(
+                    "cannot initialize array of '{0}' from a string literal with type array of '{1}'",
+                    self.spell(element),
+                    self.spell(unit)
+                ),
+            );
         }
-        let (room, stride) = (if let Length::Fixed(length) = length { length } else { units }, types.fixed_size(unit).unwrap_or(1));
-        if self.tree[builder.decl].flags.contains(DeclFlags::CONSTEXPR) && types.is_signed(element) != types.is_signed(unit) && self.literal_text(string).is_some_and(|text| !text.is_ascii()) {
+        let (room, stride) =
+            (if let Length::Fixed(length) = length { length } else { units }, types.fixed_size(unit).unwrap_or(1));
+        if self.tree[builder.decl].flags.contains(DeclFlags::CONSTEXPR)
+            && types.is_signed(element) != types.is_signed(unit)
+            && self.literal_text(string).is_some_and(|text| !text.is_ascii())
+        {
             self.error(location, msg!("'constexpr' initializer not representable in type of object"));
         }
         if room + 1 < units {
-            self.pedwarn(None, location, msg!("initializer-string for array of '{0}' is too long", self.spell(element)));
+            self.pedwarn(
+                None,
+                location,
+                msg!("initializer-string for array of '{0}' is too long", self.spell(element)),
+            );
         }
         if self.has(string, ExprFlags::PARENTHESIZED) {
             self.pedantic(location, msg!("array initialized from parenthesized string constant"));
@@ -237,8 +280,11 @@ impl Checker<'_> {
     /// GNU C lets a compound literal initialize an array.
     fn initialize_array_from_literal(&mut self, builder: &mut InitializerBuilder, slot: Slot, expr: ExprId) {
         let (ty, from) = (self.tree.types.unqualified(slot.ty), self.tree.types.unqualified(self.ty(expr)));
-        let is_literal = self.root(expr).is_some_and(|decl| self.tree[decl].name.is_none()) && self.compatible(ty, from);
-        let (Some(entries), Some(Length::Fixed(length))) = (self.known_entries(expr).filter(|_| is_literal), self.types().length(from)) else {
+        let is_literal =
+            self.root(expr).is_some_and(|decl| self.tree[decl].name.is_none()) && self.compatible(ty, from);
+        let (Some(entries), Some(Length::Fixed(length))) =
+            (self.known_entries(expr).filter(|_| is_literal), self.types().length(from))
+        else {
             self.tree[builder.decl].ty = Type::ERROR;
             return self.error(self.location(expr), msg!("invalid initializer"));
         };
@@ -248,7 +294,12 @@ impl Checker<'_> {
     }
 
     /// The frame whose part the next designator picks.
-    fn designated_frame<'b>(&mut self, builder: &'b mut InitializerBuilder, first: bool, location: Location) -> &'b mut Frame {
+    fn designated_frame<'b>(
+        &mut self,
+        builder: &'b mut InitializerBuilder,
+        first: bool,
+        location: Location,
+    ) -> &'b mut Frame {
         if first {
             let mark = builder.stores.mark();
             builder.return_to_braces().mark = mark;
@@ -277,7 +328,13 @@ impl Checker<'_> {
         }
     }
 
-    pub fn designate_index(&mut self, builder: &mut InitializerBuilder, low: ExprId, high: Option<ExprId>, first: bool) {
+    pub fn designate_index(
+        &mut self,
+        builder: &mut InitializerBuilder,
+        low: ExprId,
+        high: Option<ExprId>,
+        first: bool,
+    ) {
         let location = self.location(low);
         let low = self.integer_constant(low, msg!("array index in initializer"));
         let high = high.map_or(low, |high| {
@@ -308,7 +365,11 @@ impl Checker<'_> {
 
     /// Copies what the last designation stored to the other elements of its ranges.
     pub fn repeat_over_ranges(&mut self, builder: &mut InitializerBuilder) {
-        let Some(braces) = builder.frames.iter_mut().rfind(|frame| frame.braced).filter(|frame| !frame.ranges.is_empty()) else { return };
+        let Some(braces) =
+            builder.frames.iter_mut().rfind(|frame| frame.braced).filter(|frame| !frame.ranges.is_empty())
+        else {
+            return;
+        };
         let (ranges, mark) = (std::mem::take(&mut braces.ranges), braces.mark);
         for value in builder.stores.values_since(mark) {
             if self.has(*value, ExprFlags::SIDE_EFFECTS) {

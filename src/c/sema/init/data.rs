@@ -2,7 +2,10 @@
 
 use crate::c::sema::Checker;
 use crate::c::sema::expr::Address;
-use crate::c::tree::{BinaryOp, Comparison, DataPiece, DataValue, ExprFlags, ExprId, ExprKind, InitializerEntry, LabelId, StaticData, UnaryOp};
+use crate::c::tree::{
+    BinaryOp, Comparison, DataPiece, DataValue, ExprFlags, ExprId, ExprKind, InitializerEntry, LabelId, StaticData,
+    UnaryOp,
+};
 use crate::c::types::{FieldId, Type, wrap};
 use crate::diagnostics::msg;
 use crate::support::float;
@@ -16,7 +19,9 @@ fn bytes_at(pieces: &mut Vec<DataPiece>, offset: u64, length: usize) -> &mut [u8
     if !pieces.last().is_some_and(continues) {
         pieces.push(DataPiece { offset, value: DataValue::Bytes(Vec::new()) });
     }
-    let Some(DataPiece { offset: first, value: DataValue::Bytes(bytes) }) = pieces.last_mut() else { unreachable!("just ensured") };
+    let Some(DataPiece { offset: first, value: DataValue::Bytes(bytes) }) = pieces.last_mut() else {
+        unreachable!("just ensured")
+    };
     let start = (offset - *first) as usize;
     bytes.resize(bytes.len().max(start + length), 0);
     &mut bytes[start..start + length]
@@ -24,7 +29,11 @@ fn bytes_at(pieces: &mut Vec<DataPiece>, offset: u64, length: usize) -> &mut [u8
 
 impl Checker<'_> {
     /// Reduces the entries to constants of scalar type and strings, and reports those that are not constant.
-    pub(super) fn constant_entries(&mut self, entries: &[InitializerEntry], is_constexpr: bool) -> Vec<InitializerEntry> {
+    pub(super) fn constant_entries(
+        &mut self,
+        entries: &[InitializerEntry],
+        is_constexpr: bool,
+    ) -> Vec<InitializerEntry> {
         let mut constants = Vec::with_capacity(entries.len());
         for &entry in entries {
             let (value, location) = (entry.value, self.location(entry.value));
@@ -42,7 +51,11 @@ impl Checker<'_> {
 
     fn add_constant(&mut self, entry: InitializerEntry, constants: &mut Vec<InitializerEntry>) -> bool {
         let value = self.reduce(entry.value);
-        if self.is_literal(value) || self.string_bytes(value).is_some() || self.constant_address(value).is_some() || self.label_difference(value).is_some() {
+        if self.is_literal(value)
+            || self.string_bytes(value).is_some()
+            || self.constant_address(value).is_some()
+            || self.label_difference(value).is_some()
+        {
             constants.push(InitializerEntry { value, ..entry });
             return entry.bit_field.is_none() || self.is_literal(value);
         }
@@ -50,7 +63,11 @@ impl Checker<'_> {
             ExprKind::Load(place) if !self.types().is_scalar(self.ty(value)) => self.known_entries(place),
             _ => None,
         };
-        parts.is_some_and(|parts| parts.into_iter().all(|part| self.add_constant(InitializerEntry { offset: entry.offset + part.offset, ..part }, constants)))
+        parts.is_some_and(|parts| {
+            parts.into_iter().all(|part| {
+                self.add_constant(InitializerEntry { offset: entry.offset + part.offset, ..part }, constants)
+            })
+        })
     }
 
     fn label_difference(&self, value: ExprId) -> Option<(LabelId, LabelId)> {
@@ -130,7 +147,8 @@ impl Checker<'_> {
         } else if types.is_integer(ty) && !self.is_integer_constant(source) {
             msg!("'constexpr' integer initializer is not an integer constant expression")
         } else if self.int_value(constant).is_some_and(|value| wrap(value, width, types.is_signed(ty)) != value)
-            || types.is_arithmetic(ty) && (types.is_complex(from) && !types.is_complex(ty) || self.changes_value(source, constant))
+            || types.is_arithmetic(ty)
+                && (types.is_complex(from) && !types.is_complex(ty) || self.changes_value(source, constant))
         {
             msg!("'constexpr' initializer not representable in type of object")
         } else {

@@ -14,7 +14,10 @@ use self::cursor::Frame;
 use self::stores::Stores;
 use super::{Checker, StorageClass, TypeName};
 use crate::c::token::Symbol;
-use crate::c::tree::{AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Definition, ExprFlags, ExprId, ExprKind, Initializer, InitializerEntry, StaticData, Storage};
+use crate::c::tree::{
+    AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Definition, ExprFlags, ExprId, ExprKind, Initializer,
+    InitializerEntry, StaticData, Storage,
+};
 use crate::c::types::{FieldId, Length, RecordId, Type, TypeKind, Variant};
 use crate::diagnostics::msg;
 use crate::options::Standard;
@@ -79,7 +82,9 @@ impl Checker<'_> {
         if is_constexpr || !is_automatic {
             entries = self.constant_entries(&entries, is_constexpr);
         }
-        let is_fixed = ty.is_const() && !self.types().is_array(ty) && !self.tree[decl].attributes.flags.contains(AttributeFlags::WEAK);
+        let is_fixed = ty.is_const()
+            && !self.types().is_array(ty)
+            && !self.tree[decl].attributes.flags.contains(AttributeFlags::WEAK);
         let is_known = !is_automatic || entries.iter().all(|entry| self.is_literal(entry.value));
         if is_constexpr || name.is_none() || is_fixed && is_known {
             self.known_values.insert(decl, entries.clone());
@@ -96,9 +101,18 @@ impl Checker<'_> {
     fn covers(&self, ty: Type, entries: &[InitializerEntry]) -> bool {
         let types = self.types();
         let Some(size) = types.fixed_size(ty) else { return !entries.is_empty() };
-        let bits_of = |ty| if size <= LARGEST_UNCLEARED { self.value_bits(ty) } else { u128::from(types.fixed_size(ty).unwrap_or(0)) * 8 };
-        let width = |entry: &InitializerEntry| entry.bit_field.and_then(|field| types[field].bits).map(|bits| bits.width.into());
-        entries.iter().map(|entry| width(entry).unwrap_or_else(|| bits_of(self.ty(entry.value)))).sum::<u128>() >= bits_of(ty)
+        let bits_of = |ty| {
+            if size <= LARGEST_UNCLEARED {
+                self.value_bits(ty)
+            } else {
+                u128::from(types.fixed_size(ty).unwrap_or(0)) * 8
+            }
+        };
+        let width = |entry: &InitializerEntry| {
+            entry.bit_field.and_then(|field| types[field].bits).map(|bits| bits.width.into())
+        };
+        entries.iter().map(|entry| width(entry).unwrap_or_else(|| bits_of(self.ty(entry.value)))).sum::<u128>()
+            >= bits_of(ty)
             && entries.iter().all(|entry| entry.bit_field.is_none())
     }
 
@@ -107,8 +121,12 @@ impl Checker<'_> {
         let types = self.types();
         match (types.kind(ty), types.fixed_size(ty).unwrap_or(0)) {
             (_, 0) => 0,
-            (TypeKind::Array { element, length: Length::Fixed(length), .. }, _) => self.value_bits(element) * u128::from(length),
-            (TypeKind::Record(id), _) if !types[id].is_union => types[id].fields.iter().map(|&field| self.value_bits(types[field].ty)).sum(),
+            (TypeKind::Array { element, length: Length::Fixed(length), .. }, _) => {
+                self.value_bits(element) * u128::from(length)
+            }
+            (TypeKind::Record(id), _) if !types[id].is_union => {
+                types[id].fields.iter().map(|&field| self.value_bits(types[field].ty)).sum()
+            }
             (_, size) => u128::from(size) * 8,
         }
     }
@@ -124,7 +142,8 @@ impl Checker<'_> {
 
     /// A static local array that holds a string.
     pub fn static_copy(&mut self, name: Symbol, string: ExprId) -> DeclId {
-        let decl = self.new_decl(DeclKind::Variable(Storage::Static), Some(name), self.ty(string), self.location(string));
+        let decl =
+            self.new_decl(DeclKind::Variable(Storage::Static), Some(name), self.ty(string), self.location(string));
         let initializer = self.initializer_from(decl, string);
         self.finish_initializer(initializer);
         decl
@@ -136,16 +155,21 @@ impl Checker<'_> {
         let decl = self.hidden_variable(ty, location);
         let entries = vec![InitializerEntry { offset: 0, bit_field: self.types()[field].bits.map(|_| field), value }];
         self.known_values.insert(decl, entries.clone());
-        self.tree[decl].definition = Definition::Automatic(Initializer { clear: !self.covers(ty, &entries), setup: Vec::new(), entries });
+        self.tree[decl].definition =
+            Definition::Automatic(Initializer { clear: !self.covers(ty, &entries), setup: Vec::new(), entries });
         let place = self.literal_place(decl);
         self.load(place)
     }
 
     pub fn literal_place(&mut self, decl: DeclId) -> ExprId {
         let Decl { ty, location, .. } = self.tree[decl];
-        let Definition::Automatic(initializer) = &self.tree[decl].definition else { return self.reference(decl, location) };
+        let Definition::Automatic(initializer) = &self.tree[decl].definition else {
+            return self.reference(decl, location);
+        };
         let operands = initializer.setup.iter().copied().chain(initializer.entries.iter().map(|entry| entry.value));
-        let (flags, depth) = operands.map(|operand| self.tree[operand]).fold((ExprFlags::empty(), 0), |(flags, depth), operand| (flags | operand.flags, operand.depth.max(depth)));
+        let (flags, depth) = operands
+            .map(|operand| self.tree[operand])
+            .fold((ExprFlags::empty(), 0), |(flags, depth), operand| (flags | operand.flags, operand.depth.max(depth)));
         let place = self.node(ExprKind::CompoundLiteral(decl), ty, location);
         self.tree[place].depth = depth;
         self.flagged(place, flags & (ExprFlags::SIDE_EFFECTS | ExprFlags::HAS_LABEL))
@@ -160,23 +184,34 @@ impl Checker<'_> {
         let (types, outside) = (self.types(), self.at_file_scope());
         let is_static = outside || name.storage == Some(StorageClass::Static);
         let is_register = name.storage == Some(StorageClass::Register);
-        let fault = if name.storage.is_some_and(|class| class != StorageClass::Static) && (!is_register || outside) || name.thread && !is_static {
+        let fault = if name.storage.is_some_and(|class| class != StorageClass::Static) && (!is_register || outside)
+            || name.thread && !is_static
+        {
             Some(msg!("invalid storage class for a compound literal"))
         } else if types.has_variable_size(name.ty) || outside && types.is_variably_modified(name.ty) {
             Some(msg!("compound literal has variable size"))
         } else {
-            (!types.is_complete(name.ty) && types.length(name.ty).is_none()).then(|| msg!("compound literal has invalid type '{0}'", self.spell(name.ty)))
+            (!types.is_complete(name.ty) && types.length(name.ty).is_none())
+                .then(|| msg!("compound literal has invalid type '{0}'", self.spell(name.ty)))
         };
         let ty = if fault.is_some() { Type::ERROR } else { name.ty };
         fault.into_iter().for_each(|message| self.error(location, message));
-        let storage = if name.thread { Storage::Thread } else if is_static { Storage::Static } else { Storage::Automatic };
+        let storage = if name.thread {
+            Storage::Thread
+        } else if is_static {
+            Storage::Static
+        } else {
+            Storage::Automatic
+        };
         let mut data = self.decl_data(DeclKind::Variable(storage), None, ty, location);
         data.attributes.align = self.specified_alignment(name.align, ty, location);
         data.flags.set(DeclFlags::REGISTER, is_register);
         if name.constexpr {
             self.make_constexpr(&mut data);
         } else if is_static && !ty.is_const() {
-            self.inline_fault(location, |_, function| msg!("a static compound literal is declared in inline function '{0}' which is not static", function));
+            self.inline_fault(location, |_, function| {
+                msg!("a static compound literal is declared in inline function '{0}' which is not static", function)
+            });
         }
         self.tree.decls.push(data)
     }

@@ -58,10 +58,11 @@ impl Stores {
     }
 
     pub fn push(&mut self, tree: &Tree, InitializerEntry { offset, bit_field, value }: InitializerEntry) {
-        let (start, bits) = match bit_field.map(|field| &tree.types[field]).and_then(|field| Some((field.offset, field.bits?))) {
-            Some((byte, bits)) => (byte * 8 + u64::from(bits.start), bits.width.into()),
-            None => (0, tree.types.fixed_size(tree[value].ty).unwrap_or(0).saturating_mul(8)),
-        };
+        let (start, bits) =
+            match bit_field.map(|field| &tree.types[field]).and_then(|field| Some((field.offset, field.bits?))) {
+                Some((byte, bits)) => (byte * 8 + u64::from(bits.start), bits.width.into()),
+                None => (0, tree.types.fixed_size(tree[value].ty).unwrap_or(0).saturating_mul(8)),
+            };
         self.add(Store { offset, bit_field, value: Some(value), start, bits });
     }
 
@@ -97,7 +98,11 @@ struct Covered(BTreeMap<u128, u128>);
 
 impl Covered {
     fn overlapping(&self, span: &Range<u128>) -> Option<Range<u128>> {
-        self.0.range(..span.end).next_back().map(|(&start, &end)| start..end).filter(|found| found.end > span.start && !span.is_empty())
+        self.0
+            .range(..span.end)
+            .next_back()
+            .map(|(&start, &end)| start..end)
+            .filter(|found| found.end > span.start && !span.is_empty())
     }
 
     fn insert(&mut self, mut span: Range<u128>) {
@@ -121,11 +126,16 @@ impl Checker<'_> {
         while let Some(store) = pending.pop() {
             match (store.value, covered.overlapping(&store.span())) {
                 (Some(_), None) => kept.push(store),
-                (Some(value), Some(later)) if later != store.span() && let Some(units) = self.string_stores(store, value) => {
+                (Some(value), Some(later))
+                    if later != store.span()
+                        && let Some(units) = self.string_stores(store, value) =>
+                {
                     pending.extend(units);
                     continue;
                 }
-                (Some(value), Some(_)) => self.warning(Warning::OverrideInit, self.location(value), msg!("initialized field overwritten")),
+                (Some(value), Some(_)) => {
+                    self.warning(Warning::OverrideInit, self.location(value), msg!("initialized field overwritten"))
+                }
                 (None, _) => {}
             }
             covered.insert(store.span());
@@ -139,7 +149,8 @@ impl Checker<'_> {
         let (bytes, unit) = (self.string_bytes(value)?.to_vec(), self.types().element(self.ty(value))?);
         let (size, big_endian) = (self.types().fixed_size(unit)?, self.types().layout.big_endian);
         let stores = bytes.chunks(size as usize).zip(0..).map(|(chunk, index)| {
-            let digit = |position: usize| i128::from(chunk[if big_endian { position } else { chunk.len() - 1 - position }]);
+            let digit =
+                |position: usize| i128::from(chunk[if big_endian { position } else { chunk.len() - 1 - position }]);
             let code = (0..chunk.len()).fold(0, |high, position| high << 8 | digit(position));
             let value = Some(self.int(code, unit, self.location(value)));
             Store { offset: store.offset + index * size, value, bits: size * 8, ..store }

@@ -36,11 +36,17 @@ impl Checker<'_> {
         let names: Vec<_> = operands.chain(updated).chain(syntax.labels.iter().map(|label| Some(label.0))).collect();
         if names.len() > MAX_OPERANDS {
             self.error(location, msg!("more than {0} operands in 'asm'", MAX_OPERANDS));
-        } else if let Some(index) = (0..names.len()).find(|&index| names[index].is_some() && names[..index].contains(&names[index])) {
+        } else if let Some(index) =
+            (0..names.len()).find(|&index| names[index].is_some() && names[..index].contains(&names[index]))
+        {
             self.error(location, msg!("duplicate 'asm' operand name '{0}'", self.text(names[index])));
         }
         let asm = Asm {
-            template: if syntax.extended { self.numbered(&syntax.template, &names, true, location) } else { syntax.template },
+            template: if syntax.extended {
+                self.numbered(&syntax.template, &names, true, location)
+            } else {
+                syntax.template
+            },
             extended: syntax.extended,
             volatile: syntax.volatile || syntax.goto || syntax.outputs.is_empty(),
             inline: syntax.inline,
@@ -54,9 +60,17 @@ impl Checker<'_> {
 
     fn asm_operand(&mut self, operand: &OperandSyntax, is_output: bool, names: &[Option<Symbol>]) -> AsmOperand {
         let (mut expr, location) = (operand.expr, self.location(operand.expr));
-        let constraint = String::from_utf8_lossy(&self.numbered(&operand.constraint, names, false, location)).into_owned();
+        let constraint =
+            String::from_utf8_lossy(&self.numbered(&operand.constraint, names, false, location)).into_owned();
         if is_output != constraint.contains(['=', '+']) {
-            self.error(location, if is_output { msg!("output operand constraint lacks '='") } else { msg!("input operand constraint contains '=' or '+'") });
+            self.error(
+                location,
+                if is_output {
+                    msg!("output operand constraint lacks '='")
+                } else {
+                    msg!("input operand constraint contains '=' or '+'")
+                },
+            );
         }
         let is_memory = constraint.contains('m') && !constraint.contains(['r', 'g']) && self.tree.is_place(expr);
         if is_memory && self.is_bit_field(expr) {

@@ -68,7 +68,8 @@ impl Checker<'_> {
     pub fn guard_declaration(&mut self, decl: DeclId) {
         let (data, types) = (&self.tree[decl], self.types());
         let is_allocated = data.kind == DeclKind::Variable(Storage::Automatic) && types.has_variable_size(data.ty);
-        let (forbids_entry, needs_leaving) = (types.is_variably_modified(data.ty), is_allocated || data.attributes.cleanup.is_some());
+        let (forbids_entry, needs_leaving) =
+            (types.is_variably_modified(data.ty), is_allocated || data.attributes.cleanup.is_some());
         if let Some(function) = self.functions.last_mut().filter(|_| forbids_entry || needs_leaving) {
             function.guards.enter(Some(decl), forbids_entry, needs_leaving);
         }
@@ -81,20 +82,31 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_entry(&mut self, from: Guard, to: Guard, location: Location) {
-        let barrier = self.function().guards.between(to, from).find(|guard| guard.forbids_entry).map(|guard| guard.decl);
+        let barrier =
+            self.function().guards.between(to, from).find(|guard| guard.forbids_entry).map(|guard| guard.decl);
         match barrier {
             None => {}
             Some(None) => self.error(location, msg!("jump into statement expression")),
             Some(Some(decl)) => {
-                let error = Diagnostic::error(location, msg!("jump into scope of identifier with variably modified type"));
-                self.diagnostics.report(error.with_note(self.tree[decl].location, msg!("'{0}' declared here", self.name_of(decl))));
+                let error =
+                    Diagnostic::error(location, msg!("jump into scope of identifier with variably modified type"));
+                self.diagnostics
+                    .report(error.with_note(self.tree[decl].location, msg!("'{0}' declared here", self.name_of(decl))));
             }
         }
     }
 
     pub(super) fn new_label(&mut self, name: Option<Symbol>, location: Location) -> LabelId {
         let function = self.function().decl;
-        self.tree.labels.push(Label { name, location, function, defined: name.is_none(), used: false, address_taken: false, nonlocal: false })
+        self.tree.labels.push(Label {
+            name,
+            location,
+            function,
+            defined: name.is_none(),
+            used: false,
+            address_taken: false,
+            nonlocal: false,
+        })
     }
 
     pub fn declare_local_label(&mut self, (name, location): Name) {
@@ -122,7 +134,8 @@ impl Checker<'_> {
     }
 
     pub fn define_label(&mut self, name: Name) -> LabelId {
-        let local = self.local_label(name.0).filter(|&label| Some(self.tree[label].function) == self.current_function());
+        let local =
+            self.local_label(name.0).filter(|&label| Some(self.tree[label].function) == self.current_function());
         let label = local.unwrap_or_else(|| self.function_label(name));
         if self.tree[label].defined {
             let error = Diagnostic::error(name.1, msg!("duplicate label '{0}'", self.text(name.0)));
@@ -137,8 +150,10 @@ impl Checker<'_> {
 
     pub fn label_statement(&mut self, label: LabelId, attributes: &[Attribute], location: Location) -> StmtId {
         // GNU attributes after a label may belong to the empty statement that follows.
-        let is_fallthrough = |attribute: &&Attribute| !attribute.standard && attribute.info.subjects == Subjects::STATEMENT;
-        let resolved = self.resolve_attributes(attributes.iter().filter(|attribute| !is_fallthrough(attribute)), Subjects::LABEL);
+        let is_fallthrough =
+            |attribute: &&Attribute| !attribute.standard && attribute.info.subjects == Subjects::STATEMENT;
+        let resolved =
+            self.resolve_attributes(attributes.iter().filter(|attribute| !is_fallthrough(attribute)), Subjects::LABEL);
         self.tree[label].used |= resolved.flags.contains(AttributeFlags::UNUSED);
         self.statement(StmtKind::Label(label), location)
     }
@@ -172,7 +187,10 @@ impl Checker<'_> {
     pub fn computed_goto(&mut self, address: ExprId, location: Location) -> StmtId {
         self.pedantic(location, msg!("ISO C forbids 'goto *expr;'"));
         let address = self.operand(address);
-        if !self.types().is_pointer(self.ty(address)) && !self.is_error(address) && !self.is_null_pointer_constant(address) {
+        if !self.types().is_pointer(self.ty(address))
+            && !self.is_error(address)
+            && !self.is_null_pointer_constant(address)
+        {
             self.error(location, msg!("computed goto must be pointer type"));
             return self.statement(StmtKind::Empty, location);
         }
@@ -207,7 +225,14 @@ impl Checker<'_> {
     pub fn break_or_continue(&mut self, is_break: bool, location: Location) -> StmtId {
         let function = self.function();
         let Some(&(label, guard)) = (if is_break { &function.breaks } else { &function.continues }).last() else {
-            self.error(location, if is_break { msg!("break statement not within loop or switch") } else { msg!("continue statement not within a loop") });
+            self.error(
+                location,
+                if is_break {
+                    msg!("break statement not within loop or switch")
+                } else {
+                    msg!("continue statement not within a loop")
+                },
+            );
             return self.statement(StmtKind::Empty, location);
         };
         let leaves = function.guards.leaves(function.guards.current, guard);
@@ -230,7 +255,8 @@ impl Checker<'_> {
             let Some(&guard) = self.function().label_guards.get(&jump.label) else { continue };
             self.check_entry(jump.guard, guard, jump.location);
             let left = self.function().guards.leaves(jump.guard, guard);
-            if let Some(StmtKind::Goto { leaves, .. }) = jump.statement.map(|statement| &mut self.tree[statement].kind) {
+            if let Some(StmtKind::Goto { leaves, .. }) = jump.statement.map(|statement| &mut self.tree[statement].kind)
+            {
                 *leaves = left;
             }
         }

@@ -15,7 +15,9 @@ use super::scope::{Entity, ScopeKind};
 use super::{Attribute, Checker, Name};
 use crate::c::attributes::Subjects;
 use crate::c::token::Symbol;
-use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, ExprFlags, ExprId, ExprKind, LabelId, Linkage, Stmt, StmtId, StmtKind};
+use crate::c::tree::{
+    AttributeFlags, DeclFlags, DeclId, DeclKind, ExprFlags, ExprId, ExprKind, LabelId, Linkage, Stmt, StmtId, StmtKind,
+};
 use crate::c::types::Type;
 use crate::diagnostics::{Warning, msg};
 use crate::options::Standard;
@@ -50,7 +52,24 @@ impl FunctionState {
     pub fn new(decl: DeclId, result: Type) -> Self {
         let (parameters, identifiers, size_variables, fallthroughs, labels, label_guards) = Default::default();
         let (guards, jumps, breaks, continues, switches, latest_label, loop_starts) = Default::default();
-        Self { decl, result, parameters, identifiers, name_variable: None, size_variables, fallthroughs, latest_label, loop_starts, labels, label_guards, guards, jumps, breaks, continues, switches }
+        Self {
+            decl,
+            result,
+            parameters,
+            identifiers,
+            name_variable: None,
+            size_variables,
+            fallthroughs,
+            latest_label,
+            loop_starts,
+            labels,
+            label_guards,
+            guards,
+            jumps,
+            breaks,
+            continues,
+            switches,
+        }
     }
 
     /// Whether no jump can lead back to here from further on, other than by passing the declaration `decl` again.
@@ -104,8 +123,14 @@ impl Checker<'_> {
                 Entity::Label(label) => self.check_label(label),
                 Entity::Ordinary(decl, _) => {
                     let data = &self.tree[decl];
-                    if data.kind == DeclKind::Function && data.linkage == Linkage::None && !data.flags.contains(DeclFlags::DEFINED) {
-                        self.error(data.location, msg!("nested function '{0}' declared but never defined", self.name_of(decl)));
+                    if data.kind == DeclKind::Function
+                        && data.linkage == Linkage::None
+                        && !data.flags.contains(DeclFlags::DEFINED)
+                    {
+                        self.error(
+                            data.location,
+                            msg!("nested function '{0}' declared but never defined", self.name_of(decl)),
+                        );
                     }
                     self.warn_unused_local(decl);
                 }
@@ -124,13 +149,24 @@ impl Checker<'_> {
         Some(block)
     }
 
-    pub fn finish_statement_expression(&mut self, open: OpenBlock, mut statements: Vec<StmtId>, location: Location) -> ExprId {
+    pub fn finish_statement_expression(
+        &mut self,
+        open: OpenBlock,
+        mut statements: Vec<StmtId>,
+        location: Location,
+    ) -> ExprId {
         let leaves = self.close_block(&open);
         let last = statements.iter().rposition(|&statement| !matches!(self.tree[statement].kind, StmtKind::Empty));
-        let value = last.and_then(|index| if let StmtKind::Expr(value) = self.tree[statements[index]].kind { Some(value) } else { None });
+        let value = last.and_then(|index| {
+            if let StmtKind::Expr(value) = self.tree[statements[index]].kind { Some(value) } else { None }
+        });
         statements.truncate(last.filter(|_| value.is_some()).unwrap_or(statements.len()));
         let block = self.statement(StmtKind::Block { statements, leaves }, location);
-        let expr = self.node(ExprKind::Statements { block, value }, value.map_or(Type::VOID, |value| self.ty(value)), location);
+        let expr = self.node(
+            ExprKind::Statements { block, value },
+            value.map_or(Type::VOID, |value| self.ty(value)),
+            location,
+        );
         let has_label = self.function().label_guards.len() > open.labels_defined;
         self.flagged(expr, if has_label { ExprFlags::HAS_LABEL } else { ExprFlags::empty() })
     }
@@ -160,8 +196,14 @@ impl Checker<'_> {
 
     /// The condition of an `if` or a loop.
     pub fn controlling_expression(&mut self, test: ExprId) -> ExprId {
-        if matches!(self.tree[test].kind, ExprKind::Assign { .. }) && !self.has(test, ExprFlags::PARENTHESIZED | ExprFlags::CAST) {
-            self.warning(Warning::Parentheses, self.location(test), msg!("suggest parentheses around assignment used as truth value"));
+        if matches!(self.tree[test].kind, ExprKind::Assign { .. })
+            && !self.has(test, ExprFlags::PARENTHESIZED | ExprFlags::CAST)
+        {
+            self.warning(
+                Warning::Parentheses,
+                self.location(test),
+                msg!("suggest parentheses around assignment used as truth value"),
+            );
         }
         let value = self.scalar_operand(test);
         self.condition(value)
@@ -187,7 +229,11 @@ impl Checker<'_> {
                 if self.types().is_void(self.ty(value)) {
                     self.pedantic(location, msg!("ISO C forbids 'return' with expression, in function returning void"));
                 } else if !self.is_error(value) {
-                    self.obsolete(Warning::ReturnMismatch, self.location(expr), msg!("'return' with a value, in function returning void"));
+                    self.obsolete(
+                        Warning::ReturnMismatch,
+                        self.location(expr),
+                        msg!("'return' with a value, in function returning void"),
+                    );
                 }
                 Some(self.convert(value, Type::VOID))
             }

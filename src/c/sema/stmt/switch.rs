@@ -31,7 +31,14 @@ impl Checker<'_> {
         let function = self.function();
         let guard = function.guards.current;
         function.breaks.push((break_label, guard));
-        function.switches.push(OpenSwitch { value, written_type, cases: BTreeMap::new(), default: None, break_label, guard });
+        function.switches.push(OpenSwitch {
+            value,
+            written_type,
+            cases: BTreeMap::new(),
+            default: None,
+            break_label,
+            guard,
+        });
     }
 
     /// `body` is missing after a syntax error.
@@ -82,8 +89,16 @@ impl Checker<'_> {
             self.warning(None, location, msg!("empty range specified"));
             return label;
         };
-        match switch.cases.range(..=rank(high)).next_back().map(|entry| *entry.1).filter(|case| rank(case.high) >= rank(low)) {
-            Some(earlier) => self.report_clash(Diagnostic::error(location, msg!("duplicate case value")), earlier.label),
+        match switch
+            .cases
+            .range(..=rank(high))
+            .next_back()
+            .map(|entry| *entry.1)
+            .filter(|case| rank(case.high) >= rank(low))
+        {
+            Some(earlier) => {
+                self.report_clash(Diagnostic::error(location, msg!("duplicate case value")), earlier.label)
+            }
             None => drop(switch.cases.insert(rank(low), Case { low, high, label })),
         }
         label

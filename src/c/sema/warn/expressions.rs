@@ -28,21 +28,31 @@ impl Checker<'_> {
     pub fn warn_precedence(&mut self, operator: Punct, left: Operand, right: Operand, location: Location) {
         for operand in [left, right] {
             if let Some(inner) = operand.operator.filter(|&inner| is_confusable(operator, inner)) {
-                let message = msg!("suggest parentheses around '{0}' in operand of '{1}'", inner.spelling(), operator.spelling());
+                let message =
+                    msg!("suggest parentheses around '{0}' in operand of '{1}'", inner.spelling(), operator.spelling());
                 self.warning(Warning::Parentheses, self.location(operand.expr), message);
             }
         }
         let is_negation = self.has(left.expr, ExprFlags::NEGATION) && !self.has(left.expr, ExprFlags::PARENTHESIZED);
         if is_negation && is_comparison(operator) && !self.is_truth_value(right.expr) {
-            let is_double = matches!(self.tree[left.expr].kind, ExprKind::Compare(_, inner, _) if self.is_truth_value(inner));
+            let is_double =
+                matches!(self.tree[left.expr].kind, ExprKind::Compare(_, inner, _) if self.is_truth_value(inner));
             if !is_double && !self.is_literal(left.expr) {
-                self.warning(Warning::LogicalNotParentheses, location, msg!("logical not is only applied to the left hand side of comparison"));
+                self.warning(
+                    Warning::LogicalNotParentheses,
+                    location,
+                    msg!("logical not is only applied to the left hand side of comparison"),
+                );
             }
         }
     }
 
     fn is_truth_value(&self, expr: ExprId) -> bool {
-        self.types().is_bool(self.ty(expr)) || matches!(self.tree[expr].kind, ExprKind::Compare(..) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Int(0))
+        self.types().is_bool(self.ty(expr))
+            || matches!(
+                self.tree[expr].kind,
+                ExprKind::Compare(..) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Int(0)
+            )
     }
 
     /// Checks an expression whose value is dropped, by a statement or as the left operand of a comma.
@@ -50,12 +60,21 @@ impl Checker<'_> {
         let location = self.location(expr);
         let has_effect = match self.tree[expr].kind {
             ExprKind::Comma(_, last) => return self.warn_unused_value(last, in_comma),
-            ExprKind::Call { callee, .. } if !self.has(expr, ExprFlags::CAST) => return self.warn_unused_result(callee, expr),
-            ExprKind::Binary(..) | ExprKind::Compare(..) | ExprKind::Unary(..) | ExprKind::Deref(_) => self.ty(expr).is_volatile(),
+            ExprKind::Call { callee, .. } if !self.has(expr, ExprFlags::CAST) => {
+                return self.warn_unused_result(callee, expr);
+            }
+            ExprKind::Binary(..) | ExprKind::Compare(..) | ExprKind::Unary(..) | ExprKind::Deref(_) => {
+                self.ty(expr).is_volatile()
+            }
             _ => self.has(expr, ExprFlags::SIDE_EFFECTS) || self.ty(expr).is_volatile(),
         };
         // A macro may well yield a value that this one use does not need.
-        if has_effect || location.is_in_macro() || self.is_error(expr) || self.types().is_void(self.ty(expr)) || self.skipped {
+        if has_effect
+            || location.is_in_macro()
+            || self.is_error(expr)
+            || self.types().is_void(self.ty(expr))
+            || self.skipped
+        {
             return;
         }
         let message = match self.has(expr, ExprFlags::SIDE_EFFECTS) {
@@ -70,9 +89,15 @@ impl Checker<'_> {
         let (function, ty) = (self.called_function(callee), self.types().main(self.ty(call)));
         let wanted = AttributeFlags::WARN_UNUSED_RESULT | AttributeFlags::NODISCARD;
         let by_function = function.is_some_and(|function| self.tree[function].attributes.flags.intersects(wanted));
-        if !self.types().is_void(ty) && (by_function || self.notes.tags.get(&ty).is_some_and(|tag| tag.flags.intersects(wanted))) {
+        if !self.types().is_void(ty)
+            && (by_function || self.notes.tags.get(&ty).is_some_and(|tag| tag.flags.intersects(wanted)))
+        {
             let name = self.text(function.and_then(|function| self.tree[function].name));
-            self.warning(Warning::UnusedResult, self.location(call), msg!("ignoring return value of '{0}', which is declared to be needed", name));
+            self.warning(
+                Warning::UnusedResult,
+                self.location(call),
+                msg!("ignoring return value of '{0}', which is declared to be needed", name),
+            );
         }
     }
 
@@ -81,13 +106,18 @@ impl Checker<'_> {
         let ExprKind::AddressOf(place) = self.tree[value].kind else { return None };
         let ExprKind::Decl(decl) = self.tree[place].kind else { return None };
         let is_weak = self.tree[decl].attributes.flags.intersects(AttributeFlags::WEAK | AttributeFlags::WEAKREF);
-        (!is_weak && !location.is_in_macro() && !self.has(value, ExprFlags::CAST | ExprFlags::PARENTHESIZED)).then_some(decl)
+        (!is_weak && !location.is_in_macro() && !self.has(value, ExprFlags::CAST | ExprFlags::PARENTHESIZED))
+            .then_some(decl)
     }
 
     /// Checks a value whose truth is tested.
     pub fn warn_constant_address(&mut self, value: ExprId) {
         if let Some(decl) = self.nonnull_address(value, self.location(value)) {
-            self.warning(Warning::Address, self.location(value), msg!("the address of '{0}' will always evaluate as 'true'", self.name_of(decl)));
+            self.warning(
+                Warning::Address,
+                self.location(value),
+                msg!("the address of '{0}' will always evaluate as 'true'", self.name_of(decl)),
+            );
         }
     }
 
@@ -95,9 +125,21 @@ impl Checker<'_> {
         for (one, other) in [(left, right), (right, left)] {
             let is_null = self.int_value(other) == Some(0);
             if let Some(decl) = self.nonnull_address(one, location).filter(|_| is_null && is_equality) {
-                self.warning(Warning::Address, location, msg!("the address of '{0}' will never be null", self.name_of(decl)));
-            } else if !is_null && !location.is_in_macro() && !self.has(one, ExprFlags::CAST) && self.literal_text(one).is_some() {
-                return self.warning(Warning::Address, location, msg!("comparison with string literal results in unspecified behavior"));
+                self.warning(
+                    Warning::Address,
+                    location,
+                    msg!("the address of '{0}' will never be null", self.name_of(decl)),
+                );
+            } else if !is_null
+                && !location.is_in_macro()
+                && !self.has(one, ExprFlags::CAST)
+                && self.literal_text(one).is_some()
+            {
+                return self.warning(
+                    Warning::Address,
+                    location,
+                    msg!("comparison with string literal results in unspecified behavior"),
+                );
             }
         }
     }

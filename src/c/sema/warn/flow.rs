@@ -32,20 +32,25 @@ impl Flow<'_, '_> {
         let (tree, location) = (&self.checker.tree, self.checker.tree[statement].location);
         match &tree[statement].kind {
             StmtKind::Block { statements, .. } => statements.iter().for_each(|&inner| self.statement(inner)),
-            StmtKind::Empty if self.annotations.binary_search_by_key(&statement.as_u32(), |known| known.as_u32()).is_ok() => {
+            StmtKind::Empty
+                if self.annotations.binary_search_by_key(&statement.as_u32(), |known| known.as_u32()).is_ok() =>
+            {
                 (self.latest, self.annotation) = (None, Some(location));
             }
             StmtKind::Empty => {}
             &StmtKind::Label(label) => {
                 let before = self.latest.filter(|_| self.reachable && tree[label].name.is_none());
-                self.fall = self.fall.or(before.filter(|_| !self.is_commented(location)).map(|before| (before, location)));
+                self.fall =
+                    self.fall.or(before.filter(|_| !self.is_commented(location)).map(|before| (before, location)));
                 (self.reachable, self.latest, self.annotation) = (true, None, None);
             }
             kind => {
                 // Falling into a case that only jumps away does no harm.
-                let fall = self.fall.take().filter(|_| !matches!(kind, StmtKind::Goto { .. } | StmtKind::Return { .. }));
+                let fall =
+                    self.fall.take().filter(|_| !matches!(kind, StmtKind::Goto { .. } | StmtKind::Return { .. }));
                 self.found.extend(fall.map(|(before, label)| {
-                    Diagnostic::warning(Warning::ImplicitFallthrough, before, msg!("this statement may fall through")).with_note(label, msg!("here"))
+                    Diagnostic::warning(Warning::ImplicitFallthrough, before, msg!("this statement may fall through"))
+                        .with_note(label, msg!("here"))
                 }));
                 self.misplaced_annotation();
                 self.latest = Some(location);
@@ -68,7 +73,8 @@ impl Flow<'_, '_> {
     }
 
     fn action(&mut self, kind: &StmtKind, location: Location) {
-        let truth = |condition: Option<ExprId>| condition.map_or(Some(true), |condition| self.checker.known_truth(condition));
+        let truth =
+            |condition: Option<ExprId>| condition.map_or(Some(true), |condition| self.checker.known_truth(condition));
         match kind {
             &StmtKind::Expr(expr) => self.expression(expr),
             &StmtKind::If { condition, then, otherwise } => {
@@ -86,7 +92,8 @@ impl Flow<'_, '_> {
                 let (entered, holds) = (self.reachable, truth(whole.condition));
                 self.latest = None;
                 self.statement(whole.body);
-                let tested = self.reachable || self.reached.contains(&whole.continue_label) || entered && whole.test_first;
+                let tested =
+                    self.reachable || self.reached.contains(&whole.continue_label) || entered && whole.test_first;
                 self.reachable = tested && holds != Some(true) || self.reached.contains(&whole.break_label);
                 if holds != Some(false) {
                     self.misplaced_annotation();
@@ -96,7 +103,8 @@ impl Flow<'_, '_> {
             StmtKind::Switch(switch) => {
                 let entered = std::mem::replace(&mut self.reachable, false);
                 self.statement(switch.body);
-                self.reachable |= entered && switch.default.is_none() && self.checker.int_value(switch.value).is_none() || self.reached.contains(&switch.break_label);
+                self.reachable |= entered && switch.default.is_none() && self.checker.int_value(switch.value).is_none()
+                    || self.reached.contains(&switch.break_label);
                 self.misplaced_annotation();
                 (self.latest, self.fall) = (Some(location), None);
             }
@@ -111,10 +119,15 @@ impl Flow<'_, '_> {
         let checker = self.checker;
         match checker.tree[expr].kind {
             _ if !checker.tree[expr].has_side_effects() => {}
-            ExprKind::Builtin { builtin: Builtin::Unreachable | Builtin::Trap | Builtin::Longjmp, .. } => self.reachable = false,
+            ExprKind::Builtin { builtin: Builtin::Unreachable | Builtin::Trap | Builtin::Longjmp, .. } => {
+                self.reachable = false
+            }
             ExprKind::Call { callee, .. } => {
-                let named = checker.called_function(callee).or_else(|| if let ExprKind::Load(place) = checker.tree[callee].kind { checker.root(place) } else { None });
-                self.reachable &= !named.is_some_and(|decl| checker.tree[decl].attributes.flags.contains(AttributeFlags::NORETURN));
+                let named = checker.called_function(callee).or_else(|| {
+                    if let ExprKind::Load(place) = checker.tree[callee].kind { checker.root(place) } else { None }
+                });
+                self.reachable &=
+                    !named.is_some_and(|decl| checker.tree[decl].attributes.flags.contains(AttributeFlags::NORETURN));
             }
             ExprKind::Statements { block, value } => {
                 self.statement(block);
@@ -139,12 +152,24 @@ impl Checker<'_> {
         let annotations = std::mem::take(&mut self.function().fallthroughs);
         let (function, result) = (self.function().decl, self.function().result);
         let flags = self.tree[function].attributes.flags;
-        let is_wanted = [Warning::ReturnType, Warning::ImplicitFallthrough].iter().any(|&flag| self.diagnostics.is_enabled(flag));
-        if !is_wanted && annotations.is_empty() && !flags.contains(AttributeFlags::NORETURN) || self.diagnostics.has_errors() {
+        let is_wanted =
+            [Warning::ReturnType, Warning::ImplicitFallthrough].iter().any(|&flag| self.diagnostics.is_enabled(flag));
+        if !is_wanted && annotations.is_empty() && !flags.contains(AttributeFlags::NORETURN)
+            || self.diagnostics.has_errors()
+        {
             return;
         }
         let (reached, found) = Default::default();
-        let mut flow = Flow { checker: self, annotations: &annotations, reachable: true, latest: None, annotation: None, fall: None, reached, found };
+        let mut flow = Flow {
+            checker: self,
+            annotations: &annotations,
+            reachable: true,
+            latest: None,
+            annotation: None,
+            fall: None,
+            reached,
+            found,
+        };
         flow.statement(body);
         let (ends, found) = (flow.reachable && !may_end && !flags.contains(AttributeFlags::NAKED), flow.found);
         found.into_iter().for_each(|diagnostic| self.diagnostics.report(diagnostic));
@@ -161,14 +186,25 @@ impl Checker<'_> {
             self.warning(Warning::SwitchDefault, location, msg!("switch missing default case"));
         }
         let TypeKind::Enum(id) = self.types().kind(ty) else { return };
-        if !(self.diagnostics.is_enabled(Warning::Switch) || self.diagnostics.is_enabled(Warning::SwitchEnum)) || self.int_value(switch.value).is_some() {
+        if !(self.diagnostics.is_enabled(Warning::Switch) || self.diagnostics.is_enabled(Warning::SwitchEnum))
+            || self.int_value(switch.value).is_some()
+        {
             return;
         }
-        let flag = if switch.default.is_none() && self.diagnostics.is_enabled(Warning::Switch) { Warning::Switch } else { Warning::SwitchEnum };
+        let flag = if switch.default.is_none() && self.diagnostics.is_enabled(Warning::Switch) {
+            Warning::Switch
+        } else {
+            Warning::SwitchEnum
+        };
         let enumerators = self.types()[id].enumerators.clone();
         for &(name, value) in &enumerators {
-            let is_handled = switch.cases.get(switch.cases.partition_point(|case| case.high < value)).is_some_and(|case| case.low <= value);
-            let is_optional = self.lookup(name).is_some_and(|(decl, _)| self.tree[decl].attributes.flags.contains(AttributeFlags::UNUSED));
+            let is_handled = switch
+                .cases
+                .get(switch.cases.partition_point(|case| case.high < value))
+                .is_some_and(|case| case.low <= value);
+            let is_optional = self
+                .lookup(name)
+                .is_some_and(|(decl, _)| self.tree[decl].attributes.flags.contains(AttributeFlags::UNUSED));
             if !is_handled && !is_optional {
                 self.warning(flag, location, msg!("enumeration value '{0}' not handled in switch", self.text(name)));
             }

@@ -22,9 +22,15 @@ const HEADERS: &[(&str, &str)] = &[
     ("stdbool.h", "bool false true"),
     ("stddef.h", "NULL offsetof ptrdiff_t size_t wchar_t"),
     ("stdint.h", "SIZE_MAX int8_t int16_t int32_t int64_t intptr_t uint8_t uint16_t uint32_t uint64_t uintptr_t"),
-    ("stdio.h", "EOF FILE fclose fgets fopen fprintf getchar printf putchar puts scanf snprintf sprintf stderr stdin stdout"),
+    (
+        "stdio.h",
+        "EOF FILE fclose fgets fopen fprintf getchar printf putchar puts scanf snprintf sprintf stderr stdin stdout",
+    ),
     ("stdlib.h", "EXIT_FAILURE EXIT_SUCCESS abort abs atoi calloc exit free getenv malloc qsort realloc"),
-    ("string.h", "memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strlen strncmp strncpy strrchr strstr"),
+    (
+        "string.h",
+        "memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strlen strncmp strncpy strrchr strstr",
+    ),
 ];
 
 impl Checker<'_> {
@@ -33,10 +39,15 @@ impl Checker<'_> {
         let name = self.text(name);
         let limit = (name.len() + 1) / 3;
         let plausible = candidates.take(MAX_CANDIDATES).map(|candidate| self.text(candidate)).filter(|candidate| {
-            name.len() <= 64 && candidate.len().abs_diff(name.len()) <= limit && (name.starts_with('_') || !candidate.starts_with('_'))
+            name.len() <= 64
+                && candidate.len().abs_diff(name.len()) <= limit
+                && (name.starts_with('_') || !candidate.starts_with('_'))
         });
-        let distance = |candidate: &str| if candidate.eq_ignore_ascii_case(&name) { 0 } else { strsim::osa_distance(candidate, &name) };
-        let (distance, nearest) = plausible.map(|candidate| (distance(&candidate), candidate)).min_by_key(|entry| entry.0)?;
+        let distance = |candidate: &str| {
+            if candidate.eq_ignore_ascii_case(&name) { 0 } else { strsim::osa_distance(candidate, &name) }
+        };
+        let (distance, nearest) =
+            plausible.map(|candidate| (distance(&candidate), candidate)).min_by_key(|entry| entry.0)?;
         (distance <= limit && nearest != name).then(|| nearest.into_owned())
     }
 
@@ -47,7 +58,14 @@ impl Checker<'_> {
             matches!(binding.entity, Entity::Ordinary(decl, ty) if wanted(self.tree[decl].kind) && !ty.is_error())
         });
         if let Some((header, _)) = HEADERS.iter().find(|entry| entry.1.split(' ').any(|known| known == text)) {
-            diagnostic.notes.push((diagnostic.location, msg!("'{0}' is defined in header '<{1}>'; this is probably fixable by adding '#include <{1}>'", text, header)));
+            diagnostic.notes.push((
+                diagnostic.location,
+                msg!(
+                    "'{0}' is defined in header '<{1}>'; this is probably fixable by adding '#include <{1}>'",
+                    text,
+                    header
+                ),
+            ));
         } else if let Some(nearest) = self.nearest(name, visible.map(|binding| binding.name)) {
             diagnostic = suggesting(diagnostic, nearest);
         }
@@ -61,7 +79,11 @@ impl Checker<'_> {
 
     pub fn implicit_function(&mut self, (name, location): Name) {
         let message = msg!("implicit declaration of function '{0}'", self.text(name));
-        self.report_unknown(Diagnostic::permerror(Warning::ImplicitFunctionDeclaration, location, message), name, |kind| kind == DeclKind::Function);
+        self.report_unknown(
+            Diagnostic::permerror(Warning::ImplicitFunctionDeclaration, location, message),
+            name,
+            |kind| kind == DeclKind::Function,
+        );
     }
 
     pub fn unknown_type_name(&mut self, (name, location): Name) {
