@@ -177,16 +177,29 @@ impl<'a> AliasOracle<'a> {
             Op::Call(_) => {
                 let callee = func.callee(stmt).map(|callee| &self.module.symbols[callee]);
                 self.has_setjmp |= callee.is_some_and(|callee| callee.has(FunctionFlags::RETURNS_TWICE));
-                &data.args[1..]
+                let summary = self.call_summary(func, stmt);
+                let kept = (0..)
+                    .zip(&data.args[1..])
+                    .filter(|&(index, _)| !summary.is_some_and(|it| it.contains_param(index)));
+                return kept.for_each(|(_, &argument)| self.let_escape(func, argument));
             }
             _ => &data.args[..],
         };
-        for &pointer in leaked.iter().filter(|&&arg| func.ty(arg).is_pointer) {
-            let object = self.object(func, pointer);
+        leaked.iter().for_each(|&value| self.let_escape(func, value));
+    }
+
+    fn let_escape(&mut self, func: &Function, value: Value) {
+        if func.ty(value).is_pointer {
+            let object = self.object(func, value);
             if !matches!(object, Object::Unknown | Object::FromCaller) {
                 self.escaped.insert(object);
             }
         }
+    }
+
+    /// What the `modref` pass found of a call's callee.
+    fn call_summary(&self, func: &Function, stmt: Stmt) -> Option<&'a crate::gimple::Footprint> {
+        self.module.symbols[func.callee(stmt)?].function()?.footprint.as_deref()
     }
 
     pub fn object(&self, func: &Function, pointer: Value) -> Object {
@@ -206,6 +219,7 @@ impl<'a> AliasOracle<'a> {
     }
 
     /// Whether other functions, or pointers that cannot be traced, may reach the object.
+    /// A callee that keeps no copy of an argument may still use its object during that call.
     pub fn is_exposed(&self, object: Object) -> bool {
         match object {
             Object::Slot(_) | Object::Fresh(_) => self.has_setjmp || self.escaped.contains(&object),
@@ -273,21 +287,52 @@ impl<'a> AliasOracle<'a> {
     }
 
     /// Whether a statement with this `writes` footprint can change the place.
-    pub fn may_write(&self, _func: &Function, footprint: &Footprint, place: &Place) -> bool {
-        self.touches(footprint, place) && !self.is_constant(place.object)
+    pub fn may_write(&self, func: &Function, footprint: &Footprint, place: &Place) -> bool {
+        self.touches(func, footprint, place, true) && !self.is_constant(place.object)
     }
 
     /// Whether a statement with this `reads` footprint can see the place.
-    pub fn may_read(&self, _func: &Function, footprint: &Footprint, place: &Place) -> bool {
-        self.touches(footprint, place)
+    pub fn may_read(&self, func: &Function, footprint: &Footprint, place: &Place) -> bool {
+        self.touches(func, footprint, place, false)
     }
 
-    fn touches(&self, footprint: &Footprint, place: &Place) -> bool {
-        match footprint {
-            Footprint::Nothing => false,
-            Footprint::Place(other) => self.may_alias(other, place),
-            Footprint::Reachable(_) => self.is_exposed(place.object),
+    fn touches(&self, func: &Function, footprint: &Footprint, place: &Place, writing: bool) -> bool {
+        let stmt = match *footprint {
+            Footprint::Nothing => return false,
+            Footprint::Place(other) => return self.may_alias(&other, place),
+            Footprint::Reachable(stmt) => stmt,
+        };
+        let Some(summary) = self.call_summary(func, stmt) else { return self.is_exposed(place.object) };
+        let arguments = &func[stmt].args[1..];
+        let is_passed =
+            |&it: &Value| func.ty(it).is_pointer && self.objects_may_alias(self.object(func, it), place.object);
+        match if writing { &summary.writes } else { &summary.reads } {
+            Some(touches) => touches.iter().any(|touch| self.callee_touches(func, arguments, touch, place)),
+            None => self.is_exposed(place.object) || arguments.iter().any(is_passed),
         }
+    }
+
+    fn callee_touches(&self, func: &Function, arguments: &[Value], touch: &Touch, place: &Place) -> bool {
+        let start = match touch.base {
+            TouchBase::Param(index) => match arguments.get(index as usize).filter(|&&it| func.ty(it).is_pointer) {
+                Some(&argument) => self.place(func, argument, None, touch.tag),
+                None => return true,
+            },
+            TouchBase::Symbol(symbol) if self.module.symbols[symbol].alias_of.is_none() => Place {
+                base: Base::Symbol(symbol),
+                offset: 0,
+                size: None,
+                object: Object::Symbol(symbol),
+                tag: touch.tag,
+            },
+            TouchBase::Symbol(_) | TouchBase::Unknown => {
+                let types_allow = !self.uses_types || tags_may_alias(&self.module.alias_types, touch.tag, place.tag);
+                return types_allow && self.is_exposed(place.object);
+            }
+        };
+        let (offset, size) =
+            touch.extent.map_or((i64::MIN, None), |(offset, size)| (start.offset.wrapping_add(offset), Some(size)));
+        self.may_alias(&Place { offset, size, ..start }, place)
     }
 
     pub fn may_alias(&self, a: &Place, b: &Place) -> bool {
