@@ -24,6 +24,7 @@ macro_rules! warnings {
 warnings! {
     Address "address" ["all"] "Warn about tests of addresses that are never null, and comparisons with string literals.";
     ArrayBounds "array-bounds" ["all"] "Warn about constant indexes outside an array.";
+    ForbiddenCall "attribute-warning" [DEFAULT] "Warn about calls to functions with the attribute 'warning'.";
     Attributes "attributes" [DEFAULT] "Warn about attributes that are unknown or misplaced.";
     BuiltinDeclarationMismatch "builtin-declaration-mismatch" [DEFAULT] "Warn when a library function is given another type.";
     BuiltinMacroRedefined "builtin-macro-redefined" [DEFAULT] "Warn when a built-in macro is redefined or undefined.";

@@ -89,6 +89,9 @@ pub struct FunctionAttributes {
     /// Priorities; 65535 when none was given.
     pub constructor: Option<u16>,
     pub destructor: Option<u16>,
+    /// What to say of a call that optimization leaves in place.
+    pub call_error: Option<String>,
+    pub call_warning: Option<String>,
     /// Attributes that the target claimed, each with its string argument.
     pub target: Vec<(String, Option<String>)>,
 }
@@ -101,6 +104,8 @@ impl Default for FunctionAttributes {
             footprint: None,
             constructor: None,
             destructor: None,
+            call_error: None,
+            call_warning: None,
             target: Vec::new(),
         }
     }

@@ -73,6 +73,7 @@ impl Unit<'_> {
             location: tree[id].location,
             old: (Operand::Void, CType::VOID),
             scoped_slots: Vec::new(),
+            temporaries: Vec::new(),
             computed_gotos: Vec::new(),
             frame: None,
             calls_setjmp: false,

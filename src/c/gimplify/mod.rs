@@ -134,6 +134,8 @@ struct Lowering<'u, 'a> {
     old: (Operand, CType),
     /// The slots of the enclosing blocks whose lifetimes are worth ending.
     scoped_slots: Vec<Value>,
+    /// The same for the temporaries of the enclosing statements.
+    temporaries: Vec<Value>,
     /// Each computed `goto`'s block, which still lacks its terminator, and its destination.
     computed_gotos: Vec<(Block, Value)>,
     /// The slot that nested functions reach, if there are any.

@@ -10,6 +10,9 @@ use crate::gimple::{Access, Def, Intrinsic, Op, SlotData, Type, Value};
 use crate::support::Name;
 use crate::support::memory::Align;
 
+/// Smaller temporaries mostly end up in registers, so there is no stack to save by ending their lifetimes.
+const SMALLEST_SHARED_TEMPORARY: u64 = 24;
+
 #[derive(Clone, Copy)]
 pub struct Place {
     /// For a bit-field, this and `align` are those of its record.
@@ -58,12 +61,15 @@ impl Lowering<'_, '_> {
         self.intrinsic(Intrinsic::Alloca, &[size, align], self.pointer_type())
     }
 
-    /// A new object that lasts to the end of the function.
+    /// A new object. A large one lasts to the end of the current statement, and any other to that of the function.
     pub(super) fn temporary(&mut self, ty: CType) -> Place {
         let mut align = self.align_of(ty);
         let address = if let Some(size) = self.types.fixed_size(ty) {
             align = self.comfortable_align(size, align);
-            self.new_slot(size, align, None)
+            let slot = self.new_slot(size, align, None);
+            self.temporaries
+                .extend((size >= SMALLEST_SHARED_TEMPORARY && self.unit.options.optimize()).then_some(slot));
+            slot
         } else {
             let size = self.size_of(ty);
             self.allocate(size, align)

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 
 use super::{Lowering, Operand};
 use crate::c::tree::{DeclId, ExprId, LabelId, Loop, StmtId, StmtKind, Switch};
-use crate::gimple::{Case, Op};
+use crate::gimple::{Case, Op, Value};
 use crate::support::cfg::Block;
 
 impl Lowering<'_, '_> {
@@ -29,6 +29,7 @@ impl Lowering<'_, '_> {
     fn statement(&mut self, id: StmtId) {
         let statement = &self.tree[id];
         self.location = statement.location;
+        let outer_temporaries = self.temporaries.len();
         match &statement.kind {
             StmtKind::Empty => {}
             StmtKind::Expr(expr) => self.discard(*expr),
@@ -55,6 +56,14 @@ impl Lowering<'_, '_> {
             }
             StmtKind::Return { value, leaves } => self.return_statement(*value, leaves),
             StmtKind::Asm(asm) => self.asm(asm),
+        }
+        let temporaries = self.temporaries.split_off(outer_temporaries);
+        self.end_lifetimes(temporaries);
+    }
+
+    fn end_lifetimes(&mut self, slots: Vec<Value>) {
+        if self.block.is_some() {
+            slots.into_iter().for_each(|slot| _ = self.emit_statement(Op::EndLifetime, &[slot], &[]));
         }
     }
 
@@ -86,11 +95,8 @@ impl Lowering<'_, '_> {
             result = Operand::Memory(self.copy_to_temporary(result, place.ty));
         }
         self.leave_scopes(leaves);
-        for slot in self.scoped_slots.split_off(outer_slots) {
-            if self.block.is_some() {
-                self.emit_statement(Op::EndLifetime, &[slot], &[]);
-            }
-        }
+        let slots = self.scoped_slots.split_off(outer_slots);
+        self.end_lifetimes(slots);
         result
     }
 

@@ -217,6 +217,8 @@ impl Unit<'_> {
             footprint: None,
             constructor: attributes.constructor,
             destructor: attributes.destructor,
+            call_error: attributes.call_error.map(|text| self.interner.text(text).into_owned()),
+            call_warning: attributes.call_warning.map(|text| self.interner.text(text).into_owned()),
             target,
         }
     }

@@ -2,6 +2,8 @@
 
 mod builtins;
 mod dce;
+mod fab;
+mod forbidden_calls;
 mod forwprop;
 mod fre;
 mod numbering;
@@ -17,6 +19,8 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("sra", |options| options.flags.tree_sra, ssa::run)),
     Pass::Gimple(&on_ssa("forwprop", |options| options.flags.tree_forwprop, forwprop::run)),
     Pass::Gimple(&on_ssa("fre", |options| options.flags.tree_fre, fre::run)),
+    Pass::Gimple(&on_ssa("fab", |_| true, fab::run)),
+    Pass::Gimple(&on_ssa("forbidden_calls", |_| true, forbidden_calls::run)),
     Pass::Gimple(&on_ssa("dce", |options| options.flags.tree_dce, dce::run)),
 ];
 

@@ -128,6 +128,8 @@ fn write_function_attributes(f: &mut Formatter, attributes: &FunctionAttributes)
     word_if(f, attributes.effects != Effects::Any, attributes.effects)?;
     setting(f, "constructor", attributes.constructor)?;
     setting(f, "destructor", attributes.destructor)?;
+    setting(f, "error", attributes.call_error.as_ref().map(|text| quoted(text.as_bytes())))?;
+    setting(f, "warning", attributes.call_warning.as_ref().map(|text| quoted(text.as_bytes())))?;
     attributes.target.iter().try_for_each(|(name, argument)| {
         write!(f, " target {}", quoted(name.as_bytes()))?;
         setting(f, "=", argument.as_ref().map(|argument| quoted(argument.as_bytes())))

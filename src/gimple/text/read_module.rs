@@ -156,6 +156,8 @@ fn function_attributes(reader: &mut Reader) -> Outcome<FunctionAttributes> {
         effects: optional_named(reader).unwrap_or(Effects::Any),
         constructor: reader.setting("constructor", Reader::number)?,
         destructor: reader.setting("destructor", Reader::number)?,
+        call_error: reader.setting("error", Reader::string)?,
+        call_warning: reader.setting("warning", Reader::string)?,
         ..FunctionAttributes::default()
     };
     while reader.accept("target") {
