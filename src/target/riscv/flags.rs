@@ -177,8 +177,10 @@ fn find_core<'a>(flag: &str, name: &str, description: &'a Description) -> Result
     })
 }
 
-fn default_tune(_arch: &Arch) -> &'static str {
-    "generic"
+/// The vendor's groups of extensions each stand for a family of cores.
+fn default_tune(arch: &Arch) -> &'static str {
+    let families = [("xtheadc", "c910"), ("xtheade", "e906"), ("xtheadse", "e902")];
+    families.into_iter().find(|(group, _)| arch.has(group)).map_or("generic", |(_, core)| core)
 }
 
 fn abi_for(name: &str, arch: &Arch) -> Result<Abi, Message> {

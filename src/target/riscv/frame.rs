@@ -22,8 +22,8 @@ use crate::target::frame::{Exit, FrameBase, FrameLayout, FrameNeeds};
 const LONGEST_STEP: i64 = 2032;
 /// The most that `c.addi16sp` both subtracts and adds.
 const LONGEST_COMPRESSED_STEP: i64 = 496;
-/// What `th.ipush` saves: `ra`, `t0` to `t6` and `a0` to `a7`.
-const PUSHED: RegSet = RegSet(0xf003_fce2);
+/// What `th.ipush` saves: `ra`, `t0` to `t2`, `a0` to `a7` and `t3` to `t6`.
+const PUSH_ORDER: [u32; 16] = [1, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29, 30, 31];
 const PUSHED_BYTES: i64 = 72;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -246,6 +246,27 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// One insn that lowers `sp` and stores `saved` from the top down.
+    fn emit_helper(&self, emitter: &mut Emitter, unspec: &str, operand: u32, saved: &[Reg], clobbered: &[Reg]) {
+        let number = self.target.machine.integer(unspec).expect("the description names it") as u32;
+        let (abi, sp, pool) = (self.target.settings.abi, self.word(emitter, SP), &mut emitter.func.pool);
+        let (operand, lowered) = (pool.int(operand.into()), pool.plus_constant(abi.word, sp, -self.helper_bytes));
+        let mut elements =
+            vec![pool.numbered(Code::UnspecVolatile, Mode::VOID, &[operand], number), pool.set(sp, lowered)];
+        // `th.ipush` first stores `mcause` and `mepc`.
+        for (&reg, words) in saved.iter().zip(if self.helper == Helper::Push { 3.. } else { 1.. }) {
+            let slot = Slot { reg, mode: abi.word, depth: self.first_step + words * abi.word_bytes() as i64 };
+            let [reg, mem] = self.operands(emitter, slot);
+            elements.push(emitter.func.pool.set(mem, reg));
+        }
+        for &reg in clobbered {
+            let reg = self.word(emitter, reg);
+            elements.push(emitter.func.pool.make(Code::Clobber, Mode::VOID, &[reg]));
+        }
+        let pattern = emitter.func.pool.make(Code::Parallel, Mode::VOID, &elements);
+        emitter.emit(InsnKind::Plain, pattern);
+    }
+
     fn generate(&self, emitter: &mut Emitter, name: &str, operands: &[Rtx]) {
         let machine = &self.target.machine;
         let is_done = machine.named(name).is_some_and(|code| machine.generate(emitter, code, operands));
@@ -270,7 +291,7 @@ fn choose_helper(target: &RiscV, needs: &FrameNeeds, kind: Kind, saved: RegSet) 
     let (settings, abi) = (&target.settings, target.settings.abi);
     let integers = saved & RegSet::span(Reg::numbered(0), 32);
     if kind == Kind::Interrupt("mret") && settings.arch.has("xtheadint") && abi.word == Mode::SI && !abi.is_embedded {
-        (Helper::Push, PUSHED, PUSHED_BYTES as u64)
+        (Helper::Push, PUSH_ORDER.map(Reg::numbered).into_iter().collect(), PUSHED_BYTES as u64)
     } else if kind == Kind::Normal && settings.save_restore && needs.frame.unnamed_bytes == 0 && !integers.is_empty() {
         let callee_saved = target.machine.registers().call_saved & RegSet::span(Reg::numbered(0), 32);
         let last = integers.iter().last().unwrap_or(RA);
@@ -311,14 +332,12 @@ impl FrameLayout for Layout<'_> {
     }
 
     fn emit_prologue(&self, emitter: &mut Emitter) {
-        let lowered = emitter.func.pool.int(-self.helper_bytes);
         match self.helper {
             Helper::None => {}
-            Helper::Push => self.generate(emitter, "th_ipush", &[]),
+            Helper::Push => self.emit_helper(emitter, "UNSPECV_IPUSH", 0, &PUSH_ORDER.map(Reg::numbered), &[]),
             Helper::Library(count) => {
-                let operands =
-                    [emitter.func.pool.int(count.into()), lowered, self.word(emitter, T0), self.word(emitter, T1)];
-                self.generate(emitter, &format!("save_registers{}", self.target.settings.arch.xlen), &operands);
+                let saved: Vec<Reg> = self.saved.iter().take(count as usize + 1).collect();
+                self.emit_helper(emitter, "UNSPECV_SAVE", count, &saved, &[T0, T1]);
             }
         }
         self.add(emitter, SP, SP, self.helper_bytes - self.first_step);
