@@ -48,7 +48,7 @@ enum Command {
     Explain { pattern: String, file: PathBuf },
     /// Print an overlay with one instruction for a function's largest expression
     Suggest { file: PathBuf, function: String },
-    /// Prove that splits and peepholes keep the meaning, or that an instruction equals a C function (needs z3)
+    /// Prove that splits, peepholes or the rules of match.pd[:LINE] keep the meaning, or that an instruction equals a C function (needs z3)
     Prove {
         pattern: Option<String>,
         #[arg(requires = "function")]
@@ -226,38 +226,50 @@ impl Tool<'_> {
         let function = recording.as_ref().and_then(|recording| recording[0].optimized.as_ref());
         let mut prover = Prover::new(&*loaded.target)
             .or_else(|error| self.fail(msg!("cannot run z3 ({0}); on Debian, install z3", error)))?;
-        let only_overlays = pattern.is_none() && !loaded.options.overlays.is_empty();
-        let mut codes = self.described(machine.select(&Selection {
-            words: pattern.as_slice(),
-            only_overlays,
-            includes_disabled: false,
-        }))?;
-        codes
-            .retain(|&code| if function.is_some() { prover.is_instruction(code) } else { prover.is_replacement(code) });
-        if let Some(pattern) = pattern.filter(|_| codes.is_empty()) {
-            return self.fail(msg!(
-                "'{0}' is not a split or a peephole, nor an instruction followed by a C file and a function",
-                pattern
-            ));
-        }
         let mut counts = [0; 3];
-        for code in codes {
-            let verdict = match function {
-                Some(function) => prover.prove_function(code, function),
-                None => prover.prove_replacement(code),
-            };
-            let (index, text) = match verdict.or_else(|error| self.fail(msg!("z3 failed: {0}", error)))? {
-                Verdict::Proved { cases } => (0, format!("proved ({cases} case{})", if cases == 1 { "" } else { "s" })),
-                Verdict::Unknown(reason) => (1, format!("unknown: {reason}")),
-                Verdict::Refuted(example) => (2, format!("counter-example: {}", example.replace('\n', "\n  "))),
-            };
-            counts[index] += 1;
-            self.print(&format!("{}: {text}\n", machine.title(code)))?;
+        if let Some(chosen) = pattern.as_ref().filter(|it| it.starts_with("match.pd")) {
+            for (line, rules) in tools::rules_by_line() {
+                let title = format!("match.pd:{line}");
+                if chosen == "match.pd" || *chosen == title {
+                    counts[self.announce(&title, prover.prove_rules(&rules))?] += 1;
+                }
+            }
+        } else {
+            let only_overlays = pattern.is_none() && !loaded.options.overlays.is_empty();
+            for code in self.described(machine.select(&Selection {
+                words: pattern.as_slice(),
+                only_overlays,
+                includes_disabled: false,
+            }))? {
+                let verdict = match function {
+                    Some(function) if prover.is_instruction(code) => prover.prove_function(code, function),
+                    None if prover.is_replacement(code) => prover.prove_replacement(code),
+                    _ => continue,
+                };
+                counts[self.announce(&machine.title(code), verdict)?] += 1;
+            }
         }
-        if counts.iter().sum::<u32>() != 1 {
-            self.print(&format!("{} proved, {} unknown, {} wrong\n", counts[0], counts[1], counts[2]))?;
+        match (counts.iter().sum(), pattern) {
+            (0, Some(pattern)) => {
+                return self.fail(msg!(
+                    "'{0}' is no split, peephole or rule, nor an instruction followed by a C file and a function",
+                    pattern
+                ));
+            }
+            (1, _) => {}
+            _ => self.print(&format!("{} proved, {} unknown, {} wrong\n", counts[0], counts[1], counts[2]))?,
         }
         if counts[2] == 0 { Ok(()) } else { Err(Failed) }
+    }
+
+    /// Prints a verdict, and returns 0 for proved, 1 for unknown and 2 for wrong.
+    fn announce(&mut self, title: &str, verdict: io::Result<Verdict>) -> Outcome<usize> {
+        let (kind, text) = match verdict.or_else(|error| self.fail(msg!("z3 failed: {0}", error)))? {
+            Verdict::Proved { cases } => (0, format!("proved ({cases} case{})", if cases == 1 { "" } else { "s" })),
+            Verdict::Unknown(reason) => (1, format!("unknown: {reason}")),
+            Verdict::Refuted(example) => (2, format!("counter-example: {}", example.replace('\n', "\n  "))),
+        };
+        self.print(&format!("{title}: {text}\n")).map(|()| kind)
     }
 
     fn report(&mut self, loaded: &Loaded, files: &[PathBuf], json: bool) -> Outcome {

@@ -8,7 +8,7 @@
 mod apply;
 mod constants;
 mod intervals;
-mod rules;
+pub mod rules;
 
 pub use constants::evaluate;
 

@@ -17,7 +17,8 @@ use std::sync::{Arc, LazyLock};
 
 pub const MOST_VARIABLES: usize = 8;
 
-pub static RULES: LazyLock<Vec<Vec<Rule>>> = LazyLock::new(|| read(include_str!("match.pd")));
+pub static TABLE: &str = include_str!("match.pd");
+pub static RULES: LazyLock<Vec<Vec<Rule>>> = LazyLock::new(|| read(TABLE));
 
 /// An operation and whether it works on floats, or one of the classes below.
 pub type Key = u8;
@@ -32,6 +33,8 @@ pub struct Rule {
 }
 
 pub struct Outcome {
+    /// Where the rule is in `TABLE`.
+    pub offset: usize,
     pub guards: Vec<Term>,
     pub result: Term,
 }
@@ -228,10 +231,11 @@ impl<'t> Scope<'t> {
 
     fn add_rule(&mut self, pattern: &Tree<'t>, result: &Tree<'t>, guards: &[Tree<'t>], table: &mut [Vec<Rule>]) {
         self.variables.clear();
+        let offset = pattern.0.as_ptr().addr() - TABLE.as_ptr().addr();
         let pattern = self.term(pattern);
         let bound = self.variables.len();
         let guards = guards.iter().map(|guard| self.term(guard)).collect();
-        let outcome = Arc::new(Outcome { guards, result: self.term(result) });
+        let outcome = Arc::new(Outcome { offset, guards, result: self.term(result) });
         assert!(self.variables.len() == bound && bound <= MOST_VARIABLES, "unbound among {:?}", self.variables);
         assert!(outcome.guards.iter().all(Term::is_constant), "a guard needs a value among {:?}", self.variables);
         for pattern in pattern.orders() {

@@ -17,7 +17,7 @@ mod suggest;
 pub use decode::Decoder;
 pub use explain::explain;
 pub use lint::lint;
-pub use prove::{Prover, Verdict};
+pub use prove::{Prover, Verdict, rules_by_line};
 pub use recorder::{Recorder, Recording};
 pub use report::Report;
 pub use show::Selection;

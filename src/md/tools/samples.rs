@@ -8,7 +8,7 @@ use crate::md::matcher::Captures;
 use crate::md::pattern::Pattern;
 use crate::md::predicates::CodeSet;
 use crate::md::template::{Template, TemplateKind};
-use crate::rtl::{Code, Function, MemAttrs, Rtx, SymbolFlags, SymbolInfo};
+use crate::rtl::{Code, Function, MemAttrs, Pool, Rtx, SymbolFlags, SymbolInfo};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 
@@ -83,7 +83,7 @@ impl<'a> Sampler<'a> {
         values.extend((mode != Mode::BLK).then(|| self.func.new_pseudo(mode)));
         let (base, pointer) = (self.func.new_pseudo(machine.pointer_mode()), machine.pointer_mode());
         let pool = &mut self.func.pool;
-        for offset in [0, 16] {
+        for offset in [0, 4, 8, 16] {
             let address = pool.plus_constant(pointer, base, offset);
             values.push(pool.mem(mode, address, MemAttrs::aligned(Align::of(mode.bytes().max(1).into()))));
         }
@@ -115,9 +115,15 @@ impl<'a> Sampler<'a> {
         (0..operands.len()).filter(|&number| pattern.operands[number].is_operator).all(|number| {
             operands[number] =
                 find_operand(&pattern.template, number).and_then(|(node, _)| self.build(pattern, node, operands));
-            operands[number].is_some_and(|x| self.accepts(pattern, number, x))
+            operands[number].is_some_and(|x| makes_sense(&self.func.pool, x) && self.accepts(pattern, number, x))
         })
     }
+}
+
+/// Floats have no unsigned order, and integers are never unordered.
+fn makes_sense(pool: &Pool, x: Rtx) -> bool {
+    let is_float = pool.operands(x).iter().any(|&operand| pool.mode(operand).element().is_float());
+    pool.code(x).comparison().is_none_or(|it| if is_float { !it.is_unsigned() } else { pool.code(x) < Code::Ordered })
 }
 
 /// The first choice of every operand; that with each other choice of one operand; and a fixed number of mixtures.

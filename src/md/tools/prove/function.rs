@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::solver::{Modelled, Script, Term, all};
 use super::state::State;
 use super::{Prover, Tally, Verdict};
-use crate::gimple::{Function, NoWrap, Op, StmtData, Value};
+use crate::gimple::{Function, NoWrap, Op, Value};
 use crate::md::Access;
 use crate::md::matcher::Captures;
 use crate::md::pattern::PatternKind;
@@ -19,6 +19,7 @@ use crate::rtl::text::expression;
 use crate::rtl::{Code, InsnCode};
 use crate::support::arith::BinaryOp;
 use crate::support::cfg::{Cfg, Edge};
+use crate::support::mode::Mode;
 
 impl Prover<'_> {
     pub fn is_instruction(&self, code: InsnCode) -> bool {
@@ -137,10 +138,13 @@ impl Execution<'_> {
                         result = Some(script.choose(&reached, value, &otherwise));
                     }
                     (Op::Unreachable | Op::Nop, ..) => {}
-                    _ => drop(self.values.insert(
-                        stmt.results().next().ok_or("the function has an effect")?,
-                        self.operation(script, stmt, &arguments)?,
-                    )),
+                    _ => {
+                        let (result, &first) =
+                            stmt.results().next().zip(stmt.args.first()).ok_or("the function has an effect")?;
+                        let value =
+                            script.operation(stmt.op, function.ty(result).mode, function.ty(first).mode, &arguments)?;
+                        self.values.insert(result, value);
+                    }
                 }
             }
         }
@@ -157,29 +161,38 @@ impl Execution<'_> {
             .or_else(constant)
             .ok_or_else(|| "the function calls another, uses memory or reads an undefined value".into())
     }
+}
 
-    fn operation(&self, script: &mut Script, stmt: &StmtData, arguments: &[Term]) -> Modelled<Term> {
-        let mode = self.function.ty(stmt.result()).mode;
-        Ok(match (stmt.op, arguments) {
-            (Op::Unary(op), [a]) => script.unary(op, mode, a),
+impl Script {
+    /// A GIMPLE operation whose result has `mode`, and whose first argument has `inner`.
+    pub fn operation(&mut self, op: Op, mode: Mode, inner: Mode, arguments: &[Term]) -> Modelled<Term> {
+        Ok(match (op, arguments) {
+            (Op::Unary(op), [a]) => self.unary(op, mode, a),
             (Op::Binary(op, promises), [a, b]) => {
-                let value = script.binary(op, mode, a, b);
-                let signs = [(NoWrap::SIGNED, true), (NoWrap::UNSIGNED, false)]
-                    .into_iter()
-                    .filter(|it| promises.contains(it.0));
-                let signs =
-                    signs.filter(|_| matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl));
-                let fits = signs.map(|(_, signed)| {
-                    format!("(= {} {})", script.exact(op, signed, a, b), value.resized(value.bits * 2, signed))
-                });
-                let fits = all(fits.collect::<Vec<_>>());
-                script.term(value.bits, &value.value, &[&value], &fits)
+                let value = self.binary(op, mode, a, b);
+                let kept =
+                    all(promises.iter().map(|promise| self.keeps(promise, op, [a, b], &value)).collect::<Vec<_>>());
+                self.term(value.bits, &value.value, &[&value], &kept)
             }
-            (Op::Compare(comparison), [a, b]) => script.compare(comparison, self.function.ty(stmt.args[0]).mode, a, b),
-            (Op::Convert(conversion), [a]) => script.convert(conversion, mode, a),
-            (Op::PointerAdd, [a, b]) => script.binary(BinaryOp::Add, mode, a, b),
-            (Op::Select, [test, a, b]) if test.bits == 1 => script.choose(test, a, b),
+            (Op::Compare(comparison), [a, b]) => self.compare(comparison, inner, a, b),
+            (Op::Convert(conversion), [a]) => self.convert(conversion, mode, a),
+            (Op::PointerAdd, [a, b]) => self.binary(BinaryOp::Add, mode, a, b),
+            (Op::Select, [test, a, b]) if test.bits == 1 => self.choose(test, a, b),
             _ => return Err("the function calls another, or uses memory".into()),
         })
+    }
+
+    /// The formula that an operation keeps one promise.
+    fn keeps(&mut self, promise: NoWrap, op: BinaryOp, [a, b]: [&Term; 2], value: &Term) -> String {
+        let signed = promise == NoWrap::SIGNED;
+        let (left, right) = match (op, promise == NoWrap::EXACT) {
+            (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl, false) => {
+                (self.exact(op, signed, a, b), value.resized(value.bits * 2, signed))
+            }
+            (BinaryOp::Div | BinaryOp::UDiv, true) => (self.binary(BinaryOp::Mul, Mode::DI, value, b), a.clone()),
+            (BinaryOp::AShr | BinaryOp::LShr, true) => (self.binary(BinaryOp::Shl, Mode::DI, value, b), a.clone()),
+            _ => return "true".into(),
+        };
+        format!("(= {left} {right})")
     }
 }

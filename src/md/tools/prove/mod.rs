@@ -9,6 +9,7 @@ mod arithmetic;
 mod bounds;
 mod function;
 mod replacement;
+mod rules;
 mod solver;
 mod state;
 
@@ -20,6 +21,7 @@ use crate::md::pattern::Pattern;
 use crate::md::predicates::CodeSet;
 use crate::rtl::{Code, Rtx};
 use crate::target::Target;
+pub use rules::rules_by_line;
 use solver::{Answer, Script, Solver};
 
 /// With more combinations of operands than this, only samples are tried.
@@ -83,7 +85,7 @@ impl<'a> Prover<'a> {
     ) -> io::Result<()> {
         match (self.solver.can_hold(script, violation)?, &script.abstraction) {
             (Answer::Impossible, _) => tally.proved += 1,
-            (Answer::Unknown, _) => tally.note_gap("the solver ran out of time"),
+            (Answer::Unknown, _) => tally.note_gap("it is too hard for the solver"),
             (Answer::Possible(_), Some(name)) => tally.note_gap(format!("it depends on what '{name}' computes")),
             (Answer::Possible(values), None) => {
                 let values: Vec<_> = values.iter().map(|(label, value)| format!("{label} = {value}")).collect();

@@ -6,7 +6,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use hashbrown::HashSet;
 
-const TIMEOUT_MILLISECONDS: u32 = 20_000;
+/// The work allowed for one question, in z3's units: a second or two. Unlike a time, it gives the same verdict everywhere.
+const MOST_WORK: u32 = 5_000_000;
 
 /// A bit-vector, and the condition on which it means anything. A shift by too much, say, does not.
 #[derive(Clone)]
@@ -150,9 +151,7 @@ pub struct Solver {
 
 impl Solver {
     pub fn start() -> io::Result<Self> {
-        let timeout = format!("-t:{TIMEOUT_MILLISECONDS}");
-        let mut process =
-            Command::new("z3").args(["-in", &timeout]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut process = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
         Ok(Self { process, answers })
     }
@@ -174,7 +173,10 @@ impl Solver {
 
     pub fn can_hold(&mut self, script: &Script, formula: &str) -> io::Result<Answer> {
         let check = "(check-sat-using (then simplify solve-eqs (if is-qfbv (then bit-blast sat) smt)))";
-        let answer = match &*self.exchange(&format!("(push)\n{}(assert {formula})\n{check}", script.text))? {
+        let answer = match &*self.exchange(&format!(
+            "(push)\n{}(assert {formula})\n(set-option :rlimit {MOST_WORK})\n{check}\n(set-option :rlimit 0)",
+            script.text
+        ))? {
             "unsat" => Answer::Impossible,
             "sat" => {
                 let values = script.inputs.iter().map(|(label, term)| {
