@@ -47,7 +47,7 @@ pub fn compile(
     diagnostics: &mut Diagnostics,
     log: &mut dyn Write,
 ) -> Option<Vec<u8>> {
-    let loaded = load(options, sources).and_then(|pipeline| {
+    let loaded = load(options, target, sources).and_then(|pipeline| {
         check_pass_names(options, &pipeline)?;
         Ok((starting_point(options, &pipeline, !expanded.is_empty())?, pipeline))
     });
@@ -57,16 +57,23 @@ pub fn compile(
     Some(rtl::r#final::write_unit(&module, &functions, options, target))
 }
 
-fn load(options: &Options, sources: &mut SourceMap) -> Result<Pipeline, Diagnostic> {
-    let (name, text) = match &options.passes_file {
-        Some(path) => (path.to_string_lossy(), SourceText::read(path)),
-        None => ("passes.def".into(), SourceText::new(include_bytes!("../../passes.def").to_vec())),
+/// A file of the user's places the target's passes too.
+fn load(options: &Options, target: &dyn Target, sources: &mut SourceMap) -> Result<Pipeline, Diagnostic> {
+    let built_in = |name: &'static str, text: &str| (name.into(), SourceText::new(text.into()));
+    let files = match &options.passes_file {
+        Some(path) => vec![(path.to_string_lossy(), SourceText::read(path))],
+        None => vec![
+            built_in("passes.def", include_str!("../../passes.def")),
+            built_in("the target's passes.def", target.passes().insertions),
+        ],
     };
-    let unreadable = |cause| Diagnostic::fatal(Location::UNKNOWN, msg!("{0}: {1}", name, cause));
-    let text = text.map_err(unreadable)?;
-    let start = sources.add_file(&name, text.clone(), Location::UNKNOWN).map_err(unreadable)?;
-    let mut pipeline = Pipeline::default();
-    pipeline.extend(&syntax::parse(text.bytes(), start)?, &PASSES.concat())?;
+    let (mut pipeline, passes) = (Pipeline::default(), [&PASSES.concat(), target.passes().table].concat());
+    for (name, text) in files {
+        let unreadable = |cause| Diagnostic::fatal(Location::UNKNOWN, msg!("{0}: {1}", name, cause));
+        let text = text.map_err(unreadable)?;
+        let start = sources.add_file(&name, text.clone(), Location::UNKNOWN).map_err(unreadable)?;
+        pipeline.extend(&syntax::parse(text.bytes(), start)?, &passes)?;
+    }
     pipeline.finish()?;
     Ok(pipeline)
 }

@@ -63,6 +63,8 @@ fn is_tracked(mode: Mode) -> bool {
     mode.is_int() && (8..=64).contains(&mode.bits())
 }
 
+/// By default nothing is known of any register.
+#[derive(Default)]
 pub struct KnownBits {
     regs: SecondaryMap<Reg, Option<Bits>>,
 }

@@ -3,7 +3,7 @@
 //! From expand until register allocation a function has phis, and a pseudo that is set exactly once is an SSA value:
 //! its definition dominates its uses. A pseudo that an expander sets twice or in part is a plain variable, as a hard register is.
 
-mod bits;
+pub mod bits;
 mod code;
 mod edges;
 pub mod emit;
@@ -16,7 +16,7 @@ pub mod live;
 pub mod passes;
 mod reg;
 mod regalloc;
-mod select;
+pub mod select;
 mod simplify;
 mod ssa;
 pub mod text;

@@ -8,6 +8,8 @@ pub struct Assembler {
     pub file_start: String,
     /// Starts a comment that runs to the end of the line.
     pub comment: &'static str,
+    /// What the mnemonics of the description may start with, and this assembler does without.
+    pub omitted_prefix: Option<&'static str>,
     /// The directives for integers of 1, 2, 4 and 8 bytes.
     pub integers: [&'static str; 4],
     pub function_align: Align,

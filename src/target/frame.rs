@@ -42,6 +42,12 @@ pub trait FrameLayout {
     /// Whether the prologue and epilogue can run anywhere, as they change no register that a call would clobber.
     fn can_be_deferred(&self) -> bool;
 
+    /// Whether the epilogue cannot be parted from its return, so that a sibling call has to be an ordinary one.
+    fn must_return(&self) -> bool;
+
+    /// The registers that the function has to leave as it found them, beyond the call-saved ones.
+    fn also_preserved(&self) -> RegSet;
+
     /// Puts an address near `place` into `scratch`, and returns how far `place` is from that.
     fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64;
 

@@ -14,6 +14,7 @@ use crate::diagnostics::{Message, msg};
 use crate::gimple::{FunctionAttributes, Type};
 use crate::md::{self, Machine};
 use crate::options::{Options, PositionIndependence};
+use crate::pipeline::Pass;
 use crate::rtl::Reg;
 use crate::support::memory::Align;
 use abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
@@ -29,6 +30,14 @@ struct Family {
 }
 
 const FAMILIES: &[Family] = &[Family { triples: riscv::TRIPLES, select: riscv::select }];
+
+/// A target's own passes.
+#[derive(Clone, Copy, Default)]
+pub struct Passes {
+    pub table: &'static [Pass],
+    /// Where they go, in the notation of `passes.def`.
+    pub insertions: &'static str,
+}
 
 /// Why a command line gives no target.
 pub enum Error {
@@ -70,6 +79,8 @@ pub trait Target: Sync {
     fn position_independence(&self) -> PositionIndependence;
 
     fn assembler(&self) -> &Assembler;
+
+    fn passes(&self) -> Passes;
 
     /// `None` where only `-S` works.
     fn toolchain(&self) -> Option<Toolchain>;

@@ -82,6 +82,12 @@ impl Emitter<'_> {
             return indices.map(|index| self.func.pool.int_in(word, bits >> (index * word.bits()))).collect();
         }
         if self.is_whole_in_other_bank(mode, x) {
+            if let Some(code) = self.find("unpack_words", &[mode], "") {
+                let words: Words = indices.clone().map(|_| self.pseudo(word)).collect();
+                if self.try_effect(code, &words, &[(mode, x)]).is_some() {
+                    return words;
+                }
+            }
             let slot = self.transfer_slot(mode);
             self.emit_move(slot, x);
             return self.words(mode, slot).into_iter().map(|it| self.copy_to_reg(word, it)).collect();
@@ -104,6 +110,13 @@ impl Emitter<'_> {
     /// Sets one register or one piece of memory from a group.
     pub(super) fn move_words(&mut self, mode: Mode, destination: Rtx, source: Rtx) {
         if self.is_whole_in_other_bank(mode, destination) {
+            if let Some(code) = self.find("pack_words", &[mode], "") {
+                let word = self.word_mode();
+                let words: Vec<_> = self.words(mode, source).into_iter().map(|it| (word, it)).collect();
+                if self.try_effect(code, &[destination], &words).is_some() {
+                    return;
+                }
+            }
             let slot = self.transfer_slot(mode);
             self.move_words(mode, slot, source);
             return self.emit_move(destination, slot);

@@ -143,6 +143,10 @@ fn write_insn(cx: &PassContext, func: &mut Function, spot: &Spot, out: &mut Stri
     };
     let pattern = func[spot.insn].pattern;
     machine.write_insn(func, code, pattern, spot, out);
+    if let Some(prefix) = cx.target.assembler().omitted_prefix {
+        let lines = out.lines().map(|line| line.trim_start_matches('\t'));
+        *out = lines.flat_map(|line| ["\t", line.strip_prefix(prefix).unwrap_or(line), "\n"]).collect();
+    }
     if cx.options.dumps.annotate_assembly
         && let Some(end) = out.find('\n')
     {

@@ -27,6 +27,9 @@ const SWITCHES: &[(&str, &str)] = &[
     ("plt", "Call preemptible functions through the PLT"),
     ("div", "Use the integer division instructions"),
     ("fdiv", "Use the floating-point division and square root instructions"),
+    ("delete-sext", "Delete redundant sign extensions after register allocation"),
+    ("delete-fsrm", "Delete repeated writes of the rounding mode"),
+    ("bare-mnemonics", "Leave 'th.' off mnemonics, as T-Head's own assembler wants"),
     ("riscv-attribute", "Record the ISA in the object file"),
 ];
 
@@ -69,11 +72,12 @@ pub struct Settings {
     pub divide: bool,
     pub float_divide: bool,
     pub attributes: bool,
+    pub bare_mnemonics: bool,
     pub optimize_size: bool,
 }
 
 /// The `-m` flags of a command line. Of two that disagree, the later holds.
-struct Flags<'a>(&'a [String]);
+pub struct Flags<'a>(pub &'a [String]);
 
 impl Settings {
     pub fn new(triple: &'static str, options: &Options, description: &Description) -> Result<Self, Error> {
@@ -112,6 +116,7 @@ impl Settings {
             divide: flags.switch("div").unwrap_or(true),
             float_divide: flags.switch("fdiv").unwrap_or(true),
             attributes: flags.switch("riscv-attribute").unwrap_or(true),
+            bare_mnemonics: flags.switch("bare-mnemonics").unwrap_or(false),
             optimize_size: options.optimize_size(),
             arch,
         })
@@ -132,7 +137,7 @@ impl<'a> Flags<'a> {
         self.value(name).map(parse).transpose()
     }
 
-    fn switch(&self, name: &str) -> Option<bool> {
+    pub fn switch(&self, name: &str) -> Option<bool> {
         self.0.iter().rfind(|flag| flag.strip_prefix("no-").unwrap_or(flag) == name).map(|flag| flag == name)
     }
 

@@ -320,6 +320,14 @@ impl FrameLayout for Layout<'_> {
         self.kind == Kind::Normal && self.helper == Helper::None && self.size > 0
     }
 
+    fn must_return(&self) -> bool {
+        self.helper != Helper::None
+    }
+
+    fn also_preserved(&self) -> RegSet {
+        if matches!(self.kind, Kind::Interrupt(_)) { calls::clobbered(&self.target.machine) } else { RegSet::EMPTY }
+    }
+
     fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64 {
         let rest = match place.offset {
             offset if is_small(offset) => 0,

@@ -9,12 +9,13 @@ mod flags;
 mod frame;
 mod helpers;
 mod integers;
+mod passes;
 mod system;
 
 use super::abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
 use super::assembler::Assembler;
 use super::frame::{FrameLayout, FrameNeeds};
-use super::{Error, FrameRegisters, Target, Toolchain, TypeLayout};
+use super::{Error, FrameRegisters, Passes, Target, Toolchain, TypeLayout};
 use crate::diagnostics::Message;
 use crate::gimple::{FunctionAttributes, Type};
 use crate::md::{Description, Machine};
@@ -72,6 +73,10 @@ impl Target for RiscV {
         &self.assembler
     }
 
+    fn passes(&self) -> Passes {
+        passes::PASSES
+    }
+
     fn toolchain(&self) -> Option<Toolchain> {
         Some(system::toolchain(&self.settings, self.machine.description()))
     }
@@ -93,8 +98,7 @@ impl Target for RiscV {
     }
 
     fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool {
-        // The routines of -msave-restore end in a return, so a sibling call would need the long epilogue.
-        frame::Kind::of(caller) == Ok(frame::Kind::Normal) && !self.settings.save_restore
+        frame::Kind::of(caller) == Ok(frame::Kind::Normal)
     }
 
     fn classify_call(&self, params: &[AbiType], named: Option<usize>, result: Option<&AbiType>) -> CallPlan {

@@ -97,6 +97,9 @@ impl Checker<'_> {
         if is_extern_inline && self.has_gnu_inline_rules(decl) && self.tree[decl].linkage == Linkage::External {
             self.tree[decl].flags |= DeclFlags::INLINE_ONLY;
         }
+        if self.tree[decl].attributes.interrupt.is_some() {
+            self.check_handler(decl, result);
+        }
         if let Some(outer) = self.functions.last_mut() {
             // Lowering may need the size of any type that the nested function sees.
             outer.size_variables.drain(..).for_each(|variable| self.tree.decls[variable].flags |= DeclFlags::CAPTURED);
@@ -104,6 +107,16 @@ impl Checker<'_> {
         self.functions.push(FunctionState::new(decl, result));
         self.reopen_parameters(decl, parameters);
         decl
+    }
+
+    fn check_handler(&mut self, function: DeclId, result: Type) {
+        let Decl { location, ty, .. } = self.tree[function];
+        if !self.types().is_void(result) {
+            self.error(location, msg!("an interrupt function cannot return a value"));
+        }
+        if self.types().signature(ty).is_some_and(|signature| !signature.parameters.is_empty()) {
+            self.error(location, msg!("an interrupt function cannot have arguments"));
+        }
     }
 
     /// Returns the type of the result.

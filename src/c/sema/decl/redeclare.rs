@@ -158,6 +158,12 @@ impl Checker<'_> {
     }
 
     fn merge(&mut self, earlier: DeclId, new: Decl) {
+        if let Some((first, second)) = self.tree[earlier].attributes.interrupt.zip(new.attributes.interrupt)
+            && first != second
+            && [first, second].iter().all(|&kind| !self.text(kind).is_empty())
+        {
+            self.error(new.location, msg!("a function cannot have two types of interrupt"));
+        }
         let (old, name) = (&self.tree[earlier], self.text(new.name).into_owned());
         let differ =
             |one: Option<Symbol>, other: Option<Symbol>| one.zip(other).is_some_and(|(one, other)| one != other);

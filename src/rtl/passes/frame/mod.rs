@@ -12,8 +12,9 @@ use crate::rtl::emit::{Emitted, Emitter};
 use crate::rtl::r#final::may_need_far_jumps;
 use crate::rtl::framed::FramedBlocks;
 use crate::rtl::live::RegEffects;
-use crate::rtl::{Function, Insn, InsnKind, RegSet, Rtx, Stage};
+use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, RegSet, Rtx, Stage};
 use crate::support::cfg::{Block, Cfg};
+use crate::support::mode::Mode;
 use crate::support::origin::Origin;
 use crate::target::Target;
 use crate::target::frame::{Exit, FrameLayout, FrameNeeds};
@@ -98,6 +99,9 @@ fn insert_frame(
 ) {
     let borders = framed.map_or(Vec::new(), |framed| framed.borders(&func.cfg));
     for block in exits(func) {
+        if layout.must_return() {
+            call_and_return(target, func, block);
+        }
         let position = func.end_of_body(block);
         let last = func[block].insns[position];
         let (origin, kind) = (func[last].origin, func[last].kind.clone());
@@ -111,7 +115,7 @@ fn insert_frame(
                     let code = target.machine().named("simple_return").expect("a frame that can be skipped has this");
                     target.machine().generate(&mut emitter, code, &[]);
                 }
-                keep_until_return(&mut emitter, &results);
+                keep_until_return(&mut emitter, &results, layout.also_preserved());
                 emitter.replace(block, position);
             }
             _ if is_framed => {
@@ -135,20 +139,35 @@ fn insert_frame(
     }
 }
 
-/// Makes the return at the end of the sequence read the results, and what the epilogue restored for an interrupt.
-fn keep_until_return(emitter: &mut Emitter, results: &[Rtx]) {
-    let (registers, pool) = (emitter.machine().registers(), &emitter.func.pool);
-    let mut uses = results.to_vec();
-    for emitted in &mut emitter.sequence {
-        let Emitted::Insn(insn) = emitted else { continue };
-        if let InsnKind::Return(kept) = &mut insn.kind {
-            *kept = std::mem::take(&mut uses).into();
-            continue;
-        }
-        pool.visit_regs(insn.pattern, &mut |reg, x, _| {
-            if !(registers.call_saved | registers.fixed).contains(reg) {
-                uses.push(x);
-            }
-        });
+/// Makes the return at the end of the sequence read the results, and the registers that must not change.
+fn keep_until_return(emitter: &mut Emitter, results: &[Rtx], preserved: RegSet) {
+    let word = emitter.word_mode();
+    if let Some(Emitted::Insn(InsnData { kind: InsnKind::Return(uses), .. })) = emitter.sequence.last_mut() {
+        let preserved = preserved.iter().map(|reg| emitter.func.pool.reg(word, reg));
+        *uses = results.iter().copied().chain(preserved).collect();
     }
+}
+
+/// Turns a sibling call at the end of the block into a call and a return.
+fn call_and_return(target: &dyn Target, func: &mut Function, block: Block) {
+    let position = func.end_of_body(block);
+    let InsnData { kind: InsnKind::Call(mut call), pattern, origin, .. } = func[func[block].insns[position]].clone()
+    else {
+        return;
+    };
+    let operands = func.pool.elements(pattern).find_map(|element| func.pool.unpack::<2>(element, Code::Call));
+    let mut emitter = Emitter::new(target, func, origin);
+    let generated = target
+        .machine()
+        .named("call")
+        .zip(operands)
+        .map(|(code, operands)| target.machine().generate(&mut emitter, code, &operands));
+    let (Some(true), Some(Emitted::Insn(insn))) = (generated, emitter.sequence.last_mut()) else {
+        panic!("the machine description cannot make a call of a sibling call");
+    };
+    call.is_sibling = false;
+    insn.kind = InsnKind::Call(call);
+    let pattern = emitter.func.pool.make(Code::Return, Mode::VOID, &[]);
+    emitter.emit(InsnKind::Return(Box::new([])), pattern);
+    emitter.replace(block, position);
 }
