@@ -15,7 +15,7 @@ pub fn clean_cfg(cx: FoldContext, func: &mut Function) {
     for _ in 0..MOST_ROUNDS {
         func.remove_unreachable_blocks();
         let order = func.cfg.reverse_postorder();
-        let mut headers = loop_headers(&func.cfg, &order);
+        let mut headers = loop_headers(&func.cfg);
         let (mut lost_edges, mut lost_phis) = (false, false);
         for &block in order.iter() {
             lost_phis |= remove_trivial_phis(func, block);
@@ -39,9 +39,9 @@ pub fn clean_cfg(cx: FoldContext, func: &mut Function) {
 }
 
 /// The blocks that an edge leads back to.
-fn loop_headers(cfg: &Cfg, order: &[Block]) -> EntitySet<Block> {
+pub fn loop_headers(cfg: &Cfg) -> EntitySet<Block> {
     let (mut seen, mut headers) = (EntitySet::with_capacity(cfg.block_count()), EntitySet::new());
-    for &block in order {
+    for &block in cfg.reverse_postorder().iter() {
         seen.insert(block);
         headers.extend(cfg.successors(block).filter(|&next| seen.contains(next)));
     }

@@ -399,6 +399,14 @@ impl Function {
         block
     }
 
+    /// Splits every edge from a block with several successors to one with several predecessors.
+    pub fn split_critical_edges(&mut self) {
+        let edges = self.cfg.blocks().flat_map(|block| self.cfg.out_edges(block));
+        for edge in edges.copied().filter(|&edge| self.cfg.is_critical(edge)).collect::<Vec<_>>() {
+            self.split_edge(edge);
+        }
+    }
+
     /// Moves `stmts[at..]` and the successors to a new block. The old block is left without a terminator.
     pub fn split_block(&mut self, block: Block, at: usize) -> Block {
         let tail = self.add_block();

@@ -44,8 +44,8 @@ impl Body for gimple::Function {
         self.sweep();
     }
 
-    fn cleanup_cfg(&mut self, _cx: &mut PassContext) {
-        self.remove_unreachable_blocks();
+    fn cleanup_cfg(&mut self, cx: &mut PassContext) {
+        gimple::cleanup::clean_cfg(cx.folding(), self);
     }
 
     fn verify(&mut self, cx: &PassContext) -> Result<(), String> {

@@ -8,6 +8,7 @@
 //! where the base is defined.
 
 use super::alias_types::tags_may_alias;
+use super::library::library_call;
 use crate::gimple::*;
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use hashbrown::HashSet;
@@ -49,11 +50,13 @@ pub struct Place {
 
 /// The memory that a statement reads, or that it writes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Footprint {
+pub enum Reach {
     Nothing,
     Place(Place),
+    /// Anywhere in the objects that a call's arguments point into. There is a bit for each argument.
+    Arguments(Stmt, u64),
     /// Whatever this call, `asm`, atomic or builtin can reach.
-    Reachable(Stmt),
+    Indirect(Stmt),
 }
 
 impl Place {
@@ -169,6 +172,7 @@ impl<'a> AliasOracle<'a> {
 
     fn note_escapes(&mut self, func: &Function, stmt: Stmt) {
         let data = &func[stmt];
+        let mut contained = 0u64;
         let leaked = match data.op {
             Op::Load(_) | Op::CopyMemory { .. } | Op::FillMemory(_) | Op::EndLifetime | Op::Compare(_) => return,
             Op::Unary(_) | Op::Binary(..) | Op::PointerAdd | Op::Intrinsic(Intrinsic::Prefetch) => return,
@@ -177,29 +181,19 @@ impl<'a> AliasOracle<'a> {
             Op::Call(_) => {
                 let callee = func.callee(stmt).map(|callee| &self.module.symbols[callee]);
                 self.has_setjmp |= callee.is_some_and(|callee| callee.has(FunctionFlags::RETURNS_TWICE));
-                let summary = self.call_summary(func, stmt);
-                let kept = (0..)
-                    .zip(&data.args[1..])
-                    .filter(|&(index, _)| !summary.is_some_and(|it| it.contains_param(index)));
-                return kept.for_each(|(_, &argument)| self.let_escape(func, argument));
+                let library = library_call(self.module, func, stmt).map(|library| library.contains);
+                contained = library.or_else(|| Some(self.footprint(func, stmt)?.contained_params)).unwrap_or(0);
+                &data.args[1..]
             }
             _ => &data.args[..],
         };
-        leaked.iter().for_each(|&value| self.let_escape(func, value));
-    }
-
-    fn let_escape(&mut self, func: &Function, value: Value) {
-        if func.ty(value).is_pointer {
-            let object = self.object(func, value);
-            if !matches!(object, Object::Unknown | Object::FromCaller) {
+        for (index, &pointer) in (0..).zip(leaked).filter(|&(_, &arg)| func.ty(arg).is_pointer) {
+            let object = self.object(func, pointer);
+            let is_contained = contained.checked_shr(index).is_some_and(|bits| bits & 1 != 0);
+            if !is_contained && !matches!(object, Object::Unknown | Object::FromCaller) {
                 self.escaped.insert(object);
             }
         }
-    }
-
-    /// What the `modref` pass found of a call's callee.
-    fn call_summary(&self, func: &Function, stmt: Stmt) -> Option<&'a crate::gimple::Footprint> {
-        self.module.symbols[func.callee(stmt)?].function()?.footprint.as_deref()
     }
 
     pub fn object(&self, func: &Function, pointer: Value) -> Object {
@@ -207,8 +201,7 @@ impl<'a> AliasOracle<'a> {
         loop {
             match func.def(pointer) {
                 Def::Slot { slot, .. } => return Object::Slot(slot),
-                Def::Symbol { symbol, .. } if self.module.symbols[symbol].alias_of.is_some() => return Object::Unknown,
-                Def::Symbol { symbol, .. } => return Object::Symbol(symbol),
+                Def::Symbol { symbol, .. } => return self.symbol(symbol),
                 Def::Stmt(stmt) if func[stmt].op == Op::PointerAdd && pointer.index() >= self.known_values => {
                     pointer = func.resolve(func[stmt].args[0]);
                 }
@@ -218,8 +211,21 @@ impl<'a> AliasOracle<'a> {
         }
     }
 
-    /// Whether other functions, or pointers that cannot be traced, may reach the object.
-    /// A callee that keeps no copy of an argument may still use its object during that call.
+    fn symbol(&self, symbol: Symbol) -> Object {
+        if self.module.symbols[symbol].alias_of.is_some() { Object::Untraced } else { Object::Symbol(symbol) }
+    }
+
+    /// Whether a pointer that cannot be traced may lead to the object.
+    fn has_escaped(&self, object: Object) -> bool {
+        match object {
+            Object::Symbol(symbol) if self.module.symbols[symbol].variable().is_some_and(|it| it.is_unaddressed) => {
+                self.escaped.contains(&object)
+            }
+            _ => self.is_exposed(object),
+        }
+    }
+
+    /// Whether other functions may reach the object without being given its address.
     pub fn is_exposed(&self, object: Object) -> bool {
         match object {
             Object::Slot(_) | Object::Fresh(_) => self.has_setjmp || self.escaped.contains(&object),
@@ -238,7 +244,7 @@ impl<'a> AliasOracle<'a> {
     }
 
     /// The place that argument `index` of a load, store, copy or fill points to.
-    fn accessed(&self, func: &Function, stmt: Stmt, index: usize, access: Access) -> Footprint {
+    fn accessed(&self, func: &Function, stmt: Stmt, index: usize, access: Access) -> Reach {
         let data = &func[stmt];
         let bytes_of = |value| Some(func.ty(value)).filter(|ty| !ty.mode.is_scalable()).map(|ty| ty.bytes().into());
         let size = match data.op {
@@ -246,10 +252,10 @@ impl<'a> AliasOracle<'a> {
             Op::Store(_) => bytes_of(data.args[1]),
             _ => func.constant(func.resolve(data.args[2])).map(|bytes| bytes as u64),
         };
-        Footprint::Place(self.place(func, data.args[index], size, access.tag))
+        Reach::Place(self.place(func, data.args[index], size, access.tag))
     }
 
-    pub fn reads(&self, func: &Function, stmt: Stmt) -> Footprint {
+    pub fn reads(&self, func: &Function, stmt: Stmt) -> Reach {
         match func[stmt].op {
             Op::Load(access) => self.accessed(func, stmt, 0, access),
             Op::CopyMemory { access, .. } => self.accessed(func, stmt, 1, access),
@@ -257,7 +263,7 @@ impl<'a> AliasOracle<'a> {
         }
     }
 
-    pub fn writes(&self, func: &Function, stmt: Stmt) -> Footprint {
+    pub fn writes(&self, func: &Function, stmt: Stmt) -> Reach {
         match func[stmt].op {
             Op::Store(access) | Op::FillMemory(access) | Op::CopyMemory { access, .. } => {
                 self.accessed(func, stmt, 0, access)
@@ -265,13 +271,17 @@ impl<'a> AliasOracle<'a> {
             Op::EndLifetime => {
                 let place = self.place(func, func[stmt].args[0], None, AliasTag::ANY);
                 let Object::Slot(slot) = place.object else { unreachable!("only slots have lifetimes") };
-                Footprint::Place(Place { offset: 0, size: Some(func.slots[slot].size), ..place })
+                Reach::Place(Place { offset: 0, size: Some(func.slots[slot].size), ..place })
             }
             _ => self.reachable(func, stmt, Effects::Any),
         }
     }
 
-    fn reachable(&self, func: &Function, stmt: Stmt, least: Effects) -> Footprint {
+    fn reachable(&self, func: &Function, stmt: Stmt, least: Effects) -> Reach {
+        if let Some(library) = library_call(self.module, func, stmt) {
+            let arguments = if least == Effects::Reads { library.reads } else { library.writes };
+            return if arguments == 0 { Reach::Nothing } else { Reach::Arguments(stmt, arguments) };
+        }
         let touches = match func[stmt].op {
             Op::Asm(asm) => {
                 let asm = &func.asms[asm];
@@ -283,55 +293,54 @@ impl<'a> AliasOracle<'a> {
             }
             _ => false,
         };
-        if touches { Footprint::Reachable(stmt) } else { Footprint::Nothing }
+        if touches { Reach::Indirect(stmt) } else { Reach::Nothing }
     }
 
-    /// Whether a statement with this `writes` footprint can change the place.
-    pub fn may_write(&self, func: &Function, footprint: &Footprint, place: &Place) -> bool {
-        self.touches(func, footprint, place, true) && !self.is_constant(place.object)
+    /// Whether a statement with this `writes` reach can change the place.
+    pub fn may_write(&self, func: &Function, reach: &Reach, place: &Place) -> bool {
+        self.touches(func, reach, place, |footprint| &footprint.writes) && !self.is_constant(place.object)
     }
 
-    /// Whether a statement with this `reads` footprint can see the place.
-    pub fn may_read(&self, func: &Function, footprint: &Footprint, place: &Place) -> bool {
-        self.touches(func, footprint, place, false)
+    /// Whether a statement with this `reads` reach can see the place.
+    pub fn may_read(&self, func: &Function, reach: &Reach, place: &Place) -> bool {
+        self.touches(func, reach, place, |footprint| &footprint.reads)
     }
 
-    fn touches(&self, func: &Function, footprint: &Footprint, place: &Place, writing: bool) -> bool {
-        let stmt = match *footprint {
-            Footprint::Nothing => return false,
-            Footprint::Place(other) => return self.may_alias(&other, place),
-            Footprint::Reachable(stmt) => stmt,
+    fn touches(&self, func: &Function, reach: &Reach, place: &Place, list: fn(&Footprint) -> &Option<Vec<Touch>>) -> bool {
+        let through_arguments = |stmt: Stmt, chosen: u64| {
+            let arguments = func[stmt].args[1..].iter().take(64).enumerate();
+            let mut pointers = arguments.filter(|&(index, &arg)| chosen >> index & 1 != 0 && func.ty(arg).is_pointer);
+            pointers.any(|(_, &arg)| self.objects_may_alias(self.object(func, arg), place.object))
         };
-        let Some(summary) = self.call_summary(func, stmt) else { return self.is_exposed(place.object) };
-        let arguments = &func[stmt].args[1..];
-        let is_passed =
-            |&it: &Value| func.ty(it).is_pointer && self.objects_may_alias(self.object(func, it), place.object);
-        match if writing { &summary.writes } else { &summary.reads } {
-            Some(touches) => touches.iter().any(|touch| self.callee_touches(func, arguments, touch, place)),
-            None => self.is_exposed(place.object) || arguments.iter().any(is_passed),
+        match *reach {
+            Reach::Nothing => false,
+            Reach::Place(ref other) => self.may_alias(other, place),
+            Reach::Arguments(call, chosen) => through_arguments(call, chosen),
+            Reach::Indirect(stmt) => match self.footprint(func, stmt).map(|it| (list(it), it.contained_params)) {
+                Some((Some(touches), _)) => touches.iter().any(|touch| self.is_touched(func, stmt, touch, place)),
+                Some((None, contained)) => self.is_exposed(place.object) || through_arguments(stmt, contained),
+                None => self.is_exposed(place.object),
+            },
         }
     }
 
-    fn callee_touches(&self, func: &Function, arguments: &[Value], touch: &Touch, place: &Place) -> bool {
+    fn footprint(&self, func: &Function, call: Stmt) -> Option<&'a Footprint> {
+        self.module.symbols[func.callee(call)?].function()?.footprint.as_deref()
+    }
+
+    fn is_touched(&self, func: &Function, call: Stmt, touch: &Touch, place: &Place) -> bool {
+        let types_allow = || !self.uses_types || tags_may_alias(&self.module.alias_types, touch.tag, place.tag);
         let start = match touch.base {
-            TouchBase::Param(index) => match arguments.get(index as usize).filter(|&&it| func.ty(it).is_pointer) {
-                Some(&argument) => self.place(func, argument, None, touch.tag),
-                None => return true,
+            TouchBase::Param(index) => match func[call].args.get(index as usize + 1) {
+                Some(&arg) if func.ty(arg).is_pointer => self.place(func, arg, None, touch.tag),
+                _ => return true,
             },
-            TouchBase::Symbol(symbol) if self.module.symbols[symbol].alias_of.is_none() => Place {
-                base: Base::Symbol(symbol),
-                offset: 0,
-                size: None,
-                object: Object::Symbol(symbol),
-                tag: touch.tag,
-            },
-            TouchBase::Symbol(_) | TouchBase::Unknown => {
-                let types_allow = !self.uses_types || tags_may_alias(&self.module.alias_types, touch.tag, place.tag);
-                return types_allow && self.is_exposed(place.object);
+            TouchBase::Symbol(symbol) => {
+                Place { base: Base::Symbol(symbol), offset: 0, size: None, object: self.symbol(symbol), tag: touch.tag }
             }
+            TouchBase::Unknown => return self.is_exposed(place.object) && types_allow(),
         };
-        let (offset, size) =
-            touch.extent.map_or((i64::MIN, None), |(offset, size)| (start.offset.wrapping_add(offset), Some(size)));
+        let (offset, size) = touch.extent.map_or((i64::MIN, None), |it| (start.offset.wrapping_add(it.0), Some(it.1)));
         self.may_alias(&Place { offset, size, ..start }, place)
     }
 
@@ -348,8 +357,9 @@ impl<'a> AliasOracle<'a> {
         match (a, b) {
             _ if a == b => true,
             (Untraced, _) | (_, Untraced) => true,
-            (Unknown, other) | (other, Unknown) => self.is_exposed(other),
-            (FromCaller, Symbol(_)) | (Symbol(_), FromCaller) => true,
+            (Unknown, other) | (other, Unknown) | (FromCaller, other @ Symbol(_)) | (other @ Symbol(_), FromCaller) => {
+                self.has_escaped(other)
+            }
             _ => false,
         }
     }

@@ -70,7 +70,18 @@ impl Conditions {
         if let Some(&(_, holds)) = self.values.iter().find(|known| known.0 == value) {
             return Some(facts.with_value(holds.into()));
         }
-        self.relations_of(value).try_fold(facts, |facts, (test, other)| facts.assume(test, facts::of(func, other)?))
+        let assume = |facts: Facts, (test, other)| facts.assume(test, facts::of(func, other)?);
+        let mut facts = self.relations_of(value).try_fold(facts, assume)?;
+        // A test of something made from the value, such as one of its bits, tells of the value too.
+        for &(test, tested, other) in &self.relations {
+            if func.defining_stmt(tested).is_some_and(|stmt| func[stmt].args.first() == Some(&value))
+                && let Some(known) = facts::of(func, tested)
+                && let Some((_, derived)) = facts::backward(func, tested, assume(known, (test, other))?)
+            {
+                facts = facts.meet(derived)?;
+            }
+        }
+        Some(facts)
     }
 
     /// The outcome of a comparison, from earlier comparisons of the same two values.

@@ -54,6 +54,22 @@ pub fn transfer(func: &Function, stmt: Stmt, any: Facts, of: impl Fn(Value) -> O
     derive().unwrap_or(any)
 }
 
+/// The argument of the statement that gives `value`, with what follows for it if `value` has these facts.
+pub fn backward(func: &Function, value: Value, facts: Facts) -> Option<(Value, Facts)> {
+    let data = &func[func.defining_stmt(value)?];
+    let operand = func.resolve(*data.args.first()?);
+    let any = Facts::any(func.ty(operand))?;
+    let constant = || func.constant(func.resolve(data.args[1])).map(|bits| bits as u64);
+    let derived = match data.op {
+        Op::Convert(Conversion::ZeroExtend | Conversion::SignExtend) => facts.convert(Conversion::Truncate, any),
+        Op::Convert(Conversion::Bitcast) => facts,
+        Op::Binary(BinaryOp::Add, _) => facts.binary(BinaryOp::Sub, NoWrap::empty(), any.with_value(constant()?)),
+        Op::Binary(BinaryOp::And, _) => any.with_bits(facts.zeros & constant()?, facts.ones),
+        _ => return None,
+    };
+    Some((operand, derived))
+}
+
 fn low_mask(bits: u32) -> u64 {
     u64::MAX.checked_shr(64 - bits.min(64)).unwrap_or(0)
 }
@@ -103,6 +119,9 @@ impl Facts {
     fn sharpened(mut self) -> Option<Self> {
         let (mask, sign) = (self.mask(), 1 << (self.width - 1));
         let possible = !self.zeros & mask;
+        if self.umin > 0 {
+            self.umin = self.umin.max(possible & possible.wrapping_neg());
+        }
         self.umin = self.umin.max(self.ones);
         self.umax = self.umax.min(possible);
         self.smin = self.smin.max(self.signed(self.ones | (possible & sign)));

@@ -3,7 +3,7 @@
 //! Each block keeps a list of its loads and writers with their places worked out, so a step costs a few comparisons.
 //! At a join, the blocks between it and its dominator must leave the place alone. Every walk has a budget.
 
-use super::alias::{AliasOracle, Footprint, Place};
+use super::alias::{AliasOracle, Reach, Place};
 use crate::gimple::{Function, Op, Stmt};
 use crate::support::cfg::Block;
 use crate::support::dominators::Dominators;
@@ -17,7 +17,7 @@ const BUDGET: usize = 300;
 struct Event {
     stmt: Stmt,
     is_load: bool,
-    footprint: Footprint,
+    reach: Reach,
 }
 
 pub enum Source {
@@ -54,12 +54,12 @@ impl<'a> MemoryWalker<'a> {
 
     /// Adds a statement at the end of its block's list, if it belongs there.
     pub fn record(&mut self, func: &Function, stmt: Stmt) {
-        let (is_load, footprint) = match func[stmt].op {
+        let (is_load, reach) = match func[stmt].op {
             Op::Load(access) if !access.is_volatile => (true, self.oracle.reads(func, stmt)),
             _ => (false, self.oracle.writes(func, stmt)),
         };
-        if footprint != Footprint::Nothing {
-            self.events[func[stmt].block].push(Event { stmt, is_load, footprint });
+        if reach != Reach::Nothing {
+            self.events[func[stmt].block].push(Event { stmt, is_load, reach });
         }
     }
 
@@ -77,8 +77,8 @@ impl<'a> MemoryWalker<'a> {
         let Some(mut end) = stmt.map_or(Some(self.events[block].len()), position) else { return Source::Unknown };
         loop {
             for event in self.events[block][..end].iter().rev() {
-                match event.footprint {
-                    Footprint::Place(ref other) if other.covers(place) && func[event.stmt].op != Op::Nop => {
+                match event.reach {
+                    Reach::Place(ref other) if other.covers(place) && func[event.stmt].op != Op::Nop => {
                         return Source::Access(event.stmt, *other);
                     }
                     _ if budget == 0 || self.clobbers(func, event, place) => return Source::Unknown,
@@ -99,7 +99,7 @@ impl<'a> MemoryWalker<'a> {
     }
 
     fn clobbers(&self, func: &Function, event: &Event, place: &Place) -> bool {
-        !event.is_load && self.oracle.may_write(func, &event.footprint, place)
+        !event.is_load && self.oracle.may_write(func, &event.reach, place)
     }
 
     /// Whether nothing writes the place on the paths from the end of `top` to the start of `bottom`.

@@ -4,5 +4,6 @@ pub mod alias;
 mod alias_types;
 pub mod conditions;
 pub mod facts;
+mod library;
 pub mod memory;
 pub mod uses;

@@ -6,6 +6,20 @@ use cranelift_entity::EntitySet;
 
 pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     let module = cx.module;
+    let dead = dead_statements(module, func);
+    // Dead statements use one another, so they go together or not at all.
+    if dead.is_empty() || !cx.allows("dce") {
+        return Todo::NONE;
+    }
+    for stmt in dead {
+        cx.detail(format_args!("deleted {}", text::statement(module, func, stmt)));
+        func.remove(stmt);
+    }
+    Todo::CLEANUP_CFG
+}
+
+/// The function has been swept.
+pub fn dead_statements(module: &Module, func: &Function) -> Vec<Stmt> {
     let mut live = EntitySet::with_capacity(func.stmt_count());
     let mut live_slots = EntitySet::new();
     let mut pending: Vec<Stmt> = func.all_stmts().filter(|&stmt| must_keep(module, func, stmt)).collect();
@@ -23,16 +37,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
         func[stmt].op == Op::EndLifetime
             && matches!(func.def(func[stmt].args[0]), Def::Slot { slot, .. } if live_slots.contains(slot))
     };
-    let dead: Vec<Stmt> = func.all_stmts().filter(|&stmt| !live.contains(stmt) && !ends_live_slot(stmt)).collect();
-    // Dead statements use one another, so they go together or not at all.
-    if dead.is_empty() || !cx.allows("dce") {
-        return Todo::NONE;
-    }
-    for stmt in dead {
-        cx.detail(format_args!("deleted {}", text::statement(module, func, stmt)));
-        func.remove(stmt);
-    }
-    Todo::CLEANUP_CFG
+    func.all_stmts().filter(|&stmt| !live.contains(stmt) && !ends_live_slot(stmt)).collect()
 }
 
 fn must_keep(module: &Module, func: &Function, stmt: Stmt) -> bool {

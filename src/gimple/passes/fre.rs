@@ -7,7 +7,7 @@
 
 use super::numbering::{Expression, ValueTable, share_promises};
 use super::rewrite::Rewriter;
-use crate::gimple::analysis::alias::{AliasOracle, Footprint, Place};
+use crate::gimple::analysis::alias::{AliasOracle, Reach, Place};
 use crate::gimple::analysis::conditions::Conditions;
 use crate::gimple::analysis::memory::{MemoryWalker, Source};
 use crate::gimple::{Access, AliasTag, Builder, Def, Function, Op, Stmt, Type, Value};
@@ -111,7 +111,7 @@ impl Fre<'_> {
     }
 
     fn eliminate_load(&mut self, cx: &mut PassContext, func: &mut Function, load: Stmt, index: usize) {
-        let Footprint::Place(place) = self.memory.oracle.reads(func, load) else { return };
+        let Reach::Place(place) = self.memory.oracle.reads(func, load) else { return };
         let (block, ty) = (func[load].block, func.ty(func[load].result()));
         let Source::Access(source, whole) = self.memory.source(func, &place, block) else { return };
         let offset = place.offset.abs_diff(whole.offset);
@@ -154,7 +154,7 @@ impl Fre<'_> {
 
     /// Whether a load from what `copy` wrote may read what it read instead, and as well aligned.
     fn is_source_intact(&mut self, func: &Function, copy: Stmt, offset: u64, loaded: &Place, block: Block) -> bool {
-        let (Footprint::Place(from), Op::CopyMemory { access, .. }) =
+        let (Reach::Place(from), Op::CopyMemory { access, .. }) =
             (self.memory.oracle.reads(func, copy), func[copy].op)
         else {
             return false;
@@ -165,7 +165,7 @@ impl Fre<'_> {
     }
 
     fn eliminate_store(&mut self, cx: &mut PassContext, func: &mut Function, store: Stmt) {
-        let Footprint::Place(place) = self.memory.oracle.writes(func, store) else { return };
+        let Reach::Place(place) = self.memory.oracle.writes(func, store) else { return };
         let value = func[store].args[1];
         let Source::Access(source, whole) = self.memory.source(func, &place, func[store].block) else { return };
         let is_same = match func[source].op {

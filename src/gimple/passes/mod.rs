@@ -4,15 +4,26 @@ mod builtins;
 mod dce;
 mod fab;
 mod forbidden_calls;
+mod dse;
+mod fma;
+mod hints;
+mod phiopt;
+mod pre;
+mod predict;
+mod sink;
+mod tailcall;
+mod thread;
+mod vrp;
 mod forwprop;
 mod fre;
 mod numbering;
 mod rewrite;
 mod ssa;
 
-use super::{FoldContext, Function};
+use super::{FoldContext, Function, Type};
 use crate::options::Options;
 use crate::pipeline::{FunctionPass, Pass, PassContext, PassInfo, Properties, Todo};
+use crate::support::mode::Mode;
 
 pub const PASSES: &[Pass] = &[
     Pass::Gimple(&Plain(PassInfo::new("ssa").provides(Properties::SSA), |_| true, ssa::run)),
@@ -22,6 +33,19 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("fab", |_| true, fab::run)),
     Pass::Gimple(&on_ssa("forbidden_calls", |_| true, forbidden_calls::run)),
     Pass::Gimple(&on_ssa("dce", |options| options.flags.tree_dce, dce::run)),
+    Pass::Gimple(&on_ssa("dse", |options| options.flags.tree_dse, dse::run)),
+    Pass::Gimple(&on_ssa("profile_estimate", Options::optimize, predict::run)),
+    Pass::Gimple(&on_ssa("vrp", |options| options.flags.tree_vrp || options.flags.tree_bit_ccp, vrp::run)),
+    Pass::Gimple(&on_ssa("ethread", |options| options.flags.thread_jumps, thread::run_early)),
+    Pass::Gimple(&on_ssa("thread", |options| options.flags.thread_jumps, thread::run)),
+    Pass::Gimple(&on_ssa("phiopt", |options| options.flags.ssa_phiopt, phiopt::run)),
+    Pass::Gimple(&on_ssa("ifcvt", |options| options.flags.if_conversion, phiopt::run_late)),
+    Pass::Gimple(&on_ssa("pre", |options| options.flags.tree_pre, pre::run)),
+    Pass::Gimple(&on_ssa("sink", |options| options.flags.tree_sink, sink::run)),
+    Pass::Gimple(&on_ssa("fab", Options::optimize, hints::run)),
+    Pass::Gimple(&on_ssa("fma", |options| options.optimize() && options.contracts_floating_point(), fma::run)),
+    Pass::Gimple(&on_ssa("tailr", |options| options.flags.optimize_sibling_calls, tailcall::eliminate_recursion)),
+    Pass::Gimple(&on_ssa("tailc", |options| options.flags.optimize_sibling_calls, tailcall::mark)),
 ];
 
 /// A pass that is a gate and a function.
@@ -53,4 +77,11 @@ impl<'a> PassContext<'a> {
     pub fn folding(&self) -> FoldContext<'a> {
         FoldContext::new(self.module, self.options, self.target.layout())
     }
+}
+
+/// Whether the target has a standard pattern, such as `smin` and `3`, for the mode or for a word that holds it.
+fn target_has(cx: &PassContext, name: &str, mode: Mode, suffix: &str) -> bool {
+    let word = cx.target.layout().word;
+    let has = |mode| cx.target.machine().named(&format!("{name}{}{suffix}", Type::of(mode))).is_some();
+    has(mode) || (mode.is_int() && mode.bits() < word.bits() && has(word))
 }

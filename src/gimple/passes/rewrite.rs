@@ -8,7 +8,7 @@ use crate::gimple::fold::{LocalFacts, order_operands};
 use crate::gimple::{Builder, Def, FoldContext, Function, FunctionFlags, Op, Stmt, Value, cleanup, text};
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::UnaryOp;
-use crate::support::cfg::Block;
+use crate::support::cfg::{Block, Edge};
 use cranelift_entity::EntityRef;
 
 pub struct Rewriter {
@@ -19,12 +19,14 @@ pub struct Rewriter {
     counted: usize,
     /// The blocks in which a call turned out not to return, each with the number of statements that it keeps.
     dead_ends: Vec<(Block, usize)>,
+    dead_edges: Vec<Edge>,
     changed: bool,
 }
 
 impl Rewriter {
     pub fn new(pass: &'static str, func: &Function) -> Self {
-        Self { pass, uses: count_uses(func), counted: func.stmt_count(), dead_ends: Vec::new(), changed: false }
+        let (uses, counted) = (count_uses(func), func.stmt_count());
+        Self { pass, uses, counted, dead_ends: Vec::new(), dead_edges: Vec::new(), changed: false }
     }
 
     /// Counts one transformation of the statement, and says whether it may happen.
@@ -134,7 +136,19 @@ impl Rewriter {
         }
     }
 
+    /// Notes that a switch has lost cases, and perhaps that its default edge is never taken.
+    pub fn rule_out(&mut self, default: Option<Edge>) {
+        self.changed = true;
+        self.dead_edges.extend(default);
+    }
+
     pub fn finish(mut self, func: &mut Function) -> Todo {
+        for edge in self.dead_edges {
+            let nowhere = func.add_block();
+            func.append(nowhere, Op::Unreachable, &[], &[], Default::default());
+            func.redirect_edge(edge, nowhere, &[]);
+            func.cfg.set_probability(edge, 0.0);
+        }
         for (block, length) in self.dead_ends.into_iter().rev() {
             if func[func[block].stmts[length]].op != Op::Unreachable {
                 func.split_block(block, length);
