@@ -306,7 +306,13 @@ impl<'a> AliasOracle<'a> {
         self.touches(func, reach, place, |footprint| &footprint.reads)
     }
 
-    fn touches(&self, func: &Function, reach: &Reach, place: &Place, list: fn(&Footprint) -> &Option<Vec<Touch>>) -> bool {
+    fn touches(
+        &self,
+        func: &Function,
+        reach: &Reach,
+        place: &Place,
+        list: fn(&Footprint) -> &Option<Vec<Touch>>,
+    ) -> bool {
         let through_arguments = |stmt: Stmt, chosen: u64| {
             let arguments = func[stmt].args[1..].iter().take(64).enumerate();
             let mut pointers = arguments.filter(|&(index, &arg)| chosen >> index & 1 != 0 && func.ty(arg).is_pointer);

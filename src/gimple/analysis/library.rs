@@ -11,7 +11,8 @@ pub struct LibraryCall {
 }
 
 pub fn library_call(module: &Module, func: &Function, stmt: Stmt) -> Option<LibraryCall> {
-    let callee = Some(&module.symbols[func.callee(stmt)?]).filter(|it| it.has(FunctionFlags::STANDARD) && !it.is_defined)?;
+    let callee =
+        Some(&module.symbols[func.callee(stmt)?]).filter(|it| it.has(FunctionFlags::STANDARD) && !it.is_defined)?;
     let (reads, writes, contains) = match &*callee.name {
         "memcpy" | "memmove" | "strcpy" | "strncpy" => (0b10, 0b01, 0b10),
         "strcat" | "strncat" => (0b11, 0b01, 0b10),
@@ -22,8 +23,10 @@ pub fn library_call(module: &Module, func: &Function, stmt: Stmt) -> Option<Libr
         "strstr" | "strpbrk" => (0b11, 0, 0b10),
         _ => return None,
     };
-    let passes_pointers = |chosen: u64| (0..2).all(|index| {
-        chosen >> index & 1 == 0 || func[stmt].args.get(index + 1).is_some_and(|&arg| func.ty(arg).is_pointer)
-    });
+    let passes_pointers = |chosen: u64| {
+        (0..2).all(|index| {
+            chosen >> index & 1 == 0 || func[stmt].args.get(index + 1).is_some_and(|&arg| func.ty(arg).is_pointer)
+        })
+    };
     passes_pointers(reads | writes).then_some(LibraryCall { reads, writes, contains })
 }

@@ -3,7 +3,7 @@
 //! Each block keeps a list of its loads and writers with their places worked out, so a step costs a few comparisons.
 //! At a join, the blocks between it and its dominator must leave the place alone. Every walk has a budget.
 
-use super::alias::{AliasOracle, Reach, Place};
+use super::alias::{AliasOracle, Place, Reach};
 use crate::gimple::{Function, Op, Stmt};
 use crate::support::cfg::Block;
 use crate::support::dominators::Dominators;

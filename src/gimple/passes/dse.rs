@@ -103,7 +103,8 @@ impl<'a> Search<'a> {
             }
             *budget -= 1;
             let Reach::Place(written) = event.writes else { continue };
-            if let Some(remaining) = remaining.as_mut().filter(|_| written.base == place.base && written.size.is_some()) {
+            if let Some(remaining) = remaining.as_mut().filter(|_| written.base == place.base && written.size.is_some())
+            {
                 let below = |offset: i64| (1u128 << offset.saturating_sub(place.offset).clamp(0, 127)) - 1;
                 *remaining &= below(written.offset) | !below(written.end());
             }

@@ -8,9 +8,8 @@ use crate::support::arith::{BinaryOp, UnaryOp};
 use cranelift_entity::SecondaryMap;
 
 pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
-    let is_product = |&stmt: &Stmt| {
-        matches!(func[stmt].op, Op::Binary(BinaryOp::Mul, _)) && func.ty(func[stmt].result()).is_float()
-    };
+    let is_product =
+        |&stmt: &Stmt| matches!(func[stmt].op, Op::Binary(BinaryOp::Mul, _)) && func.ty(func[stmt].result()).is_float();
     let products: Vec<Stmt> = func.all_stmts().filter(is_product).collect();
     if products.is_empty() {
         return Todo::NONE;
@@ -27,7 +26,8 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
                 && data.args[0] != data.args[1]
                 && fused[user].is_none()
         };
-        if uses.of(result).iter().all(can_fuse) && target_has(cx, "fma", func.ty(result).mode, "4") && cx.allows("fma") {
+        if uses.of(result).iter().all(can_fuse) && target_has(cx, "fma", func.ty(result).mode, "4") && cx.allows("fma")
+        {
             cx.detail(format_args!("fused {result} into {} sum(s)", uses.of(result).len()));
             uses.of(result).iter().for_each(|&user| fused[user] = Some(product));
         }

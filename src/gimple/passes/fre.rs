@@ -7,7 +7,7 @@
 
 use super::numbering::{Expression, ValueTable, share_promises};
 use super::rewrite::Rewriter;
-use crate::gimple::analysis::alias::{AliasOracle, Reach, Place};
+use crate::gimple::analysis::alias::{AliasOracle, Place, Reach};
 use crate::gimple::analysis::conditions::Conditions;
 use crate::gimple::analysis::memory::{MemoryWalker, Source};
 use crate::gimple::{Access, AliasTag, Builder, Def, Function, Op, Stmt, Type, Value};
@@ -154,8 +154,7 @@ impl Fre<'_> {
 
     /// Whether a load from what `copy` wrote may read what it read instead, and as well aligned.
     fn is_source_intact(&mut self, func: &Function, copy: Stmt, offset: u64, loaded: &Place, block: Block) -> bool {
-        let (Reach::Place(from), Op::CopyMemory { access, .. }) =
-            (self.memory.oracle.reads(func, copy), func[copy].op)
+        let (Reach::Place(from), Op::CopyMemory { access, .. }) = (self.memory.oracle.reads(func, copy), func[copy].op)
         else {
             return false;
         };

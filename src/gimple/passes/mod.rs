@@ -1,24 +1,24 @@
 //! The GIMPLE passes. `passes.def` gives their order, and `docs/gimple.md` says what each is for.
 
+mod assumptions;
 mod builtins;
-mod dce;
-mod fab;
-mod forbidden_calls;
+pub mod dce;
 mod dse;
+mod fab;
 mod fma;
-mod hints;
-mod phiopt;
-mod pre;
-mod predict;
-mod sink;
-mod tailcall;
-mod thread;
-mod vrp;
+mod forbidden_calls;
 mod forwprop;
 mod fre;
 mod numbering;
+mod phiopt;
+mod pre;
+mod predict;
 mod rewrite;
+mod sink;
 mod ssa;
+mod tailcall;
+mod thread;
+mod vrp;
 
 use super::{FoldContext, Function, Type};
 use crate::options::Options;
@@ -42,7 +42,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("ifcvt", |options| options.flags.if_conversion, phiopt::run_late)),
     Pass::Gimple(&on_ssa("pre", |options| options.flags.tree_pre, pre::run)),
     Pass::Gimple(&on_ssa("sink", |options| options.flags.tree_sink, sink::run)),
-    Pass::Gimple(&on_ssa("fab", Options::optimize, hints::run)),
+    Pass::Gimple(&on_ssa("assumptions", Options::optimize, assumptions::run)),
     Pass::Gimple(&on_ssa("fma", |options| options.optimize() && options.contracts_floating_point(), fma::run)),
     Pass::Gimple(&on_ssa("tailr", |options| options.flags.optimize_sibling_calls, tailcall::eliminate_recursion)),
     Pass::Gimple(&on_ssa("tailc", |options| options.flags.optimize_sibling_calls, tailcall::mark)),

@@ -61,7 +61,12 @@ struct Trial {
 }
 
 impl Trial {
-    fn build<T>(cx: &PassContext, func: &mut Function, block: Block, work: impl FnOnce(&mut Builder) -> T) -> (Self, T) {
+    fn build<T>(
+        cx: &PassContext,
+        func: &mut Function,
+        block: Block,
+        work: impl FnOnce(&mut Builder) -> T,
+    ) -> (Self, T) {
         let trial = Self { block, length: func[block].stmts.len(), first: func.stmt_count() };
         // With no uses counted, every rule may take apart what it matches.
         let no_uses = UseCounts::new();

@@ -53,7 +53,11 @@ enum Supply {
     /// By the phi that is being planned for this block.
     Pending(Block),
     /// By a copy of the statement with these arguments, which costs nothing if `is_free`.
-    Copy { edge: Edge, args: SmallVec<[Value; 4]>, is_free: bool },
+    Copy {
+        edge: Edge,
+        args: SmallVec<[Value; 4]>,
+        is_free: bool,
+    },
 }
 
 struct Pre<'a> {
@@ -98,7 +102,8 @@ impl Pre<'_> {
             Supply::Copy { edge, is_free: false, .. } => Some(self.frequencies.edge(edge)),
             _ => None,
         });
-        copies.next().is_none_or(|copy| copy <= MOST_REMAINING * self.frequencies.block(*join)) && copies.next().is_none()
+        copies.next().is_none_or(|copy| copy <= MOST_REMAINING * self.frequencies.block(*join))
+            && copies.next().is_none()
     }
 
     fn plan_arithmetic(&self, func: &mut Function, stmt: Stmt) -> Option<Supply> {
@@ -118,8 +123,10 @@ impl Pre<'_> {
         let mut supplies = Vec::new();
         for edge in func.cfg.in_edges(join).to_vec() {
             let args: SmallVec<[Value; 4]> = func[stmt].args.iter().map(|&arg| func.value_along(edge, arg)).collect();
-            let constant = fold::evaluate(self.cx, op, func.ty(args[0]).mode, ty.mode, |index| func.constant(args[index]));
-            let earlier = self.table.available(func, &dominators, &Expression::new(op, &args, ty), func.cfg.source(edge));
+            let constant =
+                fold::evaluate(self.cx, op, func.ty(args[0]).mode, ty.mode, |index| func.constant(args[index]));
+            let earlier =
+                self.table.available(func, &dominators, &Expression::new(op, &args, ty), func.cfg.source(edge));
             // A load can extend what it fetches.
             let is_load = |stmt: Stmt| matches!(func[stmt].op, Op::Load(_)) && self.uses[args[0]] == 1;
             let is_free = takes_over && is_extension && func.defining_stmt(args[0]).is_some_and(is_load);
@@ -140,7 +147,14 @@ impl Pre<'_> {
         self.plan_join(func, &mut search, place, join, is_anticipated && join == block)
     }
 
-    fn plan_join(&mut self, func: &mut Function, search: &mut Search, place: Place, join: Block, may_copy: bool) -> Option<Supply> {
+    fn plan_join(
+        &mut self,
+        func: &mut Function,
+        search: &mut Search,
+        place: Place,
+        join: Block,
+        may_copy: bool,
+    ) -> Option<Supply> {
         if let Some(&(_, sought)) = search.open.iter().find(|open| open.0 == join) {
             return (sought == place).then_some(Supply::Pending(join));
         }
@@ -166,10 +180,17 @@ impl Pre<'_> {
         Place { base, offset: offset.wrapping_add(place.offset), ..place }
     }
 
-    fn supply_at_end(&mut self, func: &mut Function, search: &mut Search, place: Place, block: Block) -> Option<Supply> {
+    fn supply_at_end(
+        &mut self,
+        func: &mut Function,
+        search: &mut Search,
+        place: Place,
+        block: Block,
+    ) -> Option<Supply> {
         match self.memory.source(func, &place, block) {
             Source::Access(source, whole) => {
-                let is_exact = |&held: &Value| whole.size == place.size && func.ty(held) == func.ty(func[search.load].result());
+                let is_exact =
+                    |&held: &Value| whole.size == place.size && func.ty(held) == func.ty(func[search.load].result());
                 held_value(func, source).filter(is_exact).map(Supply::Value)
             }
             Source::Join(join) => self.plan_join(func, search, place, join, false),

@@ -56,7 +56,9 @@ fn doomed_blocks(module: &Module, func: &Function) -> EntitySet<Block> {
                 || func.callee(stmt).is_some_and(|callee| module.symbols[callee].has(FunctionFlags::COLD))
         };
         let mut successors = func.cfg.successors(block).peekable();
-        if func.stmts_in(block).any(is_cold) || (successors.peek().is_some() && successors.all(|it| doomed.contains(it))) {
+        if func.stmts_in(block).any(is_cold)
+            || (successors.peek().is_some() && successors.all(|it| doomed.contains(it)))
+        {
             doomed.insert(block);
         }
     }
@@ -110,7 +112,8 @@ impl Predictor<'_> {
     /// The odds that follow from what holds along the edge.
     fn condition(&self, edge: Edge) -> f32 {
         let func = self.func;
-        let tested = func.edge_condition(edge).and_then(|(condition, holds)| Some((func.comparison(condition)?, holds)));
+        let tested =
+            func.edge_condition(edge).and_then(|(condition, holds)| Some((func.comparison(condition)?, holds)));
         let Some(((comparison, left, right), holds)) = tested else { return 1.0 };
         let (ty, is_zero) = (func.ty(left), func.constant(right) == Some(0));
         match if holds { comparison } else { comparison.inverted(ty.mode) } {

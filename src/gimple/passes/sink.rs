@@ -74,8 +74,12 @@ fn best_block(func: &Function, uses: &UseLists, frequencies: &Frequencies, stmt:
     let candidates = above.take_while(|&block| block != home).take(MOST_STEPS).filter(is_suitable);
     // A condition is best beside the branch that tests it. Otherwise the highest of the coldest blocks is.
     if func.ty(result) == Type::BOOL {
-        return candidates.into_iter().next().filter(|&block| block == lowest && loops.depth(block) == loops.depth(home));
+        return candidates
+            .into_iter()
+            .next()
+            .filter(|&block| block == lowest && loops.depth(block) == loops.depth(home));
     }
-    let colder = |low: Block, high: Block| if frequencies.block(low) < 0.95 * frequencies.block(high) { low } else { high };
+    let colder =
+        |low: Block, high: Block| if frequencies.block(low) < 0.95 * frequencies.block(high) { low } else { high };
     candidates.reduce(colder).filter(|&block| frequencies.block(block) <= MOST_REMAINING * frequencies.block(home))
 }

@@ -53,7 +53,8 @@ pub fn eliminate_recursion(cx: &mut PassContext, func: &mut Function) -> Todo {
     let phis = initial.iter().map(|&value| func.append(header, Op::Phi, &[], &[func.ty(value)], Origin::default()));
     let phis: Vec<Stmt> = phis.collect();
     let current: Vec<Value> = phis.iter().map(|&phi| func[phi].result()).collect();
-    let rename = |func: &Function, value| if let Def::Param(index) = func.def(value) { current[index as usize] } else { value };
+    let rename =
+        |func: &Function, value| if let Def::Param(index) = func.def(value) { current[index as usize] } else { value };
     for &stmt in &users {
         func[stmt].args = func[stmt].args.iter().map(|&arg| rename(func, arg)).collect();
     }
@@ -84,19 +85,24 @@ fn tail_calls(cx: &PassContext, func: &Function, is_wanted: impl Fn(&Function, &
     }
     let oracle = AliasOracle::new(cx.folding(), func);
     let needs_frame = |stmt: Stmt| {
-        matches!(func[stmt].op, Op::Intrinsic(Intrinsic::Alloca | Intrinsic::VaStart | Intrinsic::FrameAddress | Intrinsic::ReturnAddress))
+        matches!(
+            func[stmt].op,
+            Op::Intrinsic(Intrinsic::Alloca | Intrinsic::VaStart | Intrinsic::FrameAddress | Intrinsic::ReturnAddress)
+        )
     };
     let is_frame_visible = func.used_slots().iter().any(|slot| oracle.is_exposed(Object::Slot(slot)))
         || func.signature.params.iter().any(|param| param.copied_bytes.is_some())
         || func.all_stmts().any(needs_frame);
-    let passes_slot = |call: Stmt| func[call].args.iter().any(|&arg| matches!(oracle.object(func, arg), Object::Slot(_)));
+    let passes_slot =
+        |call: Stmt| func[call].args.iter().any(|&arg| matches!(oracle.object(func, arg), Object::Slot(_)));
     calls.retain(|tail| !is_frame_visible && !passes_slot(tail.call));
     calls
 }
 
 /// The block's last call, if all that follows it is the return of what it gives.
 fn tail_call(func: &Function, mut block: Block) -> Option<TailCall> {
-    let work = |block: Block| func[block].stmts.iter().rev().skip(1).copied().filter(|&it| func[it].op != Op::EndLifetime);
+    let work =
+        |block: Block| func[block].stmts.iter().rev().skip(1).copied().filter(|&it| func[it].op != Op::EndLifetime);
     let (last, before) = (work(block).next()?, work(block).nth(1));
     let tail = match (func[last].op, before) {
         (Op::Call(_), _) => TailCall { call: last, accumulates: None },

@@ -63,7 +63,11 @@ fn thread(cx: &mut PassContext, func: &mut Function, for_size: bool) -> Todo {
     for group in threads.chunk_by(|a, b| a.1 == b.1) {
         if func.stmt_count() < limit && cx.allows("thread") {
             let (join, path, _) = &group[0];
-            cx.detail(format_args!("threaded {} edge(s) through {join} and {} more block(s)", group.len(), path.len() - 1));
+            cx.detail(format_args!(
+                "threaded {} edge(s) through {join} and {} more block(s)",
+                group.len(),
+                path.len() - 1
+            ));
             let entries: Vec<Edge> = group.iter().map(|thread| thread.2).collect();
             divert(func, &mut duplicator, &frequencies, &entries, path);
         }
@@ -72,7 +76,13 @@ fn thread(cx: &mut PassContext, func: &mut Function, for_size: bool) -> Todo {
     Todo::CLEANUP_CFG
 }
 
-fn divert(func: &mut Function, duplicator: &mut Duplicator, frequencies: &Frequencies, entries: &[Edge], path: &[Edge]) {
+fn divert(
+    func: &mut Function,
+    duplicator: &mut Duplicator,
+    frequencies: &Frequencies,
+    entries: &[Edge],
+    path: &[Edge],
+) {
     let flow: f32 = entries.iter().map(|&entry| frequencies.edge(entry)).sum();
     let (mut incoming, mut reached) = (entries.to_vec(), func.cfg.source(path[0]));
     for &edge in path {
@@ -83,7 +93,8 @@ fn divert(func: &mut Function, duplicator: &mut Duplicator, frequencies: &Freque
         let copy = duplicator.copy_along(func, edge);
         incoming.iter().for_each(|&entry| duplicator.retarget(func, entry, copy));
         let total: f32 = func.cfg.out_edges(reached).iter().map(|&out| func.cfg.probability(out)).sum();
-        let (share, probability) = (flow / frequencies.block(reached).max(f32::MIN_POSITIVE), func.cfg.probability(edge));
+        let (share, probability) =
+            (flow / frequencies.block(reached).max(f32::MIN_POSITIVE), func.cfg.probability(edge));
         func.cfg.set_probability(edge, (probability - share * total).max(probability / 4.0));
         (incoming, reached) = (func.cfg.out_edges(copy).to_vec(), func.cfg.target(edge));
     }
@@ -109,7 +120,8 @@ impl<'a> Finder<'a> {
 
     fn leads_to_test(&self, join: Block) -> bool {
         let next = |&block: &Block| self.func.cfg.successors(block).next().filter(|&it| !self.headers.contains(it));
-        let mut blocks = std::iter::successors(Some(join), next).take(MOST_BLOCKS).take_while(|&it| self.is_copyable(it));
+        let mut blocks =
+            std::iter::successors(Some(join), next).take(MOST_BLOCKS).take_while(|&it| self.is_copyable(it));
         blocks.any(|block| self.func.cfg.out_edges(block).len() > 1)
     }
 
@@ -143,7 +155,8 @@ impl<'a> Finder<'a> {
             let is_test = func.cfg.out_edges(block).len() > 1;
             (size, saved) = (size + self.size(block), saved + usize::from(is_test));
             block = func.cfg.target(edge);
-            let keeps_loop = !self.headers.contains(join) || loops.headed_by(join).is_some_and(|it| !loops.contains(it, block));
+            let keeps_loop =
+                !self.headers.contains(join) || loops.headed_by(join).is_some_and(|it| !loops.contains(it, block));
             if is_test && keeps_loop && size <= allowance * saved {
                 best = walk.entries.len();
             }
@@ -201,7 +214,8 @@ impl Walk<'_> {
             }
             return self.conditions.refine(func, value, facts);
         };
-        let of_argument = |arg| if let Meaning::OnPath(_) = meaning { self.meaning(arg) } else { Meaning::Earlier(arg) };
+        let of_argument =
+            |arg| if let Meaning::OnPath(_) = meaning { self.meaning(arg) } else { Meaning::Earlier(arg) };
         if let Some((comparison, left, right)) = func.comparison(value)
             && let (Meaning::Earlier(left), Meaning::Earlier(right)) = (of_argument(left), of_argument(right))
             && let Some(holds) = self.conditions.decide(func, (comparison, left, right))

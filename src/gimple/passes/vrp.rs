@@ -149,7 +149,11 @@ impl<'a> Solver<'a> {
         }
         for result in data.results() {
             self.facts[result] = Facts::any(func.ty(result)).and_then(|any| match data.op {
-                Op::PointerAdd if assumes_nonnull && !func.is_invariant(data.args[0]) && self.of(func, data.args[0])?.umin > 0 => nonzero(any),
+                Op::PointerAdd
+                    if assumes_nonnull && !func.is_invariant(data.args[0]) && self.of(func, data.args[0])?.umin > 0 =>
+                {
+                    nonzero(any)
+                }
                 _ => Some(facts::transfer(func, stmt, any, |arg| self.of(func, arg))),
             });
         }
@@ -162,7 +166,8 @@ impl<'a> Solver<'a> {
             let (length, target) = (self.undo.len(), func.cfg.target(edge));
             if (!has_cases || self.cases.contains_key(&edge)) && self.take_edge(func, edge).is_some() {
                 let is_back = self.visited.contains(target);
-                self.changed |= self.live_edges.insert(edge) && is_back && !func.cfg.dominators().dominates(target, block);
+                self.changed |=
+                    self.live_edges.insert(edge) && is_back && !func.cfg.dominators().dominates(target, block);
                 for phi in func.live_phis(target) {
                     self.bring(func, phi, func[phi].args[func.cfg.predecessor_index(edge)], is_back);
                 }
@@ -177,8 +182,8 @@ impl<'a> Solver<'a> {
         state.brought = Some(state.brought.map_or(facts, |brought| brought.join(facts)));
         if is_back && state.assumed.is_none_or(|assumed| assumed.join(facts) != assumed) {
             self.changed = true;
-            state.is_growing |= !func.is_invariant(arg) && facts.umax.min(facts.smax.unsigned_abs()) > 1
-                || func.binary(arg).is_some();
+            state.is_growing |=
+                !func.is_invariant(arg) && facts.umax.min(facts.smax.unsigned_abs()) > 1 || func.binary(arg).is_some();
         }
     }
 
@@ -226,7 +231,8 @@ impl<'a> Solver<'a> {
             self.refine(func, left, x.assume(comparison, y)?, depth)?;
             self.refine(func, right, y.assume(comparison.swapped(), x)?, depth)
         } else if func.ty(value) != Type::BOOL {
-            facts::backward(func, value, new).map_or(Some(()), |(operand, facts)| self.refine(func, operand, facts, depth))
+            facts::backward(func, value, new)
+                .map_or(Some(()), |(operand, facts)| self.refine(func, operand, facts, depth))
         } else if let Some(opposite) = func.operand_of(Op::Unary(UnaryOp::Not), value) {
             self.refine(func, opposite, new.with_value((!holds).into()), depth)
         } else if let Some((op, left, right)) = func.binary(value)
@@ -248,7 +254,7 @@ impl<'a> Solver<'a> {
                 continue;
             }
             let first_new = func[block].stmts.len();
-                        rewriter.append(cx, func, stmt, Some(&|func, value| self.of(func, value)));
+            rewriter.append(cx, func, stmt, Some(&|func, value| self.of(func, value)));
             for index in first_new..func[block].stmts.len() {
                 let new = func[block].stmts[index];
                 if new != stmt {
@@ -303,7 +309,8 @@ impl<'a> Solver<'a> {
                 }
             }
             Op::Switch(switch) if !(0..edges.len() as u32).all(is_live) => {
-                let cases: Vec<Case> = func.switches[switch].iter().copied().filter(|it| is_live(it.successor)).collect();
+                let cases: Vec<Case> =
+                    func.switches[switch].iter().copied().filter(|it| is_live(it.successor)).collect();
                 func[terminator].op = Op::Switch(func.switches.push(cases.into()));
                 rewriter.rule_out((!is_live(0)).then_some(edges[0]));
             }
