@@ -302,11 +302,10 @@ impl<'a> Solver<'a> {
         let (terminator, edges) = (func.terminator(block), func.cfg.out_edges(block).to_vec());
         let is_live = |successor: u32| self.live_edges.contains(edges[successor as usize]);
         match func[terminator].op {
-            Op::Branch if is_live(0) != is_live(1) && !func.is_invariant(func[terminator].args[0]) => {
-                if rewriter.allows(cx, func, terminator) {
-                    let outcome = func.new_constant(Type::BOOL, is_live(0).into());
-                    rewriter.set_argument(func, terminator, 0, outcome);
-                }
+            Op::Branch if is_live(0) == is_live(1) || func.is_invariant(func[terminator].args[0]) => {}
+            Op::Branch if rewriter.allows(cx, func, terminator) => {
+                let outcome = func.new_constant(Type::BOOL, is_live(0).into());
+                rewriter.set_argument(func, terminator, 0, outcome);
             }
             Op::Switch(switch) if !(0..edges.len() as u32).all(is_live) => {
                 let cases: Vec<Case> =
