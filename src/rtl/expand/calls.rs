@@ -80,6 +80,9 @@ impl Expander<'_> {
 
     pub(super) fn call(&mut self, stmt: Stmt, call: Call) {
         let (data, call) = (&self.source[stmt], &self.source.calls[call]);
+        if let Some(result) = self.math_pattern(stmt) {
+            return self.define(data.result(), result);
+        }
         let own_results = &self.source.signature.results;
         let is_tail = call.is_tail
             && self.options.flags.optimize_sibling_calls

@@ -14,6 +14,7 @@ use hashbrown::HashMap;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Question {
     Binary(BinaryOp, Mode, Option<u128>),
+    Extension(Mode, bool),
     Address(Mode, AddressShape),
 }
 
@@ -52,6 +53,16 @@ impl<'a> TargetCosts<'a> {
             let (a, b) = (emitter.variable(mode), emitter.variable(mode));
             let b = constant.map_or(b, |bits| emitter.constant(mode, bits));
             Some(emitter.cost_of(|emitter| _ = emitter.binary(op, mode, a, b)))
+        });
+        answer.unwrap_or_default()
+    }
+
+    /// The cost of extending a computed value to a word. It is nothing where the target's arithmetic does that anyway.
+    pub fn extension(&mut self, mode: Mode, signed: bool) -> u32 {
+        let answer = self.ask(Question::Extension(mode, signed), |emitter| {
+            let (word, narrow) = (emitter.word_mode(), emitter.variable(mode));
+            let is_free = signed && emitter.prefers_sign_extension(mode);
+            (!is_free).then(|| emitter.cost_of(|emitter| _ = emitter.convert(word, mode, narrow, signed)))
         });
         answer.unwrap_or_default()
     }

@@ -2,11 +2,16 @@
 
 use super::Expander;
 use crate::diagnostics::msg;
-use crate::gimple::{Effects, Intrinsic, Stmt, Value};
+use crate::gimple::{Effects, FunctionFlags, Intrinsic, Stmt, Value};
 use crate::rtl::Rtx;
 use crate::support::arith::BinaryOp;
 use crate::support::mode::Mode;
 use crate::support::named::Named;
+
+/// The C library's functions that have standard patterns. For finite arguments, the first kind never sets `errno`.
+const MATH_WITHOUT_ERRNO: &[&str] = &["sin", "cos", "tan", "atan", "tanh", "floor", "ceil", "trunc", "round", "rint", "nearbyint"];
+const MATH_WITH_ERRNO: &[&str] =
+    &["asin", "acos", "atan2", "sinh", "cosh", "exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p", "pow", "hypot", "fmod"];
 
 impl Expander<'_> {
     pub(super) fn intrinsic(&mut self, stmt: Stmt, intrinsic: Intrinsic) {
@@ -25,7 +30,6 @@ impl Expander<'_> {
             }
             // Where the target cannot find a frame, the answer is a null pointer.
             Intrinsic::FrameAddress | Intrinsic::ReturnAddress => {
-                self.emitter.func.frame.needs_frame_pointer = true;
                 let (pattern, inputs) = (self.emitter.machine().named(intrinsic.name()), self.inputs(args));
                 pattern.and_then(|code| self.emitter.try_pattern(code, pointer, &inputs))
             }
@@ -81,6 +85,23 @@ impl Expander<'_> {
         let pointer = self.emitter.pointer_mode();
         let padded = self.emitter.binary_constant(BinaryOp::Add, pointer, address, alignment - 1);
         self.emitter.binary_constant(BinaryOp::And, pointer, padded, -alignment)
+    }
+
+    /// Does a call such as `sinf (x)` by the pattern of its name, `sinsf2`, if the description has one.
+    pub(super) fn math_pattern(&mut self, stmt: Stmt) -> Option<Rtx> {
+        let (data, callee) = (&self.source[stmt], &self.module.symbols[self.source.callee(stmt)?]);
+        let mode = self.mode(data.results().next().filter(|_| data.results().len() == 1 && callee.has(FunctionFlags::STANDARD))?);
+        if !mode.is_float() || data.args[1..].iter().any(|&arg| self.mode(arg) != mode) {
+            return None;
+        }
+        let name = if mode == Mode::DF { &callee.name } else { callee.name.strip_suffix(['f', 'l'])? };
+        let may_skip_errno = !self.options.flags.math_errno || self.source.effects(self.module, stmt) == Effects::None;
+        if !(MATH_WITHOUT_ERRNO.contains(&name) || (may_skip_errno && MATH_WITH_ERRNO.contains(&name))) {
+            return None;
+        }
+        let code = self.emitter.find(if name == "trunc" { "btrunc" } else { name }, &[mode], &data.args.len().to_string())?;
+        let inputs = self.inputs(&data.args[1..]);
+        self.emitter.try_pattern(code, mode, &inputs)
     }
 
     pub(super) fn target_builtin(&mut self, stmt: Stmt, id: u32) {

@@ -56,6 +56,7 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
     let symbol = &module.symbols[source.symbol];
     let mut func = Function::new(source.symbol);
     func.pool.big_endian = target.layout().big_endian;
+    func.ignores_overlays = symbol.name.starts_with("__rgcc_");
     func.inline_sites = source.inline_sites.clone();
     func.labels = source.labels.keys().map(|label| label_name(source.symbol, label)).collect();
 
