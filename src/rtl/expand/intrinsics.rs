@@ -9,9 +9,12 @@ use crate::support::mode::Mode;
 use crate::support::named::Named;
 
 /// The C library's functions that have standard patterns. For finite arguments, the first kind never sets `errno`.
-const MATH_WITHOUT_ERRNO: &[&str] = &["sin", "cos", "tan", "atan", "tanh", "floor", "ceil", "trunc", "round", "rint", "nearbyint"];
-const MATH_WITH_ERRNO: &[&str] =
-    &["asin", "acos", "atan2", "sinh", "cosh", "exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p", "pow", "hypot", "fmod"];
+const MATH_WITHOUT_ERRNO: &[&str] =
+    &["sin", "cos", "tan", "atan", "tanh", "floor", "ceil", "trunc", "round", "rint", "nearbyint"];
+const MATH_WITH_ERRNO: &[&str] = &[
+    "asin", "acos", "atan2", "sinh", "cosh", "exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p", "pow",
+    "hypot", "fmod",
+];
 
 impl Expander<'_> {
     pub(super) fn intrinsic(&mut self, stmt: Stmt, intrinsic: Intrinsic) {
@@ -90,7 +93,8 @@ impl Expander<'_> {
     /// Does a call such as `sinf (x)` by the pattern of its name, `sinsf2`, if the description has one.
     pub(super) fn math_pattern(&mut self, stmt: Stmt) -> Option<Rtx> {
         let (data, callee) = (&self.source[stmt], &self.module.symbols[self.source.callee(stmt)?]);
-        let mode = self.mode(data.results().next().filter(|_| data.results().len() == 1 && callee.has(FunctionFlags::STANDARD))?);
+        let mode = self
+            .mode(data.results().next().filter(|_| data.results().len() == 1 && callee.has(FunctionFlags::STANDARD))?);
         if !mode.is_float() || data.args[1..].iter().any(|&arg| self.mode(arg) != mode) {
             return None;
         }
@@ -99,7 +103,8 @@ impl Expander<'_> {
         if !(MATH_WITHOUT_ERRNO.contains(&name) || (may_skip_errno && MATH_WITH_ERRNO.contains(&name))) {
             return None;
         }
-        let code = self.emitter.find(if name == "trunc" { "btrunc" } else { name }, &[mode], &data.args.len().to_string())?;
+        let code =
+            self.emitter.find(if name == "trunc" { "btrunc" } else { name }, &[mode], &data.args.len().to_string())?;
         let inputs = self.inputs(&data.args[1..]);
         self.emitter.try_pattern(code, mode, &inputs)
     }
