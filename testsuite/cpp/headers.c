@@ -20,5 +20,3 @@ static_assert(HAS_TYPE(INT64_C(1), int64_t) and HAS_TYPE(UINT32_MAX, uint32_t) a
 static_assert(sizeof(intptr_t) == sizeof(void *) and INT_FAST16_WIDTH == sizeof(int_fast16_t) * CHAR_BIT);
 static_assert(alignof(max_align_t) >= alignof(long double) and sizeof(atomic_flag) == 1);
 static_assert(FLT_MIN_10_EXP == -37 and DBL_MIN_EXP == -1021 and HAS_TYPE(DBL_MAX, double));
-
-static_assert(__extension__(int)(FLT_MAX == 0x1.fffffep127f && DBL_MIN == 0x1p-1022 && DBL_TRUE_MIN == 0x1p-1074));

@@ -14,14 +14,6 @@ impl Lowering<'_, '_> {
         self.types.element(ty).unwrap_or(ty)
     }
 
-    /// Arithmetic on the value of a bit-field wider than `int` wraps at the field's width.
-    fn wrap_to_precision(&mut self, value: Value, ty: CType) -> Value {
-        match self.types.variant(ty).precision {
-            Some(bits) => self.keep_low_bits(value, bits.into(), self.types.is_signed(ty)),
-            None => value,
-        }
-    }
-
     pub(super) fn convert(&mut self, value: Operand, from: CType, to: CType) -> Operand {
         let (source, result) = (self.component(from), self.component(to));
         match value {
@@ -37,7 +29,7 @@ impl Lowering<'_, '_> {
     pub(super) fn convert_scalar(&mut self, value: Value, from: CType, to: CType) -> Value {
         let (source, result) = (self.func.ty(value), self.scalar_type(to));
         let conversion = match (source.is_float(), result.is_float()) {
-            _ if source == result => return self.wrap_to_precision(value, to),
+            _ if source == result => return value,
             (true, true) if source.bits() < result.bits() => Conversion::FloatExtend,
             (true, true) => Conversion::FloatTruncate,
             (true, false) if self.types.is_signed(to) => Conversion::FloatToSigned,
@@ -48,8 +40,7 @@ impl Lowering<'_, '_> {
                 let integer = self.as_integer(value);
                 let signed = source.is_pointer || self.types.is_signed(from);
                 let resized = self.resize(integer, signed, int_type(result.bytes().into()));
-                let converted = self.bitcast(resized, result);
-                return self.wrap_to_precision(converted, to);
+                return self.bitcast(resized, result);
             }
         };
         self.emit(Op::Convert(conversion), &[value], result)
@@ -76,10 +67,7 @@ impl Lowering<'_, '_> {
                 let zero = self.constant(self.scalar_type(ty), 0);
                 Operand::Scalar(self.scalar_binary(tree::BinaryOp::Subtract, zero, value.scalar(), ty))
             }
-            _ => {
-                let result = self.unary(simple, value.scalar());
-                Operand::Scalar(self.wrap_to_precision(result, ty))
-            }
+            _ => Operand::Scalar(self.unary(simple, value.scalar())),
         }
     }
 
@@ -126,8 +114,7 @@ impl Lowering<'_, '_> {
             return self.trapping(op, [left, right]);
         }
         let right = if op.is_shift() { self.resize(right, false, result) } else { right };
-        let value = self.emit(Op::Binary(op, promise), &[left, right], result);
-        self.wrap_to_precision(value, ty)
+        self.emit(Op::Binary(op, promise), &[left, right], result)
     }
 
     /// Compares two scalars of type `ty`, giving a `BOOL`.

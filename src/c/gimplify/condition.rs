@@ -74,12 +74,7 @@ impl Lowering<'_, '_> {
             ExprKind::Compare(tree::Comparison::Equal, operand, zero) if tree[zero].kind == ExprKind::Int(0) => {
                 self.branch_expecting(operand, expected.map(|outcome| !outcome), if_false, if_true);
             }
-            ExprKind::Convert(operand)
-                if is_integer(id)
-                    && is_integer(operand)
-                    && size(id) >= size(operand)
-                    && types.variant(tree[id].ty).precision.is_none() =>
-            {
+            ExprKind::Convert(operand) if is_integer(id) && is_integer(operand) && size(id) >= size(operand) => {
                 self.branch_expecting(operand, expected, if_true, if_false);
             }
             ExprKind::Comma(first, second) => {

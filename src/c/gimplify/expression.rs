@@ -3,7 +3,7 @@
 use super::{CType, Lowering, Operand};
 use crate::c::tree::{ExprFlags, ExprId, ExprKind};
 use crate::c::types::TypeKind;
-use crate::gimple::{Def, Value};
+use crate::gimple::Value;
 
 impl Lowering<'_, '_> {
     pub(super) fn scalar(&mut self, id: ExprId) -> Value {
@@ -50,9 +50,7 @@ impl Lowering<'_, '_> {
             ExprKind::Int(value) => Operand::Scalar(self.constant(self.scalar_type(ty), value)),
             ExprKind::Float(bits) => Operand::Scalar(self.func.new_constant(self.scalar_type(ty), bits)),
             ExprKind::AddressOf(place) => Operand::Scalar(self.place(place).address),
-            ExprKind::LabelAddress(label) => {
-                Operand::Scalar(self.func.invariant(Def::Label(self.unit.label_numbers[&label]), self.pointer_type()))
-            }
+            ExprKind::LabelAddress(label) => Operand::Scalar(self.label_address(label)),
             ExprKind::Convert(operand) if self.types.is_void(ty) => {
                 self.discard(operand);
                 Operand::Void

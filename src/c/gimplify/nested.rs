@@ -13,8 +13,9 @@ use super::place::Place;
 use super::{CType, Lowering, Operand, Unit};
 use crate::c::tree::{DeclFlags, DeclId, DeclKind, LabelId};
 use crate::diagnostics::msg;
-use crate::gimple::{Effects, Type, Value};
+use crate::gimple::{Def, Effects, Type, Value};
 use crate::support::memory::Align;
+use crate::target::abi::Trampoline;
 
 /// What a frame holds besides the chain.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +23,7 @@ pub enum FrameItem {
     /// A variable or, if its size is variable, its address and then the saved stack pointer.
     Variable(DeclId),
     Trampoline(DeclId),
+    LabelAddress(LabelId),
     /// Where a `goto` from a nested function finds its way back.
     JumpBuffer,
 }
@@ -77,7 +79,7 @@ impl Lowering<'_, '_> {
                 self.unit.frame_offset(
                     self.decl,
                     FrameItem::Trampoline(id),
-                    trampoline.code.len() as u64,
+                    self.trampoline_size(&trampoline),
                     trampoline.align,
                 );
             }
@@ -87,6 +89,12 @@ impl Lowering<'_, '_> {
         self.frame = Some(address);
         if let Some(&chain) = self.func.params.last().filter(|_| self.unit.parent(self.decl).is_some()) {
             self.store_raw(self.pointee(address, CType::VOID_POINTER), 0, chain);
+        }
+        for label in self.unit.addressed_labels.get(&self.decl).cloned().unwrap_or_default() {
+            if self.unit.frame_of(self.decl).offsets.contains_key(&FrameItem::LabelAddress(label)) {
+                let (holder, address) = (self.label_holder(label), self.label_address(label));
+                self.store_raw(holder, 0, address);
+            }
         }
     }
 
@@ -126,6 +134,27 @@ impl Lowering<'_, '_> {
         Some(Local::Allocated { address, stack: self.part(address, pointer, address.ty) })
     }
 
+    fn trampoline_size(&self, trampoline: &Trampoline) -> u64 {
+        let pointers_end =
+            trampoline.chain_offset.max(trampoline.function_offset) + u64::from(self.pointer_type().bytes());
+        pointers_end.max(trampoline.code.len() as u64)
+    }
+
+    /// Only its own function can name a label, so that leaves the address in its frame for the nested ones.
+    pub(super) fn label_address(&mut self, label: LabelId) -> Value {
+        if self.tree[label].function == self.decl {
+            return self.func.invariant(Def::Label(self.unit.label_numbers[&label]), self.pointer_type());
+        }
+        let holder = self.label_holder(label);
+        self.load_raw(holder, 0, self.pointer_type())
+    }
+
+    fn label_holder(&mut self, label: LabelId) -> Place {
+        let size = self.pointer_type().bytes().into();
+        let address = self.frame_item(self.tree[label].function, FrameItem::LabelAddress(label), size, Align::of(size));
+        self.pointee(address, CType::VOID_POINTER)
+    }
+
     /// The address through which the nested function `id` can be called like any other.
     pub(super) fn trampoline(&mut self, id: DeclId, parent: DeclId) -> Value {
         let Some(trampoline) = self.unit.target.trampoline() else {
@@ -133,7 +162,8 @@ impl Lowering<'_, '_> {
             return self.undefined(self.pointer_type());
         };
         let length = trampoline.code.len() as u64;
-        let address = self.frame_item(parent, FrameItem::Trampoline(id), length, trampoline.align);
+        let address =
+            self.frame_item(parent, FrameItem::Trampoline(id), self.trampoline_size(&trampoline), trampoline.align);
         let place = Place::new(address, trampoline.align, CType::VOID);
         let template = self.unit.constant_data(trampoline.code, trampoline.align);
         let (template, size) = (self.symbol_address(template), self.size_constant(length));

@@ -309,9 +309,12 @@ impl Preprocessor<'_> {
             if is_pasted && result.len() == start {
                 result.push(Token::new(PLACEMARKER, Symbol::EMPTY, invocation.used_at));
             }
-            spacing |= token.flags;
-            if let Some(first) = result.get_mut(start) {
-                first.flags = (first.flags - SPACING) | std::mem::take(&mut spacing);
+            // After its comma, the list keeps the spacing that it was written with.
+            if !(after_comma && is_rest) {
+                spacing |= token.flags;
+                if let Some(first) = result.get_mut(start) {
+                    first.flags = (first.flags - SPACING) | std::mem::take(&mut spacing);
+                }
             }
             if std::mem::take(&mut after_paste)
                 && let Some(pasted) = self.paste(result[start - 1], result[start], invocation.used_at)
