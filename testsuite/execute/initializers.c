@@ -10,6 +10,8 @@ __attribute__((noipa)) int build(int n) {
   struct entry e = {.more[1] = n, .name = "xy", .bits = n};
   short table[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, -13};
   char exact[2] = "hi";
+  int calls = 0, same[3] = {[0 ... 2] = ++calls};
+  CHECK(calls == 1 && same[0] == 1 && same[2] == 1);
   CHECK(!memcmp(e.name, "xy\0\0\0", 6) && e.bits == n && !e.text && !e.more[0] && e.more[1] == n && !e.more[2]);
   CHECK(table[12] == -13 && table[15] == 0 && exact[1] == 'i');
   memset(&e, -1, sizeof e);

@@ -12,6 +12,7 @@ const MOST_IMAGE_BYTES_PER_CONSTANT: u64 = 32;
 
 impl Lowering<'_, '_> {
     pub(super) fn initialize(&mut self, object: Place, initializer: &Initializer) {
+        initializer.setup.iter().for_each(|&assignment| self.discard(assignment));
         if let Some(image) = self.constant_image(object, initializer) {
             let size = self.size_constant(image.len() as u64);
             let image = self.unit.constant_data(image, object.align);
