@@ -131,13 +131,13 @@ impl Tool<'_> {
                 self.print(&shown.join("\n"))
             }
             Command::Explain { pattern, file } => {
-                let (codes, mut recording) = (self.select(&loaded, &[pattern])?, self.compile(&loaded, &file, false)?);
+                let (codes, mut recording) = (self.select(&loaded, &[pattern])?, self.compile(&loaded, &file)?);
                 let sources = self.session.sources();
                 self.print(&String::from_iter(
                     codes.into_iter().map(|code| tools::explain(machine, code, &mut recording, sources).0),
                 ))
             }
-            Command::Suggest { file, function } => self.suggest(&loaded, &file, &function),
+            Command::Suggest { file, function } => self.suggest(&file, &function),
             Command::Prove { pattern, file, function } => self.prove(&loaded, pattern, file.zip(function)),
             Command::Report { files, json } => self.report(&loaded, &files, json),
             Command::Decode => self.decode(&loaded),
@@ -174,8 +174,8 @@ impl Tool<'_> {
         self.described(select(false).or_else(|_| select(true)))
     }
 
-    fn compile(&mut self, loaded: &Loaded, file: &Path, explores: bool) -> Outcome<Recording> {
-        let (recorder, mut options) = (loaded.target.machine().start_recording(explores), loaded.options.clone());
+    fn compile(&mut self, loaded: &Loaded, file: &Path) -> Outcome<Recording> {
+        let (recorder, mut options) = (loaded.target.machine().start_recording(), loaded.options.clone());
         let source = Source::new(file, Some(Language::C), &loaded.options.driver)
             .or_else(|error| self.fail(error))?
             .ok_or(Failed)?;
@@ -186,8 +186,8 @@ impl Tool<'_> {
     }
 
     /// Only the history of `function`.
-    fn compile_function(&mut self, loaded: &Loaded, file: &Path, function: &str, explores: bool) -> Outcome<Recording> {
-        let mut recording = self.compile(loaded, file, explores)?;
+    fn compile_function(&mut self, loaded: &Loaded, file: &Path, function: &str) -> Outcome<Recording> {
+        let mut recording = self.compile(loaded, file)?;
         recording.retain(|history| *history.name == *function);
         if recording.is_empty() {
             return self.fail(msg!(
@@ -199,17 +199,18 @@ impl Tool<'_> {
         Ok(recording)
     }
 
-    fn suggest(&mut self, loaded: &Loaded, file: &Path, function: &str) -> Outcome {
-        let recording = self.compile_function(loaded, file, function, true)?;
-        let (name, overlays) = tools::suggestions(loaded.target.machine(), &recording[0]);
+    fn suggest(&mut self, file: &Path, function: &str) -> Outcome {
+        let explorer = self.session.configure_with(&self.flags, false, |options| options.explores_expressions = true);
+        let loaded = &explorer.map(|(options, target)| Loaded { options, target }).ok_or(Failed)?;
+        let mut recording = self.compile_function(loaded, file, function)?;
+        let (name, overlays) = tools::suggestions(loaded.target.machine(), &mut recording[0]);
         for overlay in overlays {
             let saved = tempfile::NamedTempFile::new()
                 .and_then(|mut saved| saved.write_all(overlay.as_bytes()).map(|()| saved));
             let saved = saved.or_else(|error| self.fail(msg!("{0}", error)))?;
             let trial =
                 self.load(&[&self.flags[..], &[format!("--md={}", saved.path().display()), "-w".into()]].concat())?;
-            let (machine, mut recording) =
-                (trial.target.machine(), self.compile_function(&trial, file, function, false)?);
+            let (machine, mut recording) = (trial.target.machine(), self.compile_function(&trial, file, function)?);
             if machine
                 .named(&name)
                 .is_some_and(|code| tools::explain(machine, code, &mut recording, self.session.sources()).1)
@@ -222,7 +223,7 @@ impl Tool<'_> {
 
     fn prove(&mut self, loaded: &Loaded, pattern: Option<String>, function: Option<(PathBuf, String)>) -> Outcome {
         let machine = loaded.target.machine();
-        let recording = function.map(|(file, name)| self.compile_function(loaded, &file, &name, false)).transpose()?;
+        let recording = function.map(|(file, name)| self.compile_function(loaded, &file, &name)).transpose()?;
         let function = recording.as_ref().and_then(|recording| recording[0].optimized.as_ref());
         let mut prover = Prover::new(&*loaded.target)
             .or_else(|error| self.fail(msg!("cannot run z3 ({0}); on Debian, install z3", error)))?;
@@ -288,11 +289,8 @@ impl Tool<'_> {
         let stock =
             quiet.session.configure_with(&self.flags, false, strip).map(|(options, target)| Loaded { options, target });
         for file in files {
-            let with = (machine, self.compile(loaded, file, false)?);
-            match stock
-                .as_ref()
-                .and_then(|stock| Some((stock.target.machine(), quiet.compile(stock, file, false).ok()?)))
-            {
+            let with = (machine, self.compile(loaded, file)?);
+            match stock.as_ref().and_then(|stock| Some((stock.target.machine(), quiet.compile(stock, file).ok()?))) {
                 Some(without) => report.add(&file.to_string_lossy(), with, without),
                 None => {
                     self.session.warning(msg!(
@@ -303,7 +301,7 @@ impl Tool<'_> {
                     report.add(
                         &file.to_string_lossy(),
                         with,
-                        (emulated.target.machine(), self.compile(&emulated, file, false)?),
+                        (emulated.target.machine(), self.compile(&emulated, file)?),
                     );
                 }
             }

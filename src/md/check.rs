@@ -20,8 +20,9 @@ impl Machine {
         first.map_or_else(Vec::new, |form| self.faults_from(form.node.location))
     }
 
+    /// Those of all patterns but the stand-ins.
     pub(super) fn codes(&self) -> impl Iterator<Item = InsnCode> + use<> {
-        (0..self.patterns.len() as u32).map(InsnCode::from_u32)
+        (0..self.patterns.partition_point(|pattern| !pattern.is_stand_in) as u32).map(InsnCode::from_u32)
     }
 
     /// The faults of the definitions that were read at or after `start`; those of patterns only if they are a user's.

@@ -123,12 +123,13 @@ impl Tree {
 
 /// The answers to a test with which `pattern` may match; `None` if it may with any.
 fn keys_of(machine: &Machine, pattern: &Pattern, test: usize) -> Option<Keys> {
-    let mut first = &pattern.template;
-    while first.code() == Some(Code::Parallel) || matches!(first.kind, TemplateKind::Parallel(_)) {
-        first = first.operands.first()?;
-    }
     let mut keys = Keys::new();
-    add_keys(machine, pattern, first, TESTS[test], &mut keys)?;
+    for mut first in pattern.spellings() {
+        while first.code() == Some(Code::Parallel) || matches!(first.kind, TemplateKind::Parallel(_)) {
+            first = first.operands.first()?;
+        }
+        add_keys(machine, pattern, first, TESTS[test], &mut keys)?;
+    }
     keys.sort_unstable();
     keys.dedup();
     Some(keys)

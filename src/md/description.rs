@@ -118,6 +118,15 @@ impl Description {
         &self.files[self.forms[form].file].condition
     }
 
+    /// Adds the forms of a text that is in no file.
+    pub(super) fn add_made_up(&mut self, name: &str, text: String, layer: Layer) -> Checked<()> {
+        let start = SourceText::new(text.clone().into())
+            .and_then(|source| self.sources.add_file(name, source, Location::UNKNOWN));
+        let start = start.map_err(|error| fault(Location::UNKNOWN, msg!("cannot read '{0}': {1}", name, error)))?;
+        self.forms.extend(sexpr::parse(&text, start)?.into_iter().map(|node| Form { node, layer, file: 0 }));
+        Ok(())
+    }
+
     /// Appends the forms of the file that the `include` form names.
     pub(super) fn include(&mut self, include: &Form, forms: &mut Vec<Form>) -> Checked<()> {
         let name = Arguments::of(&include.node)?.name("a file name")?;

@@ -176,6 +176,7 @@ impl Interpreter<'_, '_> {
         let is_emitted = machine.or_raise(self.prepare_and_emit(pattern, operands, is_volatile));
         // A user's mistake is caught here, while it is still known which pattern made it.
         if pattern.is_from_overlay()
+            && !pattern.is_stand_in
             && !outer
             && (!machine.keeps_disabled || machine.recorder().is_some())
             && let Ok(emitter) = self.emitter()

@@ -20,8 +20,9 @@ use super::sexpr::Node;
 use super::subst::Subst;
 use super::template::{Template, TemplateKind, TemplateReader};
 use super::text::Text;
+use super::variants::variants;
 use crate::diagnostics::msg;
-use crate::rtl::{Code, InsnCode};
+use crate::rtl::{Code, InsnCode, Pool};
 
 const MAX_INSTANCES: usize = 100_000;
 
@@ -45,24 +46,41 @@ struct Loader<'a> {
 impl Machine {
     pub(super) fn instantiate(&mut self) -> Vec<Fault> {
         let mut faults = Vec::new();
-        let mut loader = Loader {
-            machine: self,
-            known: HashMap::new(),
-            patterns: Vec::new(),
-            taken: HashSet::new(),
-            taken_prefixes: Vec::new(),
-        };
+        let mut loader = Loader::new(self, HashMap::new());
         for layer in (0..=self.description.forms.last().map_or(0, |form| form.layer)).rev() {
             loader.load_layer(layer, &mut faults);
         }
         let known = loader.known;
         self.patterns = loader.patterns;
-        self.index_patterns(&mut faults);
+        self.index_names(0, &mut faults);
         self.load_encodings_and_builtins(known, &mut faults);
+        self.load_stand_ins(&mut faults);
+        let mut pool = Pool::default();
+        for pattern in
+            self.patterns.iter_mut().filter(|it| it.is_from_overlay() && it.is_active() && it.kind == PatternKind::Insn)
+        {
+            pattern.variants = variants(pattern, &mut pool);
+        }
+        self.index_patterns();
         faults
     }
 
-    fn index_patterns(&mut self, faults: &mut Vec<Fault>) {
+    /// They come last, so that any real instruction wins.
+    fn load_stand_ins(&mut self, faults: &mut Vec<Fault>) {
+        let (text, first) = (self.stand_ins(), self.patterns.len());
+        if text.is_empty() {
+            return;
+        }
+        let layer = self.description.forms.last().map_or(0, |form| form.layer) + 1;
+        faults.extend(self.description.add_made_up("<stand-ins>", text, layer).err());
+        let mut loader = Loader::new(self, HashMap::new());
+        loader.load_layer(layer, faults);
+        let stand_ins = loader.patterns.into_iter().map(|pattern| Pattern { is_stand_in: true, ..pattern });
+        self.patterns.extend(stand_ins);
+        self.index_names(first, faults);
+    }
+
+    fn index_patterns(&mut self) {
         let codes = || self.patterns.iter().zip((0..).map(InsnCode::from_u32));
         let of = |kinds: &[PatternKind]| {
             codes().filter(|(it, _)| it.is_enabled && kinds.contains(&it.kind)).map(|it| it.1).collect()
@@ -71,12 +89,24 @@ impl Machine {
         self.splits = Tree::new(of(&[PatternKind::Split]));
         self.peepholes = Tree::new(of(&[PatternKind::Peephole]));
         self.addresses = of(&[PatternKind::Address, PatternKind::SpecialAddress]);
+        let cost_of = |&code: &InsnCode| self.parts(self.pattern(code)).ok().and_then(|parts| parts.address_cost);
+        self.has_address_costs = self.addresses.iter().filter_map(cost_of).any(|cost| cost.raw() != "0");
+    }
+
+    /// Enters the names of the patterns from the `first` on.
+    fn index_names(&mut self, first: usize, faults: &mut Vec<Fault>) {
         let is_named = |it: &Pattern| {
             matches!(it.kind, PatternKind::Insn | PatternKind::Expand)
                 && !it.name.is_empty()
                 && !it.name.starts_with('*')
         };
-        for (pattern, code) in codes().filter(|it| is_named(it.0) && !it.0.is_superseded) {
+        for (pattern, code) in self
+            .patterns
+            .iter()
+            .zip((0..).map(InsnCode::from_u32))
+            .skip(first)
+            .filter(|it| is_named(it.0) && !it.0.is_superseded)
+        {
             let holder = self.names.entry(pattern.name.clone()).or_insert(code);
             let earlier = &self.patterns[holder.as_u32() as usize];
             if !earlier.is_enabled {
@@ -86,13 +116,10 @@ impl Machine {
                 faults.push(Box::new(error.with_note(earlier.location, msg!("this is the first definition"))));
             }
         }
-        let cost_of = |&code: &InsnCode| self.parts(self.pattern(code)).ok().and_then(|parts| parts.address_cost);
-        self.has_address_costs = self.addresses.iter().filter_map(cost_of).any(|cost| cost.raw() != "0");
     }
 
     fn load_encodings_and_builtins(&mut self, known: HashMap<Box<str>, bool>, faults: &mut Vec<Fault>) {
-        let mut loader =
-            Loader { machine: self, known, patterns: Vec::new(), taken: HashSet::new(), taken_prefixes: Vec::new() };
+        let mut loader = Loader::new(self, known);
         let (mut encodings, mut builtins, mut meanings) = (Vec::new(), Vec::new(), Vec::new());
         for node in self.description.forms.iter().map(|form| &form.node) {
             let Some((head @ ("define_encoding" | "define_builtin" | "define_meaning"), _)) = node.form() else {
@@ -136,6 +163,10 @@ impl Machine {
 }
 
 impl<'a> Loader<'a> {
+    fn new(machine: &'a Machine, known: HashMap<Box<str>, bool>) -> Self {
+        Self { machine, known, patterns: Vec::new(), taken: HashSet::new(), taken_prefixes: Vec::new() }
+    }
+
     fn load_layer(&mut self, layer: Layer, faults: &mut Vec<Fault>) {
         let (first, mut removed) = (self.patterns.len(), Vec::new());
         for (index, form) in self.machine.description.forms.iter().enumerate().filter(|(_, form)| form.layer == layer) {
@@ -250,6 +281,8 @@ impl<'a> Loader<'a> {
                 kind,
                 operands: reader.operands,
                 template,
+                variants: Vec::new(),
+                is_stand_in: false,
                 conditions: conditions.fragments,
                 is_enabled: conditions.can_hold,
                 is_superseded: is_taken,

@@ -46,6 +46,7 @@ pub struct Configuration {
     pub core: Option<String>,
     keeps_disabled: bool,
     enables_overlays: bool,
+    explores: bool,
     variables: Vec<(&'static str, Symbol)>,
     helpers: Natives,
 }
@@ -54,7 +55,12 @@ impl Configuration {
     pub fn new(options: &Options) -> Self {
         let has_arch = options.machine_flags.iter().any(|flag| flag.starts_with("arch="));
         let inspects = options.inspects_description;
-        Self { keeps_disabled: inspects, enables_overlays: inspects && !has_arch, ..Self::default() }
+        Self {
+            keeps_disabled: inspects,
+            enables_overlays: inspects && !has_arch,
+            explores: options.explores_expressions,
+            ..Self::default()
+        }
     }
 
     pub fn variable<T: Word>(&mut self, name: &'static str, value: T) {
@@ -78,7 +84,7 @@ impl DerefMut for Configuration {
 
 impl Machine {
     pub fn new(description: Description, configuration: Configuration) -> Result<Self, Error> {
-        let Configuration { mut extensions, core, keeps_disabled, enables_overlays, variables, helpers } =
+        let Configuration { mut extensions, core, keeps_disabled, enables_overlays, explores, variables, helpers } =
             configuration;
         let mut wanted =
             Vec::from_iter(description.extensions().iter().filter(|it| it.from_overlay && enables_overlays));
@@ -88,7 +94,8 @@ impl Machine {
                 wanted.extend(extension.implies.iter().filter_map(|name| description.extension(name)));
             }
         }
-        let mut machine = Self { description, enabled_extensions: extensions, keeps_disabled, ..Self::default() };
+        let mut machine =
+            Self { description, enabled_extensions: extensions, keeps_disabled, explores, ..Self::default() };
         machine.predefine(variables, helpers);
         let mut faults = Vec::new();
         let forms = std::mem::take(&mut machine.description.forms);

@@ -103,6 +103,7 @@ impl<'p> Matcher<'p> {
         if !self.pattern.applies_to(interpreter.func()) {
             return false;
         }
+        self.choices = Choices::default();
         for _ in 0..MAX_ATTEMPTS {
             self.dups.clear();
             self.matched_nodes = 0;
@@ -113,7 +114,7 @@ impl<'p> Matcher<'p> {
                 Ok(()) => (self.matched_nodes + 1, Refusal::Condition),
                 Err(refusal) => (self.matched_nodes, refusal),
             };
-            if refusal.0 >= self.nearest.0 {
+            if refusal.0 > self.nearest.0 || self.nearest.0 == 0 {
                 self.nearest = refusal;
             }
             let Some(next) = self.choices.next() else { break };

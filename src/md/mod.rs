@@ -34,10 +34,12 @@ mod recognize;
 mod registers;
 mod reservations;
 pub mod sexpr;
+mod stand_ins;
 mod subst;
 mod template;
 mod text;
 pub mod tools;
+mod variants;
 
 use std::sync::OnceLock;
 
@@ -75,6 +77,8 @@ pub struct Machine {
     description: Description,
     enabled_extensions: Vec<String>,
     keeps_disabled: bool,
+    /// Lets combine build expressions that no pattern resembles, for `rgcc-md suggest`.
+    explores: bool,
 
     symbols: HashMap<Box<str>, Symbol>,
     natives: Vec<fragment::Native>,

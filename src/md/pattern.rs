@@ -48,8 +48,12 @@ pub struct Pattern {
     pub name: Box<str>,
     pub kind: PatternKind,
     pub operands: Vec<Operand>,
+    /// It only keeps an operation in one piece for combine, and has to be lowered before allocation.
+    pub is_stand_in: bool,
     /// That of an expander or a peephole is a `parallel` of its instructions.
     pub(super) template: Template,
+    /// Other ways to write the template.
+    pub(super) variants: Vec<Template>,
     /// All have to hold.
     pub(super) conditions: Vec<Fragment>,
     /// False if the options rule it out; only a check keeps such a pattern.
@@ -89,11 +93,20 @@ impl Pattern {
     }
 
     pub(super) fn is_active(&self) -> bool {
-        self.is_enabled && !self.is_superseded
+        self.is_enabled && !self.is_superseded && !self.is_stand_in
+    }
+
+    /// The template and its variants.
+    pub(super) fn spellings(&self) -> impl Iterator<Item = &Template> {
+        std::iter::once(&self.template).chain(&self.variants)
     }
 
     pub(super) fn applies_to(&self, func: &Function) -> bool {
-        if func.ignores_overlays { !self.is_from_overlay() } else { !self.is_superseded }
+        if func.ignores_overlays {
+            !self.is_from_overlay()
+        } else {
+            !(self.is_superseded || (self.is_stand_in && func.ignores_stand_ins))
+        }
     }
 
     /// Whether an element of a peephole's template reserves a scratch register, and so matches no instruction.

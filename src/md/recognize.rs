@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::Machine;
 use super::fragment::Interpreter;
+use super::generate::Builder;
 use super::matcher::{Captures, Matcher, Operands};
 use super::pattern::{Pattern, PatternKind};
 use super::predicates::CodeSet;
@@ -57,11 +58,11 @@ impl Machine {
             for &code in self.insns.all().iter().chain(&self.addresses) {
                 let pattern = self.pattern(code);
                 let outer = if pattern.kind == PatternKind::Insn { CodeSet::NONE } else { CodeSet::MEMORY };
-                self.add_nestings(pattern, &pattern.template, outer, &mut table);
+                pattern.spellings().for_each(|template| self.add_nestings(pattern, template, outer, &mut table));
             }
             table
         });
-        table[parent as usize].contains(child) || self.recorder().is_some_and(|recorder| recorder.explores)
+        table[parent as usize].contains(child) || self.explores
     }
 
     fn add_nestings(&self, pattern: &Pattern, template: &Template, parents: CodeSet, table: &mut [CodeSet]) {
@@ -112,10 +113,16 @@ impl Interpreter<'_, '_> {
             this.conditions_hold(definition, captures, Mode::VOID)
                 && this.meets_constraints_if_allocated(code, captures)
         };
-        matcher.search(self, template, &subject, accept).then(|| {
+        if matcher.search(self, template, &subject, accept) {
             matcher.choices.apply(self.pool(), template, &mut subject);
-            Recognized { code, pattern: subject[0] }
-        })
+            return Some(Recognized { code, pattern: subject[0] });
+        }
+        definition
+            .variants
+            .iter()
+            .find(|&variant| matcher.search(self, std::slice::from_ref(variant), &subject, accept))?;
+        let mut builder = Builder { pattern: definition, operands: &matcher.captures, is_volatile: false };
+        builder.build(self.pool(), &definition.template).ok().map(|pattern| Recognized { code, pattern })
     }
 
     pub(super) fn meets_constraints_if_allocated(&mut self, code: InsnCode, captures: &Captures) -> bool {

@@ -33,6 +33,8 @@ pub struct Options {
     pub overlays: Vec<PathBuf>,
     /// `rgcc-md` is running, and needs the patterns that the options leave out too.
     pub inspects_description: bool,
+    /// `rgcc-md suggest` is running, and wants to see expressions that no instruction computes.
+    pub explores_expressions: bool,
 
     pub standard: Standard,
     /// The `-std=gnu*` dialects, as opposed to strict ISO C.

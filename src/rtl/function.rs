@@ -168,6 +168,8 @@ pub struct Function {
     pub incoming: RegSet,
     /// The overlays are being emulated, so only the built-in description applies from here on.
     pub ignores_overlays: bool,
+    /// The description's stand-ins have been lowered, and no more may be made.
+    pub ignores_stand_ins: bool,
     blocks: PrimaryMap<Block, BlockData>,
     insns: PrimaryMap<Insn, InsnData>,
     pseudos: Vec<Pseudo>,
@@ -220,6 +222,7 @@ impl Function {
             inline_sites: PrimaryMap::new(),
             incoming: RegSet::EMPTY,
             ignores_overlays: false,
+            ignores_stand_ins: false,
             blocks: [BlockData::default()].into_iter().collect(),
             insns: PrimaryMap::new(),
             pseudos: Vec::new(),

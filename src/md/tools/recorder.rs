@@ -33,8 +33,6 @@ pub type Recording = Vec<History>;
 
 #[derive(Default)]
 pub struct Recorder {
-    /// Lets combine build expressions that no pattern resembles.
-    pub explores: bool,
     functions: Mutex<BTreeMap<gimple::Symbol, History>>,
 }
 
@@ -69,7 +67,7 @@ impl Machine {
         self.recorder.get()
     }
 
-    pub fn start_recording(&self, explores: bool) -> &Recorder {
-        self.recorder.get_or_init(|| Recorder { explores, ..Recorder::default() })
+    pub fn start_recording(&self) -> &Recorder {
+        self.recorder.get_or_init(Recorder::default)
     }
 }

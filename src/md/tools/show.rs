@@ -82,9 +82,8 @@ impl Machine {
     pub(super) fn mnemonics(&self, pattern: &Pattern) -> Vec<String> {
         let mut mnemonics = Vec::new();
         for line in self.output_lines(pattern) {
-            let word =
-                line.split(|it: char| !it.is_alphanumeric() && !matches!(it, '.' | '_')).next().unwrap_or_default();
-            if !word.is_empty() && mnemonics.iter().all(|known| known != word) {
+            let word = line.split_whitespace().next().unwrap_or_default().trim_end_matches("%~");
+            if word.starts_with(char::is_alphabetic) && mnemonics.iter().all(|known| known != word) {
                 mnemonics.push(word.to_owned());
             }
         }

@@ -15,11 +15,13 @@ use crate::support::mode::Mode;
 const MOST_SUGGESTIONS: usize = 12;
 
 /// The name of the pattern that each defines, and overlays, the most profitable first.
-pub fn suggestions(machine: &Machine, history: &History) -> (String, Vec<String>) {
+pub fn suggestions(machine: &Machine, history: &mut History) -> (String, Vec<String>) {
     let name = format!("custom_{}", history.name.replace(|it: char| !it.is_ascii_alphanumeric(), "_"));
-    let Some(pool) = history.selected.as_ref().map(|func| &func.pool) else { return (name, Vec::new()) };
-    let mut attempts: Vec<_> =
-        history.attempts.iter().filter(|it| !pool.mentions_mem(it.set) && !pool.has_side_effects(it.set)).collect();
+    let Some(func) = &mut history.selected else { return (name, Vec::new()) };
+    let mut attempts = Vec::from_iter(&history.attempts);
+    attempts.retain(|it| !func.pool.mentions_mem(it.set) && !func.pool.has_side_effects(it.set));
+    attempts.retain(|it| machine.recognize(func, it.set).is_none_or(|found| machine.pattern(found.code).is_stand_in));
+    let pool = &func.pool;
     attempts.sort_by_key(|it| std::cmp::Reverse(it.budget));
     let overlays =
         attempts.iter().filter_map(|it| Writer { machine, pool, operands: Vec::new() }.overlay(&name, it.set));
@@ -39,6 +41,9 @@ impl Writer<'_> {
         let [destination, source] = self.pool.unpack(set, Code::Set).filter(|[to, _]| self.is_register(*to))?;
         self.operands.push(destination);
         self.collect_operands(source).filter(|()| !self.is_register(source))?;
+        // Pseudos for parameters are made in order, so this gives the operands the order of the C function.
+        let pool = self.pool;
+        self.operands[1..].sort_by_key(|&x| pool.as_reg(pool.as_subreg(x).map_or(x, |(inner, _)| inner)));
         let (parameters, fields) =
             self.machine.description.forms.iter().find_map(|form| match form.node.form()? {
                 ("define_spare_encoding", [parameters, fields])

@@ -29,8 +29,14 @@ pub fn standard_pattern(machine: &Machine, prefix: &str, modes: &[Mode], suffix:
 
 /// The pattern that does an arithmetic operation in exactly this mode.
 pub fn operation_pattern(machine: &Machine, code: Code, mode: Mode) -> Option<InsnCode> {
+    let (prefix, suffix) = operation_name(code, mode)?;
+    standard_pattern(machine, prefix, &[mode], suffix)
+}
+
+/// What comes before and after the mode in the name of an operation's pattern.
+pub fn operation_name(code: Code, mode: Mode) -> Option<(&'static str, &'static str)> {
     let is_float = mode.element().is_float();
-    let (prefix, suffix) = match code {
+    Some(match code {
         Code::Neg => ("neg", "2"),
         Code::Not => ("one_cmpl", "2"),
         Code::Abs => ("abs", "2"),
@@ -73,8 +79,7 @@ pub fn operation_pattern(machine: &Machine, code: Code, mode: Mode) -> Option<In
         Code::Fma => ("fma", "4"),
         Code::IfThenElse => ("mov", "cc"),
         _ => return None,
-    };
-    standard_pattern(machine, prefix, &[mode], suffix)
+    })
 }
 
 impl Emitter<'_> {

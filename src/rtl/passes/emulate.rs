@@ -3,7 +3,9 @@
 //! Selection is over by now, so the program shows what the new instructions would do and how often. An `unspec` becomes
 //! a call of the C function that the overlay gives as its meaning.
 //!
-//! Invariant: after this pass the function ignores overlays, so no later pass brings one of their instructions back.
+//! With or without that flag, the description's stand-ins are lowered in the same way.
+//!
+//! Invariant: no later pass brings back an instruction of a kind that this one replaced.
 
 use crate::diagnostics::{Message, msg};
 use crate::gimple::{Effects, Type};
@@ -23,7 +25,7 @@ impl FunctionPass<Function> for Emulate {
     }
 
     fn gate(&self, options: &Options) -> bool {
-        options.emulates_overlays()
+        !options.overlays.is_empty() || options.explores_expressions
     }
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
@@ -35,13 +37,17 @@ impl FunctionPass<Function> for Emulate {
             .flat_map(|block| func[block].insns.iter().enumerate().rev().map(move |(at, &insn)| (block, at, insn)));
         let places: Vec<_> = places.collect();
         let codes: Vec<Option<InsnCode>> = places.iter().map(|place| machine.recognize_insn(func, place.2)).collect();
-        func.ignores_overlays = true;
+        func.ignores_stand_ins = true;
+        func.ignores_overlays |= cx.options.emulates_overlays();
         for ((block, position, insn), code) in places.into_iter().zip(codes) {
-            let Some(code) = code.filter(|&code| needs_overlay(cx, func, insn, code)) else { continue };
+            let Some(code) = code.filter(|&code| is_unavailable(cx, func, insn, code)) else { continue };
             let (pattern, origin, is_call) =
                 (func[insn].pattern, func[insn].origin, matches!(func[insn].kind, InsnKind::Call(_)));
             let mut emulator = Emulator { emitter: Emitter::new(cx.target, func, origin), updates: Vec::new() };
-            if cx.options.flags.md_count && machine.pattern(code).is_from_overlay() {
+            if cx.options.flags.md_count
+                && machine.pattern(code).is_from_overlay()
+                && !machine.pattern(code).is_stand_in
+            {
                 emulator.count(code);
             }
             let emulated = if is_call { Err(msg!("it is a call")) } else { emulator.pattern(pattern) };
@@ -55,12 +61,13 @@ impl FunctionPass<Function> for Emulate {
 }
 
 /// A built-in instruction may need an overlay too, for its address or its predicate.
-fn needs_overlay(cx: &PassContext, func: &mut Function, insn: Insn, code: InsnCode) -> bool {
-    let machine = cx.target.machine();
-    machine.pattern(code).is_from_overlay() || {
-        func[insn].code = None;
-        machine.recognize_insn(func, insn).is_none()
+fn is_unavailable(cx: &PassContext, func: &mut Function, insn: Insn, code: InsnCode) -> bool {
+    let (machine, pattern) = (cx.target.machine(), cx.target.machine().pattern(code));
+    if pattern.is_stand_in || !func.ignores_overlays {
+        return pattern.is_stand_in;
     }
+    func[insn].code = None;
+    pattern.is_from_overlay() || machine.recognize_insn(func, insn).is_none()
 }
 
 struct Emulator<'a> {

@@ -6,8 +6,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use hashbrown::HashSet;
 
-/// The work allowed for one question, in z3's units: a second or two. Unlike a time, it gives the same verdict everywhere.
-const MOST_WORK: u32 = 5_000_000;
+/// The work allowed for one question, in z3's units: about a second. Unlike a time, it gives the same verdict everywhere.
+const MOST_WORK: u32 = 2_000_000;
 
 /// A bit-vector, and the condition on which it means anything. A shift by too much, say, does not.
 #[derive(Clone)]
@@ -172,7 +172,7 @@ impl Solver {
     }
 
     pub fn can_hold(&mut self, script: &Script, formula: &str) -> io::Result<Answer> {
-        let check = "(check-sat-using (then simplify solve-eqs (if is-qfbv (then bit-blast sat) smt)))";
+        let check = "(check-sat-using (then (! simplify :som true) solve-eqs (if is-qfbv qfbv smt)))";
         let answer = match &*self.exchange(&format!(
             "(push)\n{}(assert {formula})\n(set-option :rlimit {MOST_WORK})\n{check}\n(set-option :rlimit 0)",
             script.text

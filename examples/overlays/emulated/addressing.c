@@ -1,0 +1,2 @@
+/* { dg-options "-march=rv64gc_xaddress --md=$srcdir/../addressing.md" } */
+#include "../addressing.c"

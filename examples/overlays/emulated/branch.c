@@ -1,0 +1,2 @@
+/* { dg-options "-march=rv64gc_xbranch --md=$srcdir/../branch.md" } */
+#include "../branch.c"

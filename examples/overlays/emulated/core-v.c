@@ -1,0 +1,2 @@
+/* { dg-options "-march=rv32im_xcvmac_xcvalu --md=$srcdir/../core-v.md -nostdlib -fno-pie" } */
+#include "../core-v.c"

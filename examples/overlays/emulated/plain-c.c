@@ -1,0 +1,2 @@
+/* { dg-options "-march=rv64iafdc_xacme --md=$srcdir/../plain-c.md" } */
+#include "../plain-c.c"

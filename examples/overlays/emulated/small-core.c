@@ -1,0 +1,2 @@
+/* { dg-options "--md=$srcdir/../small-core.md" } */
+#include "../small-core.c"
