@@ -24,6 +24,7 @@ pub enum AttributeKind {
     Mode,
     Nonnull,
     Section,
+    StorageOrder,
     TlsModel,
     Unavailable,
     VectorSize,
@@ -126,6 +127,7 @@ fn gnu(name: &str) -> Option<AttributeInfo> {
         "may_alias" => (Flag(Flags::MAY_ALIAS), Subjects::TYPED | Subjects::TAG | Subjects::TYPE),
         "mode" => (Mode, Subjects::TYPED | Subjects::TAG | Subjects::TYPE),
         "naked" => (Flag(Flags::NAKED), function),
+        "no_instrument_function" => (Flag(Flags::NO_INSTRUMENT), function),
         "no_stack_protector" => (Flag(Flags::NO_STACK_PROTECTOR), function),
         "noclone" => (Flag(Flags::NOCLONE), function),
         "nocommon" => (Flag(Flags::NOCOMMON), Subjects::STATIC),
@@ -137,6 +139,7 @@ fn gnu(name: &str) -> Option<AttributeInfo> {
         "pure" => (Flag(Flags::PURE), function),
         "retain" => (Flag(Flags::RETAIN), Subjects::SYMBOL),
         "returns_twice" => (Flag(Flags::RETURNS_TWICE), function),
+        "scalar_storage_order" => (StorageOrder, Subjects::TAG),
         "section" => (Section, Subjects::SYMBOL),
         "stack_protect" => (Flag(Flags::STACK_PROTECT), function),
         "tls_model" => (TlsModel, Subjects::STATIC),
@@ -164,7 +167,6 @@ fn gnu(name: &str) -> Option<AttributeInfo> {
         "artificial"
         | "leaf"
         | "no_icf"
-        | "no_instrument_function"
         | "no_profile_instrument_function"
         | "no_sanitize"
         | "no_sanitize_address"
@@ -179,9 +181,7 @@ fn gnu(name: &str) -> Option<AttributeInfo> {
         "designated_init" | "gcc_struct" => (Hint, Subjects::TAG),
         "nonstring" | "uninitialized" => (Hint, Subjects::TYPED),
         "assume" => (Hint, Subjects::STATEMENT),
-        "hardbool" | "ifunc" | "ms_struct" | "scalar_storage_order" | "symver" | "target_clones" => {
-            (Refused, Subjects::all())
-        }
+        "hardbool" | "ifunc" | "ms_struct" | "symver" | "target_clones" => (Refused, Subjects::all()),
         _ => return None,
     };
     Some(AttributeInfo { kind, subjects, version: 1 })

@@ -28,6 +28,9 @@ warnings! {
     Attributes "attributes" [DEFAULT] "Warn about attributes that are unknown or misplaced.";
     BuiltinDeclarationMismatch "builtin-declaration-mismatch" [DEFAULT] "Warn when a library function is given another type.";
     BuiltinMacroRedefined "builtin-macro-redefined" [DEFAULT] "Warn when a built-in macro is redefined or undefined.";
+    C11C23Compat "c11-c23-compat" ["pedantic"] "Let '-pedantic' report features of C23 in older dialects.";
+    C90C99Compat "c90-c99-compat" ["pedantic"] "Let '-pedantic' report features of C99 in older dialects.";
+    C99C11Compat "c99-c11-compat" ["pedantic"] "Let '-pedantic' report features of C11 in older dialects.";
     CastQual "cast-qual" [] "Warn about casts that drop a qualifier.";
     CharSubscripts "char-subscripts" ["all"] "Warn about subscripts of type 'char'.";
     Comment "comment" ["all", "comments"] "Warn about '/*' within a comment, and '//' comments over several lines.";

@@ -85,7 +85,10 @@ impl Parser<'_> {
             attributes::find(namespace.map(|space| names.text(space)).as_deref(), &names.text(name), standard)
         else {
             let message = msg!("'{0}' attribute directive ignored", attributes::without_underscores(&names.text(name)));
-            self.sema.warning(Warning::Attributes, location, message);
+            match standard && namespace.is_none() {
+                true => self.sema.pedwarn(Warning::Attributes, location, message),
+                false => self.sema.warning(Warning::Attributes, location, message),
+            }
             return self.skip_attribute_arguments().map(|()| None);
         };
         let iso = standard && namespace.is_none();

@@ -82,7 +82,7 @@ impl Parser<'_> {
                 self.sema.add_type(list, ty, location);
             }
             Keyword::Typeof { unqualified } => {
-                let ty = self.unevaluated(|parser| parser.parenthesized(Self::typeof_operand))?;
+                let ty = self.parenthesized(Self::typeof_operand)?;
                 let ty = if unqualified { self.sema.tree.types.unqualified(ty) } else { ty };
                 self.sema.add_type(list, ty, location);
             }
@@ -107,7 +107,7 @@ impl Parser<'_> {
             let name = self.type_name()?;
             return Ok(self.sema.adopt_type_name(name));
         }
-        let operand = self.expression()?;
+        let operand = self.unevaluated(Self::expression)?;
         Ok(self.sema.typeof_expression(operand))
     }
 
@@ -225,7 +225,7 @@ impl Parser<'_> {
         }
         let specifiers = self.specifiers(Context::Member, leading)?;
         if self.at(Punct::Semicolon) || self.at(Punct::RightBrace) {
-            self.sema.add_anonymous_member(builder, &specifiers);
+            self.sema.add_anonymous_member(builder, &specifiers, self.location());
         } else {
             self.comma_separated(|parser| parser.member_declarator(builder, &specifiers))?;
         }

@@ -185,7 +185,12 @@ impl<'a> Checker<'a> {
 
     /// Reports a feature under `-pedantic` if it is newer than the chosen standard.
     pub fn require(&mut self, standard: Standard, location: Location, feature: impl FnOnce() -> Message) {
-        if !self.at_least(standard) && self.diagnostics.is_enabled(Warning::Pedantic) {
+        let flag = match standard {
+            Standard::C23 => Warning::C11C23Compat,
+            Standard::C11 => Warning::C99C11Compat,
+            _ => Warning::C90C99Compat,
+        };
+        if !self.at_least(standard) && self.diagnostics.is_enabled(flag) {
             self.pedantic(location, msg!("ISO C does not support {0} before {1}", feature(), format!("{standard:?}")));
         }
     }

@@ -64,8 +64,7 @@ bitflags! {
         const READ = 1 << 1;
         /// `&` or decay applies to it, or to a part of it. A direct call does not count.
         const ADDRESS_TAKEN = 1 << 2;
-        /// A nested function names it.
-        const CAPTURED = 1 << 3;
+
         const REGISTER = 1 << 4;
         const CONSTEXPR = 1 << 5;
         /// Some declaration says `inline`.
@@ -140,6 +139,8 @@ pub struct InitializerEntry {
     /// Bytes from the start of the object to the part, or for a bit-field to the record that has it.
     pub offset: u64,
     pub bit_field: Option<FieldId>,
+    /// The part is in a record with `reverse_order`, directly or through arrays.
+    pub reversed: bool,
     /// A value of the part's type, or the `Load` of a `String` whose type is the array to fill from it.
     pub value: ExprId,
 }
@@ -237,6 +238,9 @@ bitflags! {
         const TRANSPARENT_UNION = 1 << 26;
         const MAY_ALIAS = 1 << 27;
         const FALLTHROUGH = 1 << 28;
+        const NO_INSTRUMENT = 1 << 29;
+        /// From `scalar_storage_order`: the byte order is not the target's.
+        const REVERSE_ORDER = 1 << 30;
     }
 }
 

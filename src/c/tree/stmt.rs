@@ -101,8 +101,6 @@ pub struct Label {
     pub used: bool,
     /// `&&label` names it.
     pub address_taken: bool,
-    /// A nested function jumps to it.
-    pub nonlocal: bool,
 }
 
 #[derive(Debug)]

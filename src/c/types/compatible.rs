@@ -1,6 +1,6 @@
 //! Compatible and composite types (C17 6.2.7), with C23's rule that tagged types of equal content are compatible.
 
-use super::{EnumId, Length, RecordId, Signature, Type, TypeKind, Types};
+use super::{EnumId, FieldId, Length, Record, RecordId, Signature, Size, Type, TypeKind, Types};
 
 /// One question about two types.
 struct Comparison<'a> {
@@ -140,16 +140,21 @@ impl Comparison<'_> {
             return true;
         }
         self.assumed.push((left, right));
-        let is_complete = |record: &super::Record| record.size != super::Size::Unknown;
-        if one.tag != other.tag || one.is_union != other.is_union || one.fields.len() != other.fields.len() {
-            return false;
-        }
-        is_complete(one)
-            && is_complete(other)
+        let is_variable = match (one.size, other.size) {
+            (Size::Unknown, _) | (_, Size::Unknown) => return false,
+            (Size::Fixed(first), Size::Fixed(second)) if first != second => return false,
+            sizes => !matches!(sizes, (Size::Fixed(_), Size::Fixed(_))),
+        };
+        let heading = |record: &Record| {
+            (record.tag, record.is_union, record.fields.len(), record.may_alias, record.reverse_order)
+        };
+        heading(one) == heading(other)
             && one.fields.iter().zip(&other.fields).all(|(&one, &other)| {
                 let (one, other) = (&types[one], &types[other]);
                 let same_place = (one.offset, one.bits, one.align) == (other.offset, other.bits, other.align);
-                one.name == other.name && same_place && self.members(one.name.is_none(), one.ty, other.ty)
+                one.name == other.name
+                    && (same_place || is_variable)
+                    && self.members(one.name.is_none(), one.ty, other.ty)
             })
     }
 
@@ -175,7 +180,7 @@ impl Comparison<'_> {
 
 impl Types {
     /// The members of `ty` if it is a transparent union, else none.
-    pub fn transparent_members(&self, ty: Type) -> &[super::FieldId] {
+    pub fn transparent_members(&self, ty: Type) -> &[FieldId] {
         match self.record(ty) {
             Some(record) if record.transparent_union || self.variant(ty).transparent_union => &record.fields,
             _ => &[],

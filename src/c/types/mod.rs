@@ -144,6 +144,8 @@ pub struct Variant {
     pub align: Option<u32>,
     /// The width of the bit-field that a value came from, where that is wider than `int` and arithmetic wraps at it.
     pub precision: Option<u8>,
+    /// The vector that a comparison gives, which converts to any vector type of its size.
+    pub mask: bool,
     pub may_alias: bool,
     pub transparent_union: bool,
 }

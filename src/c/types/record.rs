@@ -37,6 +37,9 @@ pub struct Record {
     pub variably_modified: bool,
     pub transparent_union: bool,
     pub may_alias: bool,
+    /// Its arithmetic members, and the elements of its arrays of those, have the other byte order than the target's.
+    /// So do its bit-fields, which are then also allocated from the other end of a byte.
+    pub reverse_order: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +100,7 @@ impl Types {
             variably_modified: false,
             transparent_union: false,
             may_alias: false,
+            reverse_order: false,
         });
         self.intern(TypeKind::Record(id))
     }

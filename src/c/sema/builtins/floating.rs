@@ -20,7 +20,9 @@ impl Checker<'_> {
     pub(super) fn nan(&mut self, quiet: bool, payload: ExprId, ty: Type, location: Location) -> Option<ExprId> {
         let payload = match str::from_utf8(self.literal_text(payload)?).ok()? {
             "" => 0,
-            text if let Some(digits) = text.strip_prefix("0x") => u128::from_str_radix(digits, 16).ok()?,
+            text if let Some(digits) = text.strip_prefix("0x").or(text.strip_prefix("0X")) => {
+                u128::from_str_radix(digits, 16).ok()?
+            }
             text => u128::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok()?,
         };
         let mode = self.types().mode(ty);

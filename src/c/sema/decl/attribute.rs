@@ -145,6 +145,11 @@ impl Checker<'_> {
             let is_claimed = attribute.info.kind != Kind::Interrupt || self.target.claims_attribute("interrupt");
             if attribute.info.subjects.intersects(subject) && is_claimed {
                 self.resolve_attribute(attribute, &mut resolved);
+            } else if attribute.info.kind == Kind::StorageOrder {
+                self.error(
+                    attribute.location,
+                    msg!("'scalar_storage_order' is supported only on the definition of a structure or union"),
+                );
             } else {
                 self.ignore_attributes(std::slice::from_ref(attribute));
             }
@@ -206,6 +211,12 @@ impl Checker<'_> {
                 }
             }
             Kind::Section => resolved.section = self.text_argument(attribute, false),
+            Kind::StorageOrder => {
+                let big_endian = self.choice_argument(attribute, |order| {
+                    ["little-endian", "big-endian"].iter().position(|&known| known == order)
+                })? == 1;
+                resolved.flags.set(AttributeFlags::REVERSE_ORDER, big_endian != self.types().layout.big_endian);
+            }
             Kind::TlsModel => resolved.tls_model = self.choice_argument(attribute, tls_model),
             Kind::Visibility => resolved.visibility = self.choice_argument(attribute, Visibility::from_name),
         }

@@ -136,7 +136,7 @@ impl Checker<'_> {
         if may_vary && self.has(length, ExprFlags::NOT_CONSTANT | ExprFlags::NOT_EVALUABLE) {
             return self.int_value(length).filter(|&count| count < 0);
         }
-        let count = self.reduce_integer(length)?;
+        let count = self.reduce_integer(length).filter(|&count| count >= 0 || !may_vary || self.is_literal(length))?;
         if !may_vary || !self.at_least(Standard::C99) {
             self.pedantic(location, msg!("size of array is not an integer constant expression"));
         }
@@ -156,9 +156,7 @@ impl Checker<'_> {
         let variable = self.hidden_variable(self.types().size_t(), self.location(bytes));
         let store = self.store_variable(variable, bytes);
         self.pending_sizes.push(store);
-        if let Some(function) = self.functions.last_mut() {
-            function.size_variables.push(variable);
-        }
+
         variable
     }
 

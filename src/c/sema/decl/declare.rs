@@ -243,7 +243,7 @@ impl Checker<'_> {
 
     /// Gives the specifiers the type of the initializer, and returns its value.
     pub fn infer_type(&mut self, specifiers: &mut Specifiers, declarator: &Declarator, initializer: ExprId) -> ExprId {
-        if self.is_bit_field(initializer) {
+        if self.is_bit_field(initializer) && !specifiers.inferred_by_auto {
             self.error(declarator.location, msg!("a type cannot be inferred from a bit-field"));
         }
         let value = self.operand(initializer);

@@ -44,10 +44,13 @@ impl Checker<'_> {
     /// The value after the last enumerator's, and a type that holds it.
     fn next_enumerator(&mut self, builder: &EnumBuilder, location: Location) -> (i128, Type) {
         let Some(&(last, value)) = builder.enumerators.last() else { return (0, Type::INT) };
-        let (ty, next) = (self.tree[last].ty, value.saturating_add(1));
+        let (ty, next) = (self.tree[last].ty, value.wrapping_add(1));
         let candidates =
             [Some(ty), self.types().int_of_bits(64, self.types().is_signed(ty)).filter(|_| !builder.fixed)];
-        let found = candidates.into_iter().flatten().find(|&candidate| self.holds(candidate, next));
+        let found = candidates
+            .into_iter()
+            .flatten()
+            .find(|&candidate| next > value && self.holds(ty, value) && self.holds(candidate, next));
         if found.is_none() {
             self.error(location, msg!("overflow in enumeration values"));
         }
@@ -65,7 +68,7 @@ impl Checker<'_> {
             .and_then(|value| self.typed_integer_constant(value, msg!("enumerator value for '{0}'", self.text(name))));
         let (value, mut ty) = given.unwrap_or_else(|| self.next_enumerator(builder, location));
         if builder.fixed {
-            ty = builder.definition.ty;
+            ty = builder.definition.earlier.unwrap_or(builder.definition.ty);
             if !self.holds(ty, value) {
                 self.error(location, msg!("enumerator value outside the range of underlying type"));
             }

@@ -1,12 +1,13 @@
 //! Function declarations and definitions.
 
+use cranelift_entity::EntityRef;
+
 use super::{Context, Declarator, Derivation, Parameters, Specifiers, StorageClass};
 use crate::c::sema::scope::{Entity, ScopeKind};
 use crate::c::sema::stmt::FunctionState;
 use crate::c::sema::{Checker, Name};
 use crate::c::tree::{
-    AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Definition, ExprId, ExprKind, FunctionBody, Linkage, StmtId,
-    StmtKind, Storage,
+    AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Definition, FunctionBody, Linkage, StmtId, StmtKind, Storage,
 };
 use crate::c::types::{Signature, Type};
 use crate::diagnostics::{Message, Warning, msg};
@@ -100,10 +101,6 @@ impl Checker<'_> {
         if self.tree[decl].attributes.interrupt.is_some() {
             self.check_handler(decl, result);
         }
-        if let Some(outer) = self.functions.last_mut() {
-            // Lowering may need the size of any type that the nested function sees.
-            outer.size_variables.drain(..).for_each(|variable| self.tree.decls[variable].flags |= DeclFlags::CAPTURED);
-        }
         self.functions.push(FunctionState::new(decl, result));
         self.reopen_parameters(decl, parameters);
         decl
@@ -145,13 +142,9 @@ impl Checker<'_> {
 
     fn reopen_parameters(&mut self, function: DeclId, parameters: Parameters) {
         self.scopes.push(ScopeKind::Block);
-        for decl in parameters.own_decls().filter(|&decl| self.tree[decl].linkage == Linkage::None).collect::<Vec<_>>()
-        {
-            self.tree[decl].owner = Some(function);
-            self.tree[decl].flags -= DeclFlags::CAPTURED;
-            if self.tree[decl].name.is_none() && self.tree[decl].kind != DeclKind::Parameter {
-                self.function().size_variables.push(decl);
-            }
+        for decl in parameters.decls.map(DeclId::new) {
+            let data = &mut self.tree[decl];
+            data.owner = Some(function).filter(|_| data.linkage == Linkage::None);
         }
         parameters
             .other_bindings
@@ -168,22 +161,10 @@ impl Checker<'_> {
                 }
             }
         }
-        parameters.sizes.iter().for_each(|&size| self.capture_variables(size));
+
         self.pending_sizes = parameters.sizes;
         let state = self.function();
         (state.parameters, state.identifiers) = (parameters.declared, parameters.identifiers);
-    }
-
-    /// Marks the variables of outer functions in an expression that was read before the current function began.
-    fn capture_variables(&mut self, expr: ExprId) {
-        if let ExprKind::Decl(decl) = self.tree[expr].kind {
-            self.reference(decl, self.location(expr));
-        }
-        self.tree
-            .operands(self.tree[expr].kind)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|operand| self.capture_variables(operand));
     }
 
     fn check_parameter_type(&mut self, decl: DeclId) {

@@ -1,7 +1,5 @@
 //! Parameter lists.
 
-use cranelift_entity::EntityRef;
-
 use super::{Context, Declarator, Derivation, Specifiers, StorageClass};
 use crate::c::sema::scope::{Binding, Entity, ScopeKind};
 use crate::c::sema::{Checker, Name};
@@ -29,12 +27,6 @@ pub struct Parameters {
     pub(super) star: Option<Location>,
     /// Those declared ahead with GNU's `;`, and not yet again.
     forward: Vec<DeclId>,
-}
-
-impl Parameters {
-    pub(super) fn own_decls(&self) -> impl Iterator<Item = DeclId> + use<> {
-        self.decls.clone().map(DeclId::new)
-    }
 }
 
 impl Checker<'_> {

@@ -23,13 +23,13 @@ impl Checker<'_> {
     }
 
     /// A member declaration without declarators.
-    pub fn add_anonymous_member(&mut self, builder: &mut RecordBuilder, specifiers: &Specifiers) {
+    pub fn add_anonymous_member(&mut self, builder: &mut RecordBuilder, specifiers: &Specifiers, location: Location) {
         let is_untagged = self.types().record(specifiers.ty).is_some_and(|record| record.tag.is_none());
         if specifiers.tag == Some(TagUse::Definition) && is_untagged {
-            self.require(Standard::C11, specifiers.location, || msg!("unnamed structs and unions"));
+            self.require(Standard::C11, location, || msg!("unnamed structs and unions"));
             self.add_member(builder, specifiers, Declarator::new(specifiers.location), None);
         } else if !specifiers.ty.is_error() {
-            self.pedwarn(None, specifiers.location, msg!("declaration does not declare anything"));
+            self.pedwarn(None, location, msg!("declaration does not declare anything"));
         }
     }
 
@@ -119,6 +119,7 @@ impl Checker<'_> {
         let record = &mut self.tree.types[id];
         record.transparent_union = record.is_union && resolved.flags.contains(AttributeFlags::TRANSPARENT_UNION);
         record.may_alias = resolved.flags.contains(AttributeFlags::MAY_ALIAS);
+        record.reverse_order = resolved.flags.contains(AttributeFlags::REVERSE_ORDER);
         let fields = record.fields.clone();
         self.notes.fields.extend(builder.notes.into_iter().map(|(index, attributes)| (fields[index], attributes)));
         fields.iter().for_each(|&field| self.index_member(id, field, field));

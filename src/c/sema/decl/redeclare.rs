@@ -95,7 +95,9 @@ impl Checker<'_> {
             (DeclKind::Variable(_), _) if old.linkage == Linkage::None || new.linkage == Linkage::None => {
                 msg!("redeclaration of '{0}' with no linkage", name)
             }
-            _ if (old.flags | new.flags).contains(DeclFlags::CONSTEXPR) => {
+            _ if new.flags.contains(DeclFlags::CONSTEXPR)
+                || old.flags.contains(DeclFlags::CONSTEXPR) && new.flags.contains(DeclFlags::TENTATIVE) =>
+            {
                 msg!("redeclaration of '{0}', which is 'constexpr'", name)
             }
             (one, other) if one != other => {
@@ -151,7 +153,7 @@ impl Checker<'_> {
                 let passed = body.parameters.iter().map(|&parameter| types.main(self.tree[parameter].ty));
                 results_agree
                     && body.parameters.len() == second.parameters.len()
-                    && passed.zip(&second.parameters).all(|(one, &other)| self.compatible(one, other))
+                    && passed.zip(&second.parameters).all(|(one, &other)| self.compatible(one, types.main(other)))
             }
             _ => self.compatible(old.ty, new.ty),
         }

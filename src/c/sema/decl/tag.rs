@@ -128,7 +128,11 @@ impl Checker<'_> {
             }
         }
         let ty = self.new_tagged_type(kind, name, underlying, location);
-        self.open_tags.push(ty);
+        if let Some((tag, earlier)) = tag.zip(earlier) {
+            // The new type serves only to be compared.
+            self.scopes.bind(tag, Entity::Tag(earlier));
+        }
+        self.open_tags.push(earlier.unwrap_or(ty));
         TagDefinition { ty, location, earlier }
     }
 
@@ -137,7 +141,7 @@ impl Checker<'_> {
         TagDefinition { ty, location, earlier }: TagDefinition,
         attributes: Attributes,
     ) -> Type {
-        self.open_tags.retain(|&open| open != ty);
+        self.open_tags.retain(|&open| open != earlier.unwrap_or(ty));
         if earlier.is_some_and(|earlier| !self.types().same(earlier, ty, true) || self.types().is_variably_modified(ty))
         {
             self.error(location, msg!("redefinition of '{0}' with different contents", self.spell(ty)));
@@ -145,6 +149,6 @@ impl Checker<'_> {
         if attributes.concerns_uses() {
             self.notes.tags.insert(ty, attributes);
         }
-        ty
+        earlier.unwrap_or(ty)
     }
 }

@@ -43,6 +43,14 @@ impl Checker<'_> {
         }
     }
 
+    fn is_reversed(&self, place: ExprId) -> bool {
+        match self.tree[place].kind {
+            ExprKind::Member { field, .. } => self.types()[self.types()[field].record].reverse_order,
+            ExprKind::Element { base, .. } => self.is_reversed(base),
+            _ => false,
+        }
+    }
+
     pub(super) fn address_operator(&mut self, operand: ExprId, location: Location) -> ExprId {
         let (ty, is_deref) = (self.ty(operand), matches!(self.tree[operand].kind, ExprKind::Deref(_)));
         match self.tree[operand].kind {
@@ -53,6 +61,9 @@ impl Checker<'_> {
                     location,
                     msg!("cannot take address of bit-field '{0}'", self.text(self.types()[field].name)),
                 );
+            }
+            _ if self.types().is_arithmetic(ty) && self.is_reversed(operand) => {
+                return self.fail(location, msg!("cannot take address of scalar with reverse storage order"));
             }
             _ if self.types().is_void(ty)
                 && ty.qualifiers().is_empty()

@@ -121,12 +121,11 @@ impl Checker<'_> {
             (TypeKind::Pointer(_), _) => return types.is_integer(from).then_some(Fault::PointerFromInteger),
             (_, TypeKind::Pointer(_) | TypeKind::Nullptr) if types.is_bool(ty) => true,
             (_, TypeKind::Pointer(_)) => return types.is_integer(ty).then_some(Fault::IntegerFromPointer),
-            // The result of a comparison converts to any integer vector of its size.
+
             (TypeKind::Vector { element, .. }, TypeKind::Vector { element: lane, .. }) => {
-                let is_mask = matches!(self.tree[value].kind, ExprKind::Compare(..));
                 let alike =
                     types.mode(element) == types.mode(lane) && types.is_signed(element) == types.is_signed(lane);
-                types.size(ty) == types.size(from) && (is_mask || alike)
+                types.size(ty) == types.size(from) && (alike || types.variant(from).mask)
             }
             _ => types.is_arithmetic(ty) && types.is_arithmetic(from) || self.compatible(ty, from),
         };

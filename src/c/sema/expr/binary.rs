@@ -3,7 +3,7 @@
 use crate::c::sema::Checker;
 use crate::c::token::Punct;
 use crate::c::tree::{BinaryOp, Comparison, ExprFlags as Flags, ExprId, ExprKind, UnaryOp};
-use crate::c::types::{Qualifiers, Type, TypeKind};
+use crate::c::types::{Qualifiers, Type, TypeKind, Variant};
 use crate::diagnostics::{Warning, msg};
 use crate::options::Standard;
 use crate::support::source::Location;
@@ -327,6 +327,7 @@ impl Checker<'_> {
                 let (left, right) = (self.as_vector(left, ty)?, self.as_vector(right, ty)?);
                 let element = self.types().int_of_bits(self.types().mode(element).bits(), true)?;
                 let mask = self.tree.types.intern(TypeKind::Vector { element, lanes });
+                let mask = self.tree.types.with_variant(mask, Variant { mask: true, ..Variant::default() });
                 Some(self.compare(comparison, left, right, mask, location))
             }
         }

@@ -4,7 +4,7 @@ use cranelift_entity::EntityList;
 
 use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
-use crate::c::tree::{DeclFlags, DeclId, DeclKind, Expr, ExprFlags as Flags, ExprId, ExprKind, Linkage, Storage};
+use crate::c::tree::{DeclId, DeclKind, Expr, ExprFlags as Flags, ExprId, ExprKind, Storage};
 use crate::c::types::{Size, Type};
 use crate::diagnostics::{Message, msg};
 use crate::support::source::Location;
@@ -142,11 +142,6 @@ impl Checker<'_> {
 
     /// The place that a variable or function is.
     pub fn reference(&mut self, decl: DeclId, location: Location) -> ExprId {
-        let function = self.current_function();
-        let data = &mut self.tree[decl];
-        if data.linkage == Linkage::None && data.owner.is_some() && data.owner != function {
-            data.flags |= DeclFlags::CAPTURED;
-        }
         self.node(ExprKind::Decl(decl), self.tree[decl].ty, location)
     }
 

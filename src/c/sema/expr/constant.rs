@@ -100,6 +100,7 @@ impl Checker<'_> {
         }
         match kind {
             ExprKind::Load(place) => return self.known_value(place),
+            ExprKind::Comma(_, cast) if !self.has(value, Flags::NOT_EVALUABLE) => return Some(self.reduce(cast)),
             ExprKind::Builtin { builtin: Builtin::ConstantP, .. } => return Some(self.int(0, ty, location)),
             _ if self.tree.is_place(value) || matches!(kind, ExprKind::AddressOf(_) | ExprKind::Comma(..)) => {
                 return None;

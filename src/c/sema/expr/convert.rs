@@ -232,7 +232,22 @@ impl Checker<'_> {
         }
         self.tree[result].location = location;
         self.flagged(result, flags);
-        self.after(name.sizes, result)
+        let Some(sizes) = name.sizes else { return result };
+        let whole = self.after([sizes], result);
+        if self.are_plain_sizes(sizes) {
+            // A pointer to a variable-length array can be constant, whatever the length.
+            self.tree[whole].flags = self.tree[result].flags | Flags::SIDE_EFFECTS;
+        }
+        whole
+    }
+
+    /// Whether computing the sizes of a type has only operators that a constant expression may have.
+    fn are_plain_sizes(&self, sizes: ExprId) -> bool {
+        match self.tree[sizes].kind {
+            ExprKind::Comma(first, rest) => self.are_plain_sizes(first) && self.are_plain_sizes(rest),
+            ExprKind::Assign { value, .. } => !self.has(value, Flags::SIDE_EFFECTS | Flags::NOT_EVALUABLE),
+            _ => false,
+        }
     }
 
     fn is_void_pointer(&self, ty: Type) -> bool {

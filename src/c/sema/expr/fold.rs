@@ -178,7 +178,7 @@ impl Checker<'_> {
             return (right >= 0).then_some((ExprKind::Int(result), Flags::NOT_EVALUABLE));
         }
         let bits = operation.fold(mode, one, other)?;
-        if signed && !self.options.flags.wrapv {
+        if signed {
             let divides_minimum = operation.is_division() && right == -1 && one == (mode.mask() >> 1) + 1;
             flags.set(Flags::OVERFLOWED, divides_minimum || operation.overflows(mode, true, one, other));
             let loses_bits = operator == BinaryOp::ShiftLeft && (left < 0 || mode.signed(bits) >> right != left);

@@ -20,6 +20,7 @@ struct Slot {
     /// For a bit-field, the offset of its record.
     offset: u64,
     bit_field: Option<FieldId>,
+    reversed: bool,
 }
 
 /// An object whose parts are being initialized in turn.
@@ -43,12 +44,12 @@ impl Frame {
     }
 
     pub fn whole(ty: Type) -> Self {
-        Self::new(Slot { ty, offset: 0, bit_field: None }, true, true)
+        Self::new(Slot { ty, ..NOWHERE }, true, true)
     }
 }
 
 /// Swallows the values that have nowhere to go.
-const NOWHERE: Slot = Slot { ty: Type::ERROR, offset: 0, bit_field: None };
+const NOWHERE: Slot = Slot { ty: Type::ERROR, offset: 0, bit_field: None, reversed: false };
 
 impl InitializerBuilder {
     fn top(&mut self) -> &mut Frame {
@@ -92,7 +93,12 @@ impl Checker<'_> {
                     builder.stores.erase(object.offset, types.fixed_size(object.ty).unwrap_or(0));
                 }
                 let offset = object.offset + if data.bits.is_some() { 0 } else { data.offset };
-                return Some(Slot { ty: data.ty, offset, bit_field: data.bits.map(|_| field) });
+                return Some(Slot {
+                    ty: data.ty,
+                    offset,
+                    bit_field: data.bits.map(|_| field),
+                    reversed: types[id].reverse_order,
+                });
             }
             _ => return None,
         };
@@ -105,6 +111,7 @@ impl Checker<'_> {
             ty: element,
             offset: object.offset + index * stride,
             bit_field: None,
+            reversed: object.reversed && types.is_array(object.ty),
         })
     }
 
@@ -121,13 +128,18 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether the part being initialized is the last of a record, so that it has room to grow.
+    fn is_exhausted(&self, frame: &Frame) -> bool {
+        self.types().record(frame.object.ty).is_some_and(|record| frame.index as usize >= record.fields.len())
+    }
+
     fn checked_slot(&mut self, builder: &InitializerBuilder, slot: Slot, location: Location) -> Slot {
         if builder.frames.len() == 1 || self.types().length(slot.ty) != Some(Length::Unknown) {
             return slot;
         }
         if self.is_automatic(builder.decl) {
             self.error(location, msg!("non-static initialization of a flexible array member"));
-        } else if builder.frames.len() > 2 {
+        } else if builder.frames[1..builder.frames.len() - 1].iter().any(|outer| !self.is_exhausted(outer)) {
             self.error(location, msg!("initialization of flexible array member in a nested context"));
         } else {
             self.pedantic(location, msg!("initialization of a flexible array member"));
@@ -171,7 +183,10 @@ impl Checker<'_> {
 
     fn store(&mut self, builder: &mut InitializerBuilder, slot: Slot, value: ExprId) {
         if !self.is_error(value) {
-            builder.stores.push(&self.tree, InitializerEntry { offset: slot.offset, bit_field: slot.bit_field, value });
+            builder.stores.push(
+                &self.tree,
+                InitializerEntry { offset: slot.offset, bit_field: slot.bit_field, reversed: slot.reversed, value },
+            );
         }
     }
 
@@ -193,7 +208,7 @@ impl Checker<'_> {
         let (mut slot, from) = (self.next_slot(builder, location), self.types().main(self.ty(expr)));
         while self.has_parts(slot.ty) && !self.is_error(expr) {
             let (is_array, is_whole) = (self.types().is_array(slot.ty), builder.frames.len() == 1);
-            if self.types().has_variable_size(slot.ty) && (is_array || !is_whole) {
+            if self.types().has_variable_size(slot.ty) {
                 return self.error(
                     location,
                     msg!("variable-sized object may not be initialized except with an empty initializer"),
@@ -253,9 +268,12 @@ impl Checker<'_> {
             (if let Length::Fixed(length) = length { length } else { units }, types.fixed_size(unit).unwrap_or(1));
         if self.tree[builder.decl].flags.contains(DeclFlags::CONSTEXPR)
             && types.is_signed(element) != types.is_signed(unit)
-            && self.literal_text(string).is_some_and(|text| !text.is_ascii())
+            && matches!(self.tree[string].kind, ExprKind::String(id) if !self.tree.strings[id].is_ascii())
         {
             self.error(location, msg!("'constexpr' initializer not representable in type of object"));
+        }
+        if slot.reversed && stride > 1 {
+            self.error(location, msg!("a wide string cannot initialize an array with reverse storage order"));
         }
         if room + 1 < units {
             self.pedwarn(

@@ -27,6 +27,13 @@ fn bytes_at(pieces: &mut Vec<DataPiece>, offset: u64, length: usize) -> &mut [u8
     &mut bytes[start..start + length]
 }
 
+fn write_number(bytes: &mut [u8], bits: u128, big_endian: bool) {
+    bytes.copy_from_slice(&bits.to_le_bytes()[..bytes.len()]);
+    if big_endian {
+        bytes.reverse();
+    }
+}
+
 impl Checker<'_> {
     /// Reduces the entries to constants of scalar type and strings, and reports those that are not constant.
     pub(super) fn constant_entries(
@@ -89,45 +96,40 @@ impl Checker<'_> {
     /// The contents of an object of `size` bytes, given what `constant_entries` returned.
     pub(super) fn static_data(&mut self, size: u64, entries: &[InitializerEntry]) -> StaticData {
         let mut pieces = Vec::new();
-        for &InitializerEntry { offset, bit_field, value } in entries {
+        for &InitializerEntry { offset, bit_field, reversed, value } in entries {
+            let big_endian = self.types().layout.big_endian != (reversed && self.types().is_arithmetic(self.ty(value)));
             match bit_field {
-                Some(field) => self.write_bit_field(&mut pieces, offset, field, self.bits(value).unwrap_or(0)),
-                None => self.write_constant(&mut pieces, offset, value),
+                Some(field) => {
+                    self.write_bit_field(&mut pieces, offset, field, self.bits(value).unwrap_or(0), big_endian)
+                }
+                None => self.write_constant(&mut pieces, offset, value, big_endian),
             }
         }
         pieces.retain(|piece| !matches!(&piece.value, DataValue::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0)));
         StaticData { size, pieces }
     }
 
-    fn write_constant(&mut self, pieces: &mut Vec<DataPiece>, offset: u64, value: ExprId) {
+    fn write_constant(&mut self, pieces: &mut Vec<DataPiece>, offset: u64, value: ExprId, big_endian: bool) {
         let size = self.types().fixed_size(self.ty(value)).unwrap_or(0);
         if let Some(bits) = self.bits(value) {
-            self.write_number(pieces, offset, size, bits);
+            write_number(bytes_at(pieces, offset, size as usize), bits, big_endian);
         } else if let Some(text) = self.string_bytes(value) {
             bytes_at(pieces, offset, text.len()).copy_from_slice(text);
         } else if let ExprKind::Complex { real, imaginary } = self.tree[value].kind {
-            self.write_constant(pieces, offset, real);
-            self.write_constant(pieces, offset + size / 2, imaginary);
+            self.write_constant(pieces, offset, real, big_endian);
+            self.write_constant(pieces, offset + size / 2, imaginary, big_endian);
         } else if let Some((plus, minus)) = self.label_difference(value) {
             pieces.push(DataPiece { offset, value: DataValue::LabelDifference { plus, minus, size: size as u8 } });
         } else if let Some(Address { base, offset: addend }) = self.constant_address(value) {
             match base {
                 Some(base) => pieces.push(DataPiece { offset, value: DataValue::Address { base, addend } }),
-                None => self.write_number(pieces, offset, size, addend as u128),
+                None => write_number(bytes_at(pieces, offset, size as usize), addend as u128, big_endian),
             }
         }
     }
 
-    fn write_number(&self, pieces: &mut Vec<DataPiece>, offset: u64, size: u64, bits: u128) {
-        let bytes = bytes_at(pieces, offset, size as usize);
-        bytes.copy_from_slice(&bits.to_le_bytes()[..size as usize]);
-        if self.types().layout.big_endian {
-            bytes.reverse();
-        }
-    }
-
-    fn write_bit_field(&self, pieces: &mut Vec<DataPiece>, record: u64, field: FieldId, value: u128) {
-        let (field, big_endian) = (&self.types()[field], self.types().layout.big_endian);
+    fn write_bit_field(&self, pieces: &mut Vec<DataPiece>, record: u64, field: FieldId, value: u128, big_endian: bool) {
+        let field = &self.types()[field];
         let (start, width) = field.bits.map_or((0, 0), |bits| (usize::from(bits.start), usize::from(bits.width)));
         let bytes = bytes_at(pieces, record + field.offset, (start + width).div_ceil(8));
         for bit in (0..width).filter(|bit| value >> bit & 1 == 1) {
@@ -173,7 +175,8 @@ impl Checker<'_> {
         let mode = self.types().mode(self.ty(source));
         if let Some(bits) = self.float_value(source).filter(|&bits| float::is_nan(mode, bits)) {
             let is_quiet = bits >> (float::precision(mode) - 2) & 1 == 1;
-            return !is_quiet && self.types().main(self.ty(source)) != self.types().main(self.ty(converted));
+            let (types, ty) = (self.types(), self.ty(converted));
+            return !is_quiet && types.main(self.ty(source)) != types.main(types.element(ty).unwrap_or(ty));
         }
         let back = self.convert(converted, self.ty(source));
         let differs = self.compare(Comparison::NotEqual, source, back, Type::INT, location);

@@ -153,7 +153,12 @@ impl Checker<'_> {
     pub fn union_value(&mut self, ty: Type, field: FieldId, value: ExprId) -> ExprId {
         let location = self.location(value);
         let decl = self.hidden_variable(ty, location);
-        let entries = vec![InitializerEntry { offset: 0, bit_field: self.types()[field].bits.map(|_| field), value }];
+        let entries = vec![InitializerEntry {
+            offset: 0,
+            bit_field: self.types()[field].bits.map(|_| field),
+            reversed: self.types()[self.types()[field].record].reverse_order,
+            value,
+        }];
         self.known_values.insert(decl, entries.clone());
         self.tree[decl].definition =
             Definition::Automatic(Initializer { clear: !self.covers(ty, &entries), setup: Vec::new(), entries });

@@ -14,6 +14,7 @@ use crate::diagnostics::{Warning, msg};
 struct Store {
     offset: u64,
     bit_field: Option<FieldId>,
+    reversed: bool,
     /// `None` only overrides: it is the opening brace of a part, which starts that part afresh.
     value: Option<ExprId>,
     /// The first bit, counted from `offset`, and the number of bits.
@@ -28,7 +29,12 @@ impl Store {
     }
 
     fn entry(&self) -> Option<InitializerEntry> {
-        Some(InitializerEntry { offset: self.offset, bit_field: self.bit_field, value: self.value? })
+        Some(InitializerEntry {
+            offset: self.offset,
+            bit_field: self.bit_field,
+            reversed: self.reversed,
+            value: self.value?,
+        })
     }
 }
 
@@ -57,17 +63,24 @@ impl Stores {
         self.list.push(store);
     }
 
-    pub fn push(&mut self, tree: &Tree, InitializerEntry { offset, bit_field, value }: InitializerEntry) {
+    pub fn push(&mut self, tree: &Tree, InitializerEntry { offset, bit_field, reversed, value }: InitializerEntry) {
         let (start, bits) =
             match bit_field.map(|field| &tree.types[field]).and_then(|field| Some((field.offset, field.bits?))) {
                 Some((byte, bits)) => (byte * 8 + u64::from(bits.start), bits.width.into()),
                 None => (0, tree.types.fixed_size(tree[value].ty).unwrap_or(0).saturating_mul(8)),
             };
-        self.add(Store { offset, bit_field, value: Some(value), start, bits });
+        self.add(Store { offset, bit_field, reversed, value: Some(value), start, bits });
     }
 
     pub fn erase(&mut self, offset: u64, bytes: u64) {
-        self.add(Store { offset, bit_field: None, value: None, start: 0, bits: bytes.saturating_mul(8) });
+        self.add(Store {
+            offset,
+            bit_field: None,
+            reversed: false,
+            value: None,
+            start: 0,
+            bits: bytes.saturating_mul(8),
+        });
     }
 
     pub fn mark(&self) -> Mark {

@@ -105,7 +105,6 @@ impl Checker<'_> {
             defined: name.is_none(),
             used: false,
             address_taken: false,
-            nonlocal: false,
         })
     }
 
@@ -171,7 +170,7 @@ impl Checker<'_> {
     /// The label of a jump from here, which is checked once the function is complete.
     pub(super) fn jump_target(&mut self, name: Name, statement: Option<StmtId>) -> LabelId {
         let label = self.use_label(name);
-        self.tree[label].nonlocal |= Some(self.tree[label].function) != self.current_function();
+
         let function = self.function();
         function.jumps.push(Jump { statement, label, guard: function.guards.current, location: name.1 });
         label

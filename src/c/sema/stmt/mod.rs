@@ -32,8 +32,7 @@ pub struct FunctionState {
     pub identifiers: Vec<Name>,
     /// `__func__`, once it is used.
     pub name_variable: Option<DeclId>,
-    /// The hidden variables for the sizes of its types that no nested function has captured yet.
-    pub size_variables: Vec<DeclId>,
+
     /// The empty statements that have the attribute `fallthrough`, in order.
     pub fallthroughs: Vec<StmtId>,
     /// How many declarations the unit had at the latest label, and at the start of each open loop.
@@ -50,7 +49,7 @@ pub struct FunctionState {
 
 impl FunctionState {
     pub fn new(decl: DeclId, result: Type) -> Self {
-        let (parameters, identifiers, size_variables, fallthroughs, labels, label_guards) = Default::default();
+        let (parameters, identifiers, fallthroughs, labels, label_guards) = Default::default();
         let (guards, jumps, breaks, continues, switches, latest_label, loop_starts) = Default::default();
         Self {
             decl,
@@ -58,7 +57,6 @@ impl FunctionState {
             parameters,
             identifiers,
             name_variable: None,
-            size_variables,
             fallthroughs,
             latest_label,
             loop_starts,

@@ -120,7 +120,8 @@ impl Checker<'_> {
         let ExprKind::Decl(decl) = self.tree[place].kind else { return };
         let data = &self.tree[decl];
         let is_fresh = data.kind == DeclKind::Variable(Storage::Automatic)
-            && !data.flags.intersects(DeclFlags::ASSIGNED | DeclFlags::DEFINED | DeclFlags::CAPTURED);
+            && !data.flags.intersects(DeclFlags::ASSIGNED | DeclFlags::DEFINED)
+            && data.owner == self.current_function();
         if !is_fresh
             || self.skipped
             || data.name.is_none()
