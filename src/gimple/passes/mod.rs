@@ -9,6 +9,7 @@ mod fma;
 mod forbidden_calls;
 mod forwprop;
 mod fre;
+mod loops;
 mod numbering;
 mod phiopt;
 mod pre;
@@ -46,6 +47,14 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("fma", |options| options.optimize() && options.contracts_floating_point(), fma::run)),
     Pass::Gimple(&on_ssa("tailr", |options| options.flags.optimize_sibling_calls, tailcall::eliminate_recursion)),
     Pass::Gimple(&on_ssa("tailc", |options| options.flags.optimize_sibling_calls, tailcall::mark)),
+    Pass::Gimple(&on_ssa("ch", |options| options.flags.tree_ch, loops::header_copying::run)),
+    Pass::Gimple(&on_ssa("lim", |options| options.flags.tree_loop_im, loops::invariants::run)),
+    Pass::Gimple(&on_ssa("unswitch", |options| options.flags.unswitch_loops, loops::unswitching::run)),
+    Pass::Gimple(&on_ssa("ldist", |options| options.flags.tree_loop_distribute_patterns, loops::idioms::run)),
+    Pass::Gimple(&on_ssa("sccp", |options| options.flags.tree_scev_cprop, loops::final_values::run)),
+    Pass::Gimple(&on_ssa("cunroll", |options| options.flags.tree_loop_optimize, loops::unrolling::unroll_completely)),
+    Pass::Gimple(&on_ssa("unroll", |options| options.flags.unroll_loops, loops::unrolling::unroll_partially)),
+    Pass::Gimple(&on_ssa("ivopts", |options| options.flags.ivopts, loops::ivopts::run)),
 ];
 
 /// A pass that is a gate and a function.

@@ -46,6 +46,10 @@ struct Expander<'a> {
     values: SecondaryMap<Value, Option<Lowered>>,
     /// The first RTL block of each reachable GIMPLE block.
     blocks: SecondaryMap<Block, PackedOption<Block>>,
+    /// The GIMPLE block that is being expanded.
+    current: Block,
+    /// For a pointer that a loop steps, the statement that does so, once that has been expanded.
+    steps: SecondaryMap<Value, PackedOption<gimple::Stmt>>,
     /// What `va_start` gives, in a function that uses it.
     unnamed_arguments: Option<Rtx>,
     errors: Vec<Diagnostic>,
@@ -71,6 +75,8 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
         frame: FrameLayout::default(),
         values: SecondaryMap::with_capacity(source.value_count()),
         blocks: SecondaryMap::with_capacity(source.cfg.block_count()),
+        current: Cfg::ENTRY,
+        steps: SecondaryMap::new(),
         unnamed_arguments: None,
         errors: Vec::new(),
     };
@@ -107,6 +113,7 @@ impl Expander<'_> {
     }
 
     fn block(&mut self, block: Block) {
+        self.current = block;
         if self.source.cfg.in_edges(block).len() == 1 {
             for phi in self.source.live_phis(block) {
                 let value = self.value(self.source[phi].args[0]);

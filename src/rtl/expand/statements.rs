@@ -114,6 +114,13 @@ impl Expander<'_> {
                 return sum;
             }
         }
+        let is_phi_of_result =
+            |stmt: &Stmt| self.source[*stmt].op == Op::Phi && self.source[*stmt].args.contains(&result);
+        if self.source.constant(bytes).is_some()
+            && self.source.defining_stmt(pointer).as_ref().is_some_and(is_phi_of_result)
+        {
+            self.steps[pointer] = self.source.defining_stmt(result).into();
+        }
         self.emitter.binary(BinaryOp::Add, mode, base, offset)
     }
 

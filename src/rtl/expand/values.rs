@@ -1,6 +1,7 @@
 //! What stands for each GIMPLE value in RTL: a register, a constant, an address, or a test that is still to be made.
 
 use super::Expander;
+use crate::gimple::analysis::alias::{Base, split_address};
 use crate::gimple::{Access, AliasTag, Def, Linkage, Op, Symbol, Value, Visibility};
 use crate::options::PositionIndependence;
 use crate::rtl::emit::{Condition, label_name};
@@ -135,8 +136,22 @@ impl Expander<'_> {
         if object == pointer {
             align = align.max(placement);
         }
-        let address = self.address(pointer);
+        let address = self.after_step(mode, pointer).unwrap_or_else(|| self.address(pointer));
         self.emitter.func.pool.mem(mode, address, MemAttrs { align, is_volatile, is_read_only, space, tag, base })
+    }
+
+    /// An address such as that of `*p++`, in terms of the pointer's new value, so that the old one needs no register of its own.
+    fn after_step(&mut self, mode: Mode, pointer: Value) -> Option<Rtx> {
+        let source = self.source;
+        let (Base::Pointer(base), offset) = split_address(source, pointer) else { return None };
+        let step = &source[self.steps[base].expand()?];
+        if step.block != self.current && !source.cfg.dominators().dominates(step.block, self.current) {
+            return None;
+        }
+        let (next, stride) = (self.value(step.result()), source.signed_constant(step.args[1])?);
+        let address = self.emitter.plus_constant(next, offset.wrapping_sub(stride as i64));
+        let mode = if mode == Mode::BLK || self.emitter.is_multiword(mode) { self.emitter.word_mode() } else { mode };
+        self.emitter.is_legitimate(mode, address).then_some(address)
     }
 
     fn object_of(&self, pointer: Value) -> Value {
