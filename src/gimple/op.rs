@@ -166,6 +166,8 @@ named_enum! {
         Expect = "expect",
         /// `[value]`: an `I32` that is 1 once `value` is a constant, and 0 if it never becomes one.
         IsConstant = "is_constant",
+        /// `[pointer]`: at most how many bytes follow it in its object; all ones if that never becomes known.
+        ObjectSize = "object_size",
         /// Gives the address of the first unnamed argument.
         VaStart = "va_start",
         /// `[bytes, alignment]`
@@ -185,7 +187,12 @@ named_enum! {
 impl Intrinsic {
     pub fn effects(self) -> Effects {
         match self {
-            Self::Expect | Self::IsConstant | Self::VaStart | Self::FrameAddress | Self::ReturnAddress => Effects::None,
+            Self::Expect
+            | Self::IsConstant
+            | Self::ObjectSize
+            | Self::VaStart
+            | Self::FrameAddress
+            | Self::ReturnAddress => Effects::None,
             Self::StackSave => Effects::Reads,
             Self::Alloca | Self::StackRestore | Self::Prefetch | Self::Trap => Effects::Any,
         }

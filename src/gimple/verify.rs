@@ -178,7 +178,7 @@ fn arity(intrinsic: Intrinsic) -> (usize, usize) {
     use Intrinsic::*;
     match intrinsic {
         Expect | Alloca => (2, 1),
-        IsConstant | FrameAddress | ReturnAddress => (1, 1),
+        IsConstant | ObjectSize | FrameAddress | ReturnAddress => (1, 1),
         VaStart | StackSave => (0, 1),
         StackRestore => (1, 0),
         Prefetch => (3, 0),

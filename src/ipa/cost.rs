@@ -42,7 +42,7 @@ pub fn statement_cost(func: &Function, stmt: Stmt) -> Cost {
     let data = &func[stmt];
     match data.op {
         Op::Nop | Op::EndLifetime | Op::Goto | Op::Return | Op::Unreachable => Cost::default(),
-        Op::Intrinsic(Intrinsic::Expect | Intrinsic::IsConstant) => Cost::default(),
+        Op::Intrinsic(Intrinsic::Expect | Intrinsic::IsConstant | Intrinsic::ObjectSize) => Cost::default(),
         Op::Convert(Conversion::Bitcast | Conversion::Truncate) => Cost::default(),
         // These often become part of a load, an address or a branch.
         Op::PointerAdd if func.constant(data.args[1]).is_some() => Cost::both(0.2),

@@ -4,7 +4,7 @@
 static REFUSED: &str = "
     -fcf-protection* -fcx-fortran-rules -fdebug-cpp -fdirectives-only -fexec-charset=*
     -fcall-saved-* -fcall-used-* -ffixed-* -fexceptions -fgimple -fgnu-tm -fharden-* -fhardened -finput-charset=*
-    -finstrument-functions* -fleading-underscore -fms-extensions -fnon-call-exceptions -fopenacc -fopenmp
+    -finstrument-functions-* -fleading-underscore -fms-extensions -fnon-call-exceptions -fopenacc -fopenmp
     -fpack-struct* -fpatchable-function-entry=* -fpcc-struct-return -fplan9-extensions -fplugin* -fprofile-arcs
     -fprofile-generate* -fsanitize* -fshort-wchar -fsingle-precision-constant -fsplit-stack -fsso-struct=*
     -fstack-check* -fstack-clash-protection -fstack-usage -ftest-coverage

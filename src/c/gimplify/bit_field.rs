@@ -72,12 +72,20 @@ impl Lowering<'_, '_> {
             let skipped = (byte - offset) as u32 * 8 + bit % 8;
             let room = size as u32 * 8 - skipped;
             let width = room.min(total - done);
-            let (in_unit, in_value) =
-                if self.types.layout.big_endian { (room - width, total - done - width) } else { (skipped, done) };
+            let (in_unit, in_value) = if self.types.layout.big_endian != record.is_reversed {
+                (room - width, total - done - width)
+            } else {
+                (skipped, done)
+            };
             shares.push(Share { offset, unit: int_type(size), width, in_unit, in_value });
             done += width;
         }
         shares
+    }
+
+    fn load_unit(&mut self, record: Place, share: &Share) -> Value {
+        let unit = self.load_raw(record, share.offset, share.unit);
+        self.in_storage_order(record, unit)
     }
 
     pub(super) fn load_bit_field(&mut self, record: Place, id: FieldId) -> Value {
@@ -87,7 +95,7 @@ impl Lowering<'_, '_> {
         let working = working_type([ty, self.scalar_type(self.types[id].ty)]);
         let mut value = None;
         for share in &shares {
-            let unit = self.load_raw(record, share.offset, share.unit);
+            let unit = self.load_unit(record, share);
             let unit = self.resize(unit, false, working);
             let bits = if signed && share.in_value + share.width == width {
                 let high =
@@ -115,12 +123,13 @@ impl Lowering<'_, '_> {
             if share.width < share.unit.bits() {
                 bits = self.keep_low_bits(bits, share.width, false);
                 bits = self.binary_constant(BinaryOp::Shl, bits, share.in_unit.into());
-                let unit = self.load_raw(record, share.offset, share.unit);
+                let unit = self.load_unit(record, share);
                 let unit = self.resize(unit, false, working);
                 let others = self.binary_constant(BinaryOp::And, unit, !(((1 << share.width) - 1) << share.in_unit));
                 bits = self.binary(BinaryOp::Or, others, bits);
             }
             let unit = self.resize(bits, false, share.unit);
+            let unit = self.in_storage_order(record, unit);
             self.store_raw(record, share.offset, unit);
         }
         let held = self.keep_low_bits(value, shares.iter().map(|share| share.width).sum(), signed);

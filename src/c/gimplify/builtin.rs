@@ -8,7 +8,7 @@ use crate::c::builtins::Builtin;
 use crate::c::tree::{Expr, ExprId};
 use crate::c::types::TypeKind;
 use crate::diagnostics::msg;
-use crate::gimple::{AtomicOp, Def, Effects, Intrinsic, Op, Type, Value};
+use crate::gimple::{AtomicOp, Effects, Intrinsic, Op, Type, Value};
 use crate::support::arith::{BinaryOp, Comparison, UnaryOp};
 
 impl Lowering<'_, '_> {
@@ -145,24 +145,16 @@ impl Lowering<'_, '_> {
         self.intrinsic(Intrinsic::IsConstant, &[value], Type::I32)
     }
 
-    /// The bytes that remain in the variable that a pointer is plainly into, or else the answer for "unknown".
+    /// Kinds 2 and 3 ask for a lower bound, and where the checker found none that is 0.
     fn object_size(&mut self, arguments: &[ExprId]) -> Value {
         let args = self.scalars(arguments);
-        let kind = self.func.constant(args[1]).unwrap_or(0);
-        let object = match self.func.def(args[0]) {
-            Def::Slot { slot, offset } => Some((self.func.slots[slot].size, offset)),
-            Def::Symbol { symbol, offset } => {
-                let data = &self.unit.module.symbols[symbol];
-                data.variable()
-                    .and_then(|variable| variable.size)
-                    .filter(|_| data.is_defined)
-                    .map(|size| (size, offset))
+        match self.func.constant(args[1]) {
+            Some(0 | 1) if self.unit.options.optimize() => {
+                self.intrinsic(Intrinsic::ObjectSize, &args[..1], self.size_type())
             }
-            _ => None,
-        };
-        // Kind 3 asks for a lower bound on a member's size, which that of the whole is not.
-        let remaining = object.filter(|_| kind != 3).map(|(size, offset)| size.saturating_sub(offset as u64));
-        self.size_constant(remaining.unwrap_or(if kind < 2 { u64::MAX } else { 0 }))
+            Some(0 | 1) => self.size_constant(u64::MAX),
+            _ => self.size_constant(0),
+        }
     }
 
     /// The type in which a machine description's builtin takes or gives a C value.

@@ -49,7 +49,10 @@ impl Lowering<'_, '_> {
             ExprKind::Load(place) => self.read(place, ty),
             ExprKind::Int(value) => Operand::Scalar(self.constant(self.scalar_type(ty), value)),
             ExprKind::Float(bits) => Operand::Scalar(self.func.new_constant(self.scalar_type(ty), bits)),
-            ExprKind::AddressOf(place) => Operand::Scalar(self.place(place).address),
+            ExprKind::AddressOf(place) => {
+                let place = self.place(place);
+                Operand::Scalar(self.plain_address(place))
+            }
             ExprKind::LabelAddress(label) => Operand::Scalar(self.label_address(label)),
             ExprKind::Convert(operand) if self.types.is_void(ty) => {
                 self.discard(operand);

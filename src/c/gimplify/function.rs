@@ -121,8 +121,8 @@ impl Lowering<'_, '_> {
     /// For `-finstrument-functions`, tells `hook` the address of this function and of its caller.
     fn call_profiler(&mut self, hook: &str) {
         let decl = &self.tree[self.decl];
-        let is_exempt =
-            decl.attributes.flags.contains(AttributeFlags::NAKED) || decl.flags.contains(DeclFlags::INLINE_ONLY);
+        let is_exempt = decl.attributes.flags.contains(AttributeFlags::NO_INSTRUMENT)
+            || decl.flags.contains(DeclFlags::INLINE_ONLY);
         if self.unit.options.flags.instrument_functions && !is_exempt {
             let level = self.constant(Type::I32, 0);
             let addresses = [

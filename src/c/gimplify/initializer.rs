@@ -29,7 +29,7 @@ impl Lowering<'_, '_> {
 
     fn initialize_part(&mut self, object: Place, entry: &InitializerEntry, is_whole: bool) {
         let expr = self.tree[entry.value];
-        let mut part = self.part(object, entry.offset, expr.ty);
+        let mut part = Place { is_reversed: entry.reversed, ..self.part(object, entry.offset, expr.ty) };
         if self.types.main(expr.ty) != self.types.main(object.ty) {
             part.route = Route::Untyped;
         }
@@ -78,7 +78,7 @@ impl Lowering<'_, '_> {
             let width = self.types.fixed_size(self.tree[entry.value].ty)? as usize;
             let bytes = &mut image[entry.offset as usize..][..width];
             bytes.copy_from_slice(&bits.to_le_bytes()[..width]);
-            if self.types.layout.big_endian {
+            if self.types.layout.big_endian != (entry.reversed && !self.types.is_pointer(self.tree[entry.value].ty)) {
                 bytes.reverse();
             }
         }

@@ -8,6 +8,7 @@ use crate::c::types::{FieldId, Size, TypeKind};
 use crate::diagnostics::msg;
 use crate::gimple::{Access, Def, Intrinsic, Op, SlotData, Type, Value};
 use crate::support::Name;
+use crate::support::arith::UnaryOp;
 use crate::support::memory::Align;
 
 /// Smaller temporaries mostly end up in registers, so there is no stack to save by ending their lifetimes.
@@ -20,13 +21,23 @@ pub struct Place {
     pub align: Align,
     pub ty: CType,
     pub is_volatile: bool,
+    /// Numbers are stored here in the byte order that the target does not have.
+    pub is_reversed: bool,
     pub route: Route,
     pub bit_field: Option<FieldId>,
 }
 
 impl Place {
     pub fn new(address: Value, align: Align, ty: CType) -> Self {
-        Self { address, align, ty, is_volatile: ty.is_volatile(), route: Route::Whole, bit_field: None }
+        Self {
+            address,
+            align,
+            ty,
+            is_volatile: ty.is_volatile(),
+            is_reversed: false,
+            route: Route::Whole,
+            bit_field: None,
+        }
     }
 
     /// An access that may alias any type.
@@ -164,7 +175,11 @@ impl Lowering<'_, '_> {
 
     pub(super) fn member(&mut self, base: Place, id: FieldId) -> Place {
         let field = self.types[id];
+        if field.ty.is_atomic() && self.types[field.record].reverse_order {
+            self.error(msg!("an atomic member cannot have reverse storage order"));
+        }
         let route = self.unit.member_route(base.route, base.ty, &field);
+        let base = Place { is_reversed: self.types[field.record].reverse_order, ..base };
         if field.bits.is_some() {
             return Place { ty: field.ty, route, bit_field: Some(id), ..base };
         }
@@ -180,11 +195,43 @@ impl Lowering<'_, '_> {
             (None, _) => Align::BYTE,
         };
         let route = if is_record || self.types.variant(base.ty).may_alias { Route::Untyped } else { base.route };
-        Place { address: self.pointer_add(base.address, offset), align: base.align.min(granule), ty, route, ..base }
+        let is_reversed = base.is_reversed && !self.types.is_vector(base.ty);
+        Place {
+            address: self.pointer_add(base.address, offset),
+            is_reversed,
+            align: base.align.min(granule),
+            ty,
+            route,
+            ..base
+        }
     }
 
     fn access(&mut self, place: Place) -> Access {
         Access { tag: self.unit.alias_tag(place.route, place.ty), ..place.untyped_access() }
+    }
+
+    /// Converts a scalar between the target's byte order and that of `place`.
+    pub(super) fn in_storage_order(&mut self, place: Place, value: Value) -> Value {
+        let ty = self.func.ty(value);
+        if !place.is_reversed || ty.is_pointer || ty.bytes() == 1 {
+            return value;
+        }
+        let bits = self.as_integer(value);
+        let swapped = self.unary(UnaryOp::Bswap, bits);
+        self.bitcast(swapped, ty)
+    }
+
+    /// The address of a place, for code that will assume the target's byte order.
+    pub(super) fn plain_address(&mut self, place: Place) -> Value {
+        let mut scalar = place.ty;
+        while let Some(element) = self.types.element(scalar).filter(|_| self.types.is_array(scalar)) {
+            scalar = element;
+        }
+        if place.is_reversed && self.types.is_arithmetic(scalar) && self.types.fixed_size(scalar) != Some(1) {
+            let message = msg!("address of an array with reverse storage order requested");
+            self.unit.diagnostics.warning(None, self.location, message);
+        }
+        place.address
     }
 
     fn raw_access(&mut self, place: Place) -> Access {
@@ -206,7 +253,8 @@ impl Lowering<'_, '_> {
             _ if let Some(field) = place.bit_field => Operand::Scalar(self.load_bit_field(place, field)),
             _ if let Some(ty) = scalar_type(self.types, place.ty) => {
                 let access = self.access(place);
-                Operand::Scalar(self.emit_load(access, place.address, ty))
+                let stored = self.emit_load(access, place.address, ty);
+                Operand::Scalar(self.in_storage_order(place, stored))
             }
             TypeKind::Complex(part) => {
                 Operand::Complex(self.complex_parts(place, part).map(|part| self.load_plainly(part).scalar()))
@@ -233,7 +281,7 @@ impl Lowering<'_, '_> {
                 return Operand::Scalar(self.store_bit_field(place, field, value));
             }
             Operand::Scalar(value) => {
-                let access = self.access(place);
+                let (access, value) = (self.access(place), self.in_storage_order(place, value));
                 self.emit_statement(Op::Store(access), &[place.address, value], &[]);
             }
             Operand::Complex(values) => {

@@ -14,6 +14,7 @@ pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> 
         Op::Select => return fold_select(func, args),
         Op::Intrinsic(Intrinsic::Expect) => return func.is_invariant(first).then_some(first),
         Op::Intrinsic(Intrinsic::IsConstant) => return func.constant(first).map(|_| b.constant(ty, 1)),
+        Op::Intrinsic(Intrinsic::ObjectSize) => return bytes_after(b, first).map(|bytes| b.constant(ty, bytes.into())),
         // A bit-field's first store masks and merges an undefined word.
         Op::Binary(BinaryOp::And | BinaryOp::Or, _) if args.iter().any(|&arg| func.def(arg) == Def::Undefined) => {
             let other = args[usize::from(func.def(first) == Def::Undefined)];
@@ -75,6 +76,18 @@ pub fn evaluate(cx: FoldContext, op: Op, from: Mode, to: Mode, arg: impl Fn(usiz
         Op::Select if from == Mode::BI => arg(if arg(0)? != 0 { 1 } else { 2 }),
         _ => None,
     }
+}
+
+/// How many bytes follow `pointer` in the variable that it is plainly into.
+fn bytes_after(b: &Builder, pointer: Value) -> Option<u64> {
+    let (size, offset) = match b.func.def(pointer) {
+        Def::Slot { slot, offset } => (b.func.slots[slot].size, offset),
+        Def::Symbol { symbol, offset } if b.cx.module.symbols[symbol].has_final_definition(false) => {
+            (b.cx.module.symbols[symbol].variable()?.size?, offset)
+        }
+        _ => return None,
+    };
+    Some(size.saturating_sub(offset as u64))
 }
 
 fn fold_select(func: &Function, args: &[Value]) -> Option<Value> {

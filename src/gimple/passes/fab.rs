@@ -7,13 +7,17 @@ use crate::gimple::{Function, Intrinsic, Op, Stmt};
 use crate::pipeline::{PassContext, Todo};
 
 pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
-    let is_question = |&stmt: &Stmt| matches!(func[stmt].op, Op::Intrinsic(Intrinsic::IsConstant));
+    let is_question =
+        |&stmt: &Stmt| matches!(func[stmt].op, Op::Intrinsic(Intrinsic::IsConstant | Intrinsic::ObjectSize));
     let questions: Vec<_> = func.all_stmts().filter(is_question).collect();
     if questions.is_empty() {
         return Todo::NONE;
     }
     for stmt in questions {
-        let answer = func.constant(func[stmt].args[0]).is_some().into();
+        let answer = match func[stmt].op {
+            Op::Intrinsic(Intrinsic::ObjectSize) => u128::MAX,
+            _ => func.constant(func.resolve(func[stmt].args[0])).is_some().into(),
+        };
         let answer = func.new_constant(func.ty(func[stmt].result()), answer);
         func.replace_stmt(stmt, answer);
     }
