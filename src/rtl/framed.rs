@@ -79,8 +79,10 @@ impl FramedBlocks {
         };
         let (mut costs, mut roots) = (SecondaryMap::<Block, f32>::new(), EntitySet::new());
         for &block in dominators.preorder().iter().rev() {
-            let as_root = entries(block) + COST_OF_A_REGION;
-            if needy.contains(block) || as_root < costs[block] + COST_OF_A_REGION * f32::from(block == Cfg::ENTRY) {
+            let as_root = entries(block) + crate::rtl::live::knob(3, COST_OF_A_REGION);
+            if needy.contains(block)
+                || as_root < costs[block] + crate::rtl::live::knob(3, COST_OF_A_REGION) * f32::from(block == Cfg::ENTRY)
+            {
                 costs[block] = as_root;
                 roots.insert(block);
             }

@@ -6,6 +6,7 @@ mod crossjump;
 mod cse;
 mod dce;
 mod duplicate;
+mod edge_moves;
 mod emulate;
 mod frame;
 mod hard_copies;

@@ -4,7 +4,7 @@
 //! comes out rotated, because its jump back is worth more than its test's falling through. Chains then keep the
 //! order of the graph, with the cold ones last. Afterwards `duplicate` replaces hot jumps by their targets.
 
-use super::duplicate;
+use super::{duplicate, edge_moves};
 use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::{Function, InsnKind};
@@ -32,6 +32,8 @@ impl FunctionPass<Function> for BlockPlacement {
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let for_size = cx.options.optimize_size();
         func.bypass_empty_blocks();
+        edge_moves::lift(cx, func);
+        func.bypass_empty_blocks();
         func.layout = place(func, for_size);
         if duplicate::replace_jumps(cx, func) {
             func.remove_unreachable_blocks();
@@ -55,7 +57,8 @@ fn place(func: &Function, for_size: bool) -> Vec<Block> {
     edges.iter().for_each(|&(_, edge)| chains.link(cfg.source(edge), cfg.target(edge)));
     let mut heads = Vec::from_iter(loops.order().iter().copied().filter(|&block| !chains.is_entered[block]));
     heads.sort_by_cached_key(|&head| {
-        let is_cold = !for_size && chains.from(head).all(|block| frequencies.block(block) < COLD);
+        let is_cold =
+            !for_size && chains.from(head).all(|block| frequencies.block(block) < crate::rtl::live::knob(14, COLD));
         (is_cold, chains.from(head).map(|block| positions[block]).min())
     });
     heads.into_iter().flat_map(|head| chains.from(head)).collect()
@@ -73,7 +76,7 @@ pub fn can_fall_through(func: &Function, block: Block) -> bool {
 
 /// What is lost if the edge does not fall through. For size each jump counts as one, and frequency breaks ties.
 fn worth(cfg: &Cfg, frequencies: &Frequencies, edge: Edge, for_size: bool) -> f32 {
-    let (jump, taken) = if for_size { (None, 1e-3) } else { (Some(1.0), TAKEN) };
+    let (jump, taken) = if for_size { (None, 1e-3) } else { (Some(1.0), crate::rtl::live::knob(4, TAKEN)) };
     let frequency = |edge| frequencies.edge(edge).min(if for_size { 100.0 } else { f32::MAX });
     let jump_on = |frequency: f32| jump.map_or(1.0, |cost| cost * frequency);
     let &[first, second] = cfg.out_edges(cfg.source(edge)) else {

@@ -9,6 +9,7 @@ use super::occupancy::MaskTree;
 use super::steps::{Point, Steps};
 use super::web::{Backing, Need, Segments, Stay, Uses, Web, Webs, append, segment_at};
 use super::{RegisterFile, blocked_starts};
+use crate::rtl::live::knob;
 use crate::rtl::{Function, Insn, Reg, RegSet};
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
@@ -164,9 +165,10 @@ impl Assigner<'_> {
     fn rank(&self, id: PieceId) -> (u8, u32) {
         let piece = &self.pieces[id];
         match piece.segments[..] {
+            _ if piece.calls > 0.0 && knob(10, 0.0) > 0.0 => (0, !piece.spill_cost.to_bits()),
             _ if piece.calls > 0.0 => (0, !self.worth_of_saved_register(piece).to_bits()),
             [only] if only.end < self.steps.end(self.steps.block_at(only.start)) => (2, only.start),
-            _ => (1, !piece.spill_cost.to_bits()),
+            _ => (knob(11, 1.0) as u8, !piece.spill_cost.to_bits()),
         }
     }
 
@@ -190,6 +192,8 @@ impl Assigner<'_> {
             if calls == 0.0 || it.partner.expand().is_none_or(Reg::is_pseudo) {
                 spill_cost += if it.reads { weight * data.reload_cost } else { 0.0 };
                 spill_cost += if it.writes { weight.min(data.store_cost) } else { 0.0 };
+            } else {
+                spill_cost += weight * knob(8, 0.0);
             }
         }
         let density = match stage {
@@ -256,8 +260,8 @@ impl Assigner<'_> {
 
     /// Pieces that are live across other calls can share the register later, and so share its cost.
     pub fn cost_of_saving(&self, piece: &Piece) -> f32 {
-        let share = if piece.calls > 0.0 { (piece.calls / self.all_calls).sqrt().max(0.3) } else { 0.5 };
-        SAVE_COST
+        let share = if piece.calls > 0.0 { (piece.calls / self.all_calls).sqrt().max(knob(1, 0.3)) } else { 0.5 };
+        crate::rtl::live::knob(0, SAVE_COST)
             * self.steps.framed.as_ref().map_or(1.0, |it| it.frequency)
             * share
             * self.webs[piece.web].home.width as f32
@@ -287,7 +291,19 @@ impl Assigner<'_> {
             let rest = free - blocked_starts(avoided, width);
             free = if rest.is_empty() { free } else { rest };
         }
-        registers.order.iter().copied().find(|&reg| free.contains(reg))
+        let reused = free & self.handed_over(piece);
+        let best = if reused.is_empty() || knob(13, 1.0) == 0.0 { free } else { reused };
+        registers.order.iter().copied().find(|&reg| best.contains(reg))
+    }
+
+    /// The registers of the inputs that die where the piece is written, and of the results where it dies. Instructions
+    /// that overwrite an input have shorter encodings on many targets.
+    fn handed_over(&self, piece: &Piece) -> RegSet {
+        let sets = piece.uses.iter().map(|it| {
+            let (before, after) = (self.taken.at(2 * it.step), self.taken.at(2 * it.step + 1));
+            if it.reads { after - before } else { before - after }
+        });
+        sets.fold(RegSet::EMPTY, |all, set| all | set)
     }
 
     /// The register among `allowed` that saves the most copies.
@@ -324,7 +340,8 @@ impl Assigner<'_> {
         let (width, registers) = (self.webs[piece.web].home.width, self.file.machine.registers());
         let candidates = self.candidates(piece) - blocked_starts(self.fixed.union_over(&piece.segments), width);
         let goes_around_calls = piece.calls > 0.0 && self.has_room_between_calls(piece);
-        let mut lowest = if goes_around_calls { 0.9 * self.worth_of_saved_register(piece) } else { piece.density };
+        let mut lowest =
+            if goes_around_calls { knob(9, 0.9) * self.worth_of_saved_register(piece) } else { piece.density };
         let mut best = None;
         let in_order = registers.order.iter().copied().filter(|&reg| candidates.contains(reg));
         for reg in self.hint(piece, candidates).into_iter().chain(in_order) {
