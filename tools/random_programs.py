@@ -34,6 +34,11 @@ class Failure(Exception):
     """A step that ended badly."""
 
 
+def use_test_tools() -> None:
+    """Puts the emulators that .ci/install-tools unpacked on PATH."""
+    os.environ["PATH"] = f"{BUILD.resolve() / 'test-tools'}{os.pathsep}{os.environ['PATH']}"
+
+
 def run(command: Sequence[str | Path], work: Path, seconds: int = SUBJECT_SECONDS) -> str:
     done = subprocess.run(
         command, cwd=work, capture_output=True, text=True, errors="replace", timeout=seconds, check=False
@@ -89,7 +94,7 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, default=BUILD / "random-programs", help="where failing programs go")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
-    os.environ["PATH"] = f"{BUILD.resolve() / 'test-tools'}{os.pathsep}{os.environ['PATH']}"
+    use_test_tools()
 
     seeds = range(arguments.first, arguments.first + arguments.count)
     pool = ThreadPoolExecutor(arguments.jobs)

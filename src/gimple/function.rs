@@ -8,6 +8,7 @@ use super::op::{Asm, AsmData, Call, CallData, Case, Effects, Op, Switch};
 use super::types::Type;
 use crate::support::Name;
 use crate::support::cfg::{Block, Cfg, Edge};
+use crate::support::debug::FrameVariable;
 use crate::support::memory::Align;
 use crate::support::origin::{InlineSite, InlinedCall, Origin};
 use crate::target::abi::Signature;
@@ -99,6 +100,8 @@ pub struct Function {
     pub calls: PrimaryMap<Call, CallData>,
     pub switches: PrimaryMap<Switch, Arc<[Case]>>,
     pub asms: PrimaryMap<Asm, Arc<AsmData>>,
+    /// For `-g` without optimization.
+    pub variables: Vec<FrameVariable<Slot>>,
     pub inline_sites: PrimaryMap<InlineSite, InlinedCall>,
     blocks: PrimaryMap<Block, BlockData>,
     stmts: PrimaryMap<Stmt, StmtData>,
@@ -135,6 +138,7 @@ impl Function {
             calls: PrimaryMap::new(),
             switches: PrimaryMap::new(),
             asms: PrimaryMap::new(),
+            variables: Vec::new(),
             inline_sites: PrimaryMap::new(),
             blocks: [BlockData::default()].into_iter().collect(),
             stmts: PrimaryMap::new(),

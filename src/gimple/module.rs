@@ -4,6 +4,7 @@ use super::function::{Function, Label};
 use super::op::Effects;
 use super::types::Type;
 use crate::support::Name;
+use crate::support::debug::DebugInfo;
 use crate::support::memory::{AddressSpace, Align};
 use crate::support::named::named_enum;
 use crate::support::source::Location;
@@ -16,6 +17,7 @@ pub struct Module {
     /// A body is absent while a pass works on it, so ask `SymbolData::is_defined` whether there is one.
     pub bodies: SecondaryMap<Symbol, Option<Box<Function>>>,
     pub alias_types: AliasTypes,
+    pub debug_info: Option<Box<DebugInfo>>,
     pub top_level_asm: Vec<Vec<u8>>,
     /// Some function writes a trampoline to the stack.
     pub needs_executable_stack: bool,

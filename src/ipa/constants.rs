@@ -224,6 +224,10 @@ impl Cloner<'_, '_> {
             attributes.flags.remove(FunctionFlags::STANDARD);
         }
         let (name, symbol) = (data.name.clone(), module.symbols.push(data));
+        if let Some(info) = &mut module.debug_info {
+            let description = info.functions.get(&module.symbols[original].name).copied();
+            info.functions.extend(description.map(|die| (name.clone(), die)));
+        }
         module.bodies[symbol] = module.bodies[original].clone();
         module.bodies[symbol].iter_mut().for_each(|func| func.symbol = symbol);
         self.plan[symbol].params = params;

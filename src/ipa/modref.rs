@@ -116,7 +116,7 @@ impl Behaviour {
             Use::Write { access, bytes } => {
                 add(&mut footprint.writes, pointer, bytes.map(|bytes| (0, bytes)), access.tag)
             }
-            Use::Argument { .. } => {}
+            Use::Argument { .. } | Use::Inspect => {}
             Use::Escape => let_escape(footprint, pointer),
         });
         match func[stmt].op {

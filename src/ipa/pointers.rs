@@ -49,6 +49,8 @@ pub enum Use {
         callee: Symbol,
         index: usize,
     },
+    /// The address itself is looked at, as by a comparison.
+    Inspect,
     /// Anything after which the object may be reached some other way.
     Escape,
 }
@@ -110,7 +112,7 @@ impl<'a> Pointers<'a> {
         Pointer { base, offset: Some(offset) }
     }
 
-    /// Calls `visit` for each argument of `stmt` that it does more with than compare it or derive a followed pointer.
+    /// Calls `visit` for each argument of `stmt` that it does more with than derive a followed pointer.
     pub fn visit_uses(&self, stmt: Stmt, mut visit: impl FnMut(Pointer, Use)) {
         let (func, data) = (self.func, &self.func[stmt]);
         let block_bytes = || func.constant(data.args[2]).map(|bytes| bytes as u64);
@@ -125,7 +127,7 @@ impl<'a> Pointers<'a> {
                 }
                 (Op::CopyMemory { access, .. }, 1) => Use::Read { access, bytes: block_bytes() },
                 (Op::Compare(_) | Op::EndLifetime | Op::Intrinsic(Intrinsic::Prefetch | Intrinsic::IsConstant), _) => {
-                    continue;
+                    Use::Inspect
                 }
                 (Op::Call(_), 1..) if let Some(callee) = func.callee(stmt) => {
                     Use::Argument { callee, index: index - 1 }
@@ -138,6 +140,6 @@ impl<'a> Pointers<'a> {
     }
 }
 
-fn is_derivation(func: &Function, stmt: Stmt) -> bool {
+pub fn is_derivation(func: &Function, stmt: Stmt) -> bool {
     matches!(func[stmt].op, Op::PointerAdd | Op::Phi | Op::Select) && func.ty(func[stmt].result()).is_pointer
 }

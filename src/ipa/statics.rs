@@ -4,8 +4,8 @@
 use cranelift_entity::SecondaryMap;
 
 use super::call_graph::{data_references, is_entry_point};
-use super::pointers::{Base, Pointers, Use};
-use crate::gimple::{Function, Module, Op, Symbol, Touch, TouchBase};
+use super::pointers::{Base, Pointers, Use, is_derivation};
+use crate::gimple::{Function, Module, Op, Stmt, Symbol, Touch, TouchBase};
 use crate::options::Options;
 use crate::pipeline::{IpaContext, IpaPass, PassContext, PassInfo, Todo};
 
@@ -74,24 +74,31 @@ impl IpaPass for Statics {
     }
 
     fn transform(&self, _: &mut PassContext, plan: &Self::Plan, func: &mut Function) -> Todo {
-        let unread = &plan[func.symbol];
-        if !unread.is_empty() {
-            let pointers = Pointers::new(func);
-            let is_unread = |base| matches!(base, Base::Symbol(symbol) if unread.binary_search(&symbol).is_ok());
-            let writes = func
-                .all_stmts()
-                .filter(|&stmt| matches!(func[stmt].op, Op::Store(_) | Op::CopyMemory { .. } | Op::FillMemory(_)));
-            let dead: Vec<_> = writes.filter(|&stmt| is_unread(pointers.get(func[stmt].args[0]).base)).collect();
-            dead.into_iter().for_each(|stmt| func.remove(stmt));
+        if !plan[func.symbol].is_empty() {
+            remove_mentions(func, &plan[func.symbol]);
         }
         Todo::NONE
+    }
+}
+
+/// Removes the writes to `unread` variables, and the pointers that lead to nothing else.
+fn remove_mentions(func: &mut Function, unread: &[Symbol]) {
+    let pointers = Pointers::new(func);
+    let is_unread =
+        |value| matches!(pointers.get(value).base, Base::Symbol(symbol) if unread.binary_search(&symbol).is_ok());
+    let is_dead = |&stmt: &Stmt| match func[stmt].op {
+        Op::Store(_) | Op::CopyMemory { .. } | Op::FillMemory(_) => is_unread(func[stmt].args[0]),
+        _ => is_derivation(func, stmt) && is_unread(func[stmt].result()),
+    };
+    for stmt in func.all_stmts().filter(is_dead).collect::<Vec<_>>() {
+        func.remove(stmt);
     }
 }
 
 fn classify(module: &Module, usage: Use) -> Uses {
     match usage {
         Use::Read { access, .. } | Use::Write { access, .. } if access.is_volatile => Uses::all(),
-        Use::Read { .. } => Uses::READ,
+        Use::Read { .. } | Use::Inspect => Uses::READ,
         Use::Write { .. } => Uses::WRITTEN,
         Use::Argument { callee, index } if only_reads_argument(module, callee, index) => Uses::READ | Uses::ADDRESSED,
         Use::Argument { .. } | Use::Escape => Uses::all(),

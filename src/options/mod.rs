@@ -56,6 +56,8 @@ pub struct Options {
     pub visibility: Visibility,
     /// `-g` is 2, `-g0` is 0.
     pub debug_level: u8,
+    /// `-fdebug-prefix-map=OLD=NEW`, in order. See [`Options::debug_path`].
+    debug_prefix_maps: Vec<(String, String)>,
     /// `-fmax-errors=`; 0 is no limit.
     pub max_errors: usize,
     pub color: ColorChoice,
@@ -92,10 +94,21 @@ impl Options {
         self.fp_contract.unwrap_or(self.dialect == Dialect::Gnu || self.flags.unsafe_math_optimizations)
     }
 
+    /// `path` as debug information gives it.
+    pub fn debug_path(&self, path: &str) -> String {
+        map_prefix(&self.debug_prefix_maps, path)
+    }
+
     /// Whether a call to the library function `name` may be taken to have its standard meaning.
     pub fn is_builtin_enabled(&self, name: &str) -> bool {
         self.flags.builtin && !self.flags.freestanding && !self.disabled_builtins.iter().any(|off| off == name)
     }
+}
+
+/// Applies the last of `maps` whose old prefix `path` has.
+pub fn map_prefix(maps: &[(String, String)], path: &str) -> String {
+    let mapped = maps.iter().rev().find_map(|(old, new)| Some(format!("{new}{}", path.strip_prefix(old)?)));
+    mapped.unwrap_or_else(|| path.to_owned())
 }
 
 /// The edition of C, in order of age.

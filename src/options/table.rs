@@ -137,7 +137,10 @@ flags! {
         "-ftrack-macro-expansion=" [Joined "LEVEL"] "At level 0, report faults where a macro is used" => o.preprocessor.hide_expansions = value.parse::<u8>().ok()? == 0;
         "-dI" "With -E, keep the #include directives" => o.preprocessor.keep_includes = true;
         "-fmacro-prefix-map=" [Joined "OLD=NEW"] "Write NEW for OLD at the start of __FILE__" => o.preprocessor.prefix_maps.push(prefix_map(value)?);
-        "-ffile-prefix-map=" [Joined "OLD=NEW"] "Same as -fmacro-prefix-map" => o.preprocessor.prefix_maps.push(prefix_map(value)?);
+        "-ffile-prefix-map=" [Joined "OLD=NEW"] "Both -fmacro-prefix-map and -fdebug-prefix-map" => {
+            o.preprocessor.prefix_maps.push(prefix_map(value)?);
+            o.debug_prefix_maps.push(prefix_map(value)?);
+        };
         "-dN" "With -E, keep the names of the macros defined" => o.preprocessor.macro_dump = Some(MacroDump::Names);
         "-M" "Write a make rule for the source's dependencies" => parser.want_dependencies(true, false);
         "-MM" "As -M, without system headers" => parser.want_dependencies(true, true);
@@ -184,6 +187,8 @@ flags! {
     }
     CodeGeneration {
         "-g" [Joined "[LEVEL]"] "Write debug information" => o.debug_level = debug_level(value)?.unwrap_or(o.debug_level);
+        "-fdebug-prefix-map=" [Joined "OLD=NEW"] "Write NEW for OLD at the start of paths in debug information"
+            => o.debug_prefix_maps.push(prefix_map(value)?);
         "-fpic" "Make code for a shared library" => o.position_independence = Some(PositionIndependence::Library { level: 1 });
         "-fPIC" "Same as -fpic" => o.position_independence = Some(PositionIndependence::Library { level: 2 });
         "-fpie" "Make code for a position-independent executable" => o.position_independence = Some(PositionIndependence::Executable { level: 1 });

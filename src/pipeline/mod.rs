@@ -52,9 +52,10 @@ pub fn compile(
         Ok((starting_point(options, &pipeline, !expanded.is_empty())?, pipeline))
     });
     let (start, pipeline) = loaded.map_err(|error| diagnostics.report(error)).ok()?;
+    module.debug_info.iter_mut().for_each(|info| info.number_files(sources));
     let environment = Environment { options, target, sources };
     let functions = Manager::new(environment, &pipeline, start).compile(&mut module, expanded, diagnostics, log)?;
-    Some(rtl::r#final::write_unit(&module, &functions, options, target))
+    Some(rtl::r#final::write_unit(&module, &functions, options, target, sources))
 }
 
 /// A file of the user's places the target's passes too.

@@ -9,6 +9,7 @@ use super::walk::Role;
 use crate::gimple::{AsmData, Effects, Symbol};
 use crate::support::Name;
 use crate::support::cfg::{Block, Cfg, Edge};
+use crate::support::debug::FrameVariable;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::support::named::named_enum;
@@ -116,6 +117,8 @@ pub struct Frame {
     pub outgoing_bytes: u64,
     /// How far below the argument register a variadic function stores its unnamed arguments.
     pub unnamed_bytes: u64,
+    /// Once the frame is laid out, the offset of the frame register from the argument register, if that is fixed.
+    pub locals_from_caller_stack: Option<i64>,
     /// The stack pointer moves while the function runs.
     pub has_alloca: bool,
     pub needs_frame_pointer: bool,
@@ -163,6 +166,8 @@ pub struct Function {
     pub literals: Vec<Literal>,
     /// Every label whose address is taken. One that no block carries any more is printed at the entry.
     pub labels: Vec<Name>,
+    /// For `-g` without optimization, at offsets from the frame register.
+    pub variables: Vec<FrameVariable<i64>>,
     pub inline_sites: PrimaryMap<InlineSite, InlinedCall>,
     /// The hard registers that carry arguments at the entry.
     pub incoming: RegSet,
@@ -219,6 +224,7 @@ impl Function {
             frame: Frame::default(),
             literals: Vec::new(),
             labels: Vec::new(),
+            variables: Vec::new(),
             inline_sites: PrimaryMap::new(),
             incoming: RegSet::EMPTY,
             ignores_overlays: false,

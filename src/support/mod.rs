@@ -2,6 +2,7 @@
 
 pub mod arith;
 pub mod cfg;
+pub mod debug;
 pub mod dominators;
 pub mod escape;
 pub mod float;

@@ -224,6 +224,11 @@ impl SourceMap {
         self.file_and_offset(location).map_or(&[], |(file, offset)| &file.text.bytes[..offset])
     }
 
+    /// Every name that a position can have, some of them more than once.
+    pub fn file_names(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.files.iter().flat_map(|file| &file.markers).map(|marker| &marker.name)
+    }
+
     /// The `#include` that opened the file of `location`.
     pub fn included_from(&self, location: Location) -> Option<Location> {
         let (file, _) = self.file_and_offset(location)?;

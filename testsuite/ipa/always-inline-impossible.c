@@ -1,9 +1,8 @@
-#include <stdarg.h>
-
-static inline __attribute__((always_inline)) int first(int count, ...) {
-  va_list rest;
-  va_start(rest, count);
-  return va_arg(rest, int);
+static inline __attribute__((always_inline)) int choose(int x) {
+  static void *const labels[] = {&&one, &&two};
+  goto *labels[x];
+one: return 1;
+two: return 2;
 }
 
-int f(void) { return first(1, 2); } /* { dg-error "inlining failed.*variable arguments" } */
+int f(int x) { return choose(x); } /* { dg-error "inlining failed.*address of a label" } */

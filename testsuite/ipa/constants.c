@@ -1,5 +1,5 @@
 /* { dg-do run } */
-/* { dg-additional-options "-fdump-ipa-cp -fdump-ipa-sra" } */
+/* { dg-additional-options "-fdump-ipa-cp-details -fdump-ipa-sra" } */
 
 #define OUT_OF_LINE static __attribute__((noinline))
 volatile int seven = 7;

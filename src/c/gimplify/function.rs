@@ -103,6 +103,7 @@ impl Lowering<'_, '_> {
             self.call_profiler("__cyg_profile_func_enter");
             self.receive_nonlocal_gotos();
         }
+        self.describe_function(&body.parameters);
         self.outermost_block(body.body);
         self.location = body.end;
         if is_naked {
@@ -146,7 +147,9 @@ impl Lowering<'_, '_> {
         });
         for (&parameter, (passing, values)) in parameters.iter().zip(&mut arrivals) {
             let ty = self.tree[parameter].ty;
-            if matches!(passing, Passing::Reference | Passing::Copied) {
+            // Without optimization every parameter gets a slot, where a debugger finds it.
+            let may_stay = self.unit.options.optimize() || self.types.has_variable_size(ty);
+            if matches!(passing, Passing::Reference | Passing::Copied) && may_stay {
                 self.receive_in_memory(parameter, Place::new(values[0], self.align_of(self.types.main(ty)), ty));
             } else {
                 let place = self.local(parameter);
@@ -200,10 +203,12 @@ impl Lowering<'_, '_> {
                 let align = self.comfortable_align(size, self.declared_align(id));
                 Local::At(self.new_slot(size, align, decl.name.map(|name| self.unit.name(name))), align)
             }
-            None => Local::Allocated {
-                address: self.temporary(CType::VOID_POINTER),
-                stack: self.temporary(CType::VOID_POINTER),
-            },
+            None => {
+                let (bytes, name) = (self.pointer_type().bytes().into(), decl.name.map(|name| self.unit.name(name)));
+                let address =
+                    Place::new(self.new_slot(bytes, Align::of(bytes), name), Align::of(bytes), CType::VOID_POINTER);
+                Local::Allocated { address, stack: self.temporary(CType::VOID_POINTER) }
+            }
         });
         self.unit.locals[id] = Some((self.func.symbol, local));
         local

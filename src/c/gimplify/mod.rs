@@ -21,6 +21,7 @@ mod builtin;
 mod call;
 mod complex;
 mod condition;
+mod debug;
 mod emit;
 mod expression;
 mod forwarding;
@@ -42,6 +43,7 @@ use cranelift_entity::packed_option::PackedOption;
 use hashbrown::HashMap;
 
 use self::alias::AliasTable;
+use self::debug::Describer;
 use self::forwarding::Instance;
 use self::function::Local;
 use self::nested::Frame;
@@ -85,11 +87,12 @@ pub fn gimplify(
         label_numbers: HashMap::new(),
         addressed_labels: HashMap::new(),
         frames: HashMap::new(),
+        describer: Describer::new(tree, interner, options),
     };
     unit.number_labels();
     unit.find_nested_functions();
     unit.define_all();
-    unit.module
+    Module { debug_info: unit.finish_debug_info(), ..unit.module }
 }
 
 /// The state of lowering a translation unit.
@@ -117,6 +120,7 @@ struct Unit<'a> {
     /// Each function's labels whose address is taken, in the order of their numbers.
     addressed_labels: HashMap<DeclId, Vec<LabelId>>,
     frames: HashMap<DeclId, Frame>,
+    describer: Option<Describer<'a>>,
 }
 
 /// The state of lowering one function.

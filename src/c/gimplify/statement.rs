@@ -33,8 +33,11 @@ impl Lowering<'_, '_> {
         match &statement.kind {
             StmtKind::Empty => {}
             StmtKind::Expr(expr) => self.discard(*expr),
-            StmtKind::Declare(decl) => self.declare(*decl),
-            StmtKind::Block { statements, leaves } => _ = self.block(statements, None, leaves),
+            StmtKind::Declare(decl) => {
+                self.declare(*decl);
+                self.describe_variable(*decl);
+            }
+            StmtKind::Block { statements, leaves } => _ = self.scope(statements, None, leaves),
             StmtKind::If { condition, then, otherwise } => self.if_statement(*condition, *then, *otherwise),
             StmtKind::Loop(repetition) => self.loop_statement(repetition),
             StmtKind::Switch(switch) => self.switch(switch),
@@ -76,7 +79,16 @@ impl Lowering<'_, '_> {
 
     pub(super) fn statement_expression(&mut self, id: StmtId, value: Option<ExprId>) -> Operand {
         let StmtKind::Block { statements, leaves } = &self.tree[id].kind else { unreachable!("'({{' opens a block") };
-        self.block(statements, value, leaves)
+        self.scope(statements, value, leaves)
+    }
+
+    fn scope(&mut self, statements: &[StmtId], value: Option<ExprId>, leaves: &[DeclId]) -> Operand {
+        let is_described = self.open_debug_scope(statements);
+        let result = self.block(statements, value, leaves);
+        if is_described {
+            self.close_debug_scope();
+        }
+        result
     }
 
     fn block(&mut self, statements: &[StmtId], value: Option<ExprId>, leaves: &[DeclId]) -> Operand {

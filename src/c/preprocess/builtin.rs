@@ -117,13 +117,7 @@ impl Preprocessor<'_> {
         let line = position.map_or(0, |position| position.line);
         let file = position.map_or("", |position| position.file);
         let file = if builtin == BuiltinMacro::BaseFile { &self.main_file_name } else { file };
-        let mapped = self
-            .options
-            .prefix_maps
-            .iter()
-            .rev()
-            .find_map(|(old, new)| Some(format!("{new}{}", file.strip_prefix(old)?)));
-        let file = mapped.unwrap_or_else(|| file.to_owned());
+        let file = crate::options::map_prefix(&self.options.prefix_maps, file);
         let value = match builtin {
             BuiltinMacro::Pragma => return false,
             BuiltinMacro::File | BuiltinMacro::BaseFile => self.string_token(&file, location),

@@ -10,6 +10,7 @@ use crate::gimple::fold::FoldContext;
 use crate::gimple::{Builder, CallData, Def, Function, Intrinsic, Op, Slot, Stmt, Value};
 use crate::ipa::summary::taken_successor;
 use crate::support::cfg::{Block, Cfg, Edge};
+use crate::support::debug::FrameVariable;
 use crate::support::origin::{InlineSite, InlinedCall, Origin};
 
 type Values = SmallVec<[Value; 4]>;
@@ -117,6 +118,14 @@ impl<'a, 'f> Splice<'a, 'f> {
 
         if let Some(save) = saved_stack {
             self.func.append(end, Op::Intrinsic(Intrinsic::StackRestore), &[self.func[save].result()], &[], origin);
+        }
+        for variable in &self.callee.variables {
+            let site = self.origin(Origin { site: variable.site, ..origin }).site;
+            self.func.variables.extend(self.slots[variable.place].map(|place| FrameVariable {
+                site,
+                place,
+                ..*variable
+            }));
         }
         for &slot in self.slots.values().flatten() {
             let address = self.func.invariant(Def::Slot { slot, offset: 0 }, pointer);

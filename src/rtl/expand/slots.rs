@@ -7,6 +7,7 @@ use crate::diagnostics::msg;
 use crate::gimple::{Def, Function, Op, Slot, SlotData, Stmt, Value};
 use crate::rtl::Rtx;
 use crate::support::cfg::Block;
+use crate::support::debug::FrameVariable;
 use crate::support::memory::Align;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -81,6 +82,17 @@ impl Expander<'_> {
             }
             self.frame.has_shared_space |= group.len() > 1;
         }
+        self.place_variables();
+    }
+
+    /// Tells the debugger of the variables that are at a constant offset in the frame.
+    fn place_variables(&mut self) {
+        let (frame, func) = (self.emitter.target.frame_registers().frame, &mut *self.emitter.func);
+        let place = |variable: &FrameVariable<Slot>| {
+            let (base, offset) = func.pool.split_offset(self.frame.placements[variable.place]?.address);
+            (func.pool.as_reg(base) == Some(frame)).then(|| variable.at(offset))
+        };
+        func.variables = self.source.variables.iter().filter_map(place).collect();
     }
 
     fn allocate(&mut self, size: u64, align: Align) -> Rtx {

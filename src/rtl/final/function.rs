@@ -1,5 +1,6 @@
 //! Prints one function: its directives, labels, insns and literals.
 
+use super::debug::Tracker;
 use super::jumps::{Addresses, successor_number};
 use super::sections::{self, Section};
 use super::unwind::Unwinder;
@@ -69,14 +70,23 @@ pub fn write(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addre
     put!(out, "\t.align\t{}", symbol.align.max(assembler.function_align).log2());
     unit::write_binding(&mut out, symbol);
     put!(out, "\t.type\t{0}, @function\n{0}:", symbol.name);
-    let is_complete = write_body(cx, func, addresses, &mut out);
+    let mut tracker = Tracker::start(cx, func.symbol, &mut out);
+    let is_complete = write_body(cx, func, addresses, &mut tracker, &mut out);
+    tracker.iter_mut().for_each(|tracker| tracker.end(&mut out));
     put!(out, "\t.size\t{0}, .-{0}", symbol.name);
     write_literals(cx, func, &mut out);
+    tracker.into_iter().for_each(|tracker| tracker.describe(func, &mut out));
     cx.assembly = out;
     is_complete
 }
 
-fn write_body(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addresses>, out: &mut Vec<u8>) -> bool {
+fn write_body(
+    cx: &mut PassContext,
+    func: &mut Function,
+    addresses: Option<&Addresses>,
+    tracker: &mut Option<Tracker>,
+    out: &mut Vec<u8>,
+) -> bool {
     let mut unwinder = Unwinder::start(cx, func, out);
     write_orphan_labels(func, out);
     let (is_named, lacked_addresses) = (named_blocks(func), &Cell::new(false));
@@ -95,6 +105,9 @@ fn write_body(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addr
         for position in 0..func[block].insns.len() {
             let insn = func[block].insns[position];
             let spot = Spot { function: func.symbol, insn, successors: &successors, addresses, lacked_addresses };
+            if let Some(tracker) = tracker.as_mut().filter(|_| !is_marker(func, insn)) {
+                tracker.advance(func, func[insn].origin, out);
+            }
             if let InsnKind::Asm(asm) = func[insn].kind.clone() {
                 if let Err(message) = write_asm(cx, func, &asm, &spot, out) {
                     cx.report(Diagnostic::error(func[insn].origin.location, message));
@@ -135,11 +148,15 @@ fn named_blocks(func: &Function) -> SecondaryMap<Block, bool> {
     is_named
 }
 
+/// Whether the insn only tells passes something, and prints nothing.
+fn is_marker(func: &Function, insn: Insn) -> bool {
+    matches!(func.pool.code(func[insn].pattern), Code::Use | Code::Clobber)
+}
+
 fn write_insn(cx: &PassContext, func: &mut Function, spot: &Spot, out: &mut String) {
     let machine = cx.target.machine();
     let Some(code) = machine.recognize_insn(func, spot.insn) else {
-        let is_marker = matches!(func.pool.code(func[spot.insn].pattern), Code::Use | Code::Clobber);
-        return assert!(is_marker, "{} matches no pattern of the machine description", spot.insn);
+        return assert!(is_marker(func, spot.insn), "{} matches no pattern of the machine description", spot.insn);
     };
     let pattern = func[spot.insn].pattern;
     machine.write_insn(func, code, pattern, spot, out);

@@ -6,6 +6,7 @@
 //! Invariant: every instruction comes from the output template of a pattern, or from an `asm`.
 
 mod data;
+mod debug;
 mod function;
 mod jumps;
 mod sections;

@@ -1,18 +1,25 @@
 //! Puts a unit's assembly together: the head, the functions, variables, aliases and constructors, and the tail.
 
 use super::data::{self, Escaped};
-use super::put;
 use super::sections::{Kind, Section};
+use super::{debug, put};
 use crate::gimple::{Linkage, Module, Symbol, SymbolData, Variable, Visibility};
 use crate::options::Options;
 use crate::support::memory::Align;
+use crate::support::source::SourceMap;
 use crate::target::Target;
 use hashbrown::{HashMap, HashSet};
 
 const DEFAULT_PRIORITY: u16 = u16::MAX;
 
 /// `functions` is the text of each function.
-pub fn write_unit(module: &Module, functions: &[(Symbol, Vec<u8>)], options: &Options, target: &dyn Target) -> Vec<u8> {
+pub fn write_unit(
+    module: &Module,
+    functions: &[(Symbol, Vec<u8>)],
+    options: &Options,
+    target: &dyn Target,
+    sources: &SourceMap,
+) -> Vec<u8> {
     let mut body = Vec::with_capacity(functions.iter().map(|(_, text)| text.len()).sum());
     for text in &module.top_level_asm {
         body.extend([b"\t", &**text, b"\n"].concat());
@@ -25,7 +32,14 @@ pub fn write_unit(module: &Module, functions: &[(Symbol, Vec<u8>)], options: &Op
     let file_name = module.file_name.rsplit('/').next().unwrap_or_default();
     put!(out, "\t.file\t\"{}\"\n{}\t.text", Escaped(file_name.as_bytes()), target.assembler().file_start);
     out.extend(target.machine().encoding_macros(&String::from_utf8_lossy(&body)).bytes());
+    let address_bytes = target.layout().pointer.bytes();
+    if let Some(info) = &module.debug_info {
+        debug::write_head(&mut out, module, info, options, sources, address_bytes);
+    }
     out.extend(body);
+    if let Some(info) = &module.debug_info {
+        debug::write_tail(&mut out, info, module, functions.iter().map(|&(symbol, _)| symbol), address_bytes);
+    }
     write_variables(&mut out, module, options, target);
     for symbol in module.symbols.values().filter(|symbol| symbol.is_defined) {
         if let Some(original) = symbol.alias_of {

@@ -293,13 +293,11 @@ impl Checker<'_> {
         self.guard_declaration(decl);
         match kind {
             DeclKind::Variable(Storage::Static | Storage::Thread) => self.define_as_zero(decl),
-            DeclKind::Variable(Storage::Automatic) => return Some(self.statement(StmtKind::Declare(decl), location)),
-            DeclKind::Function if flags.contains(DeclFlags::DEFINED) => {
-                return Some(self.statement(StmtKind::Declare(decl), location));
-            }
-            _ => {}
+            DeclKind::Variable(Storage::Automatic) => {}
+            DeclKind::Function if flags.contains(DeclFlags::DEFINED) => {}
+            _ => return None,
         }
-        None
+        Some(self.statement(StmtKind::Declare(decl), location))
     }
 
     /// C23 lets a declaration with `constexpr` or `auto` declare nothing but its one identifier.
