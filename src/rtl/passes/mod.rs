@@ -16,6 +16,7 @@ mod peephole;
 mod placement;
 mod ree;
 mod schedule;
+mod sink;
 mod split;
 
 use crate::pipeline::Pass;
@@ -33,6 +34,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&schedule::Schedule { after_allocation: true }),
     Pass::Rtl(&frame::ProAndEpilogue),
     Pass::Rtl(&super::r#final::Final),
+    Pass::Rtl(&sink::Sink),
     Pass::Rtl(&invariants::Invariants),
     Pass::Rtl(&ree::Ree { early: true }),
     Pass::Rtl(&ree::Ree { early: false }),

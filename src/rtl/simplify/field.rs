@@ -202,9 +202,16 @@ impl Pool {
         let zero = self.int(0);
         out.extend(values.into_iter().map(|value| self.make(test.into(), result, &[value, zero])));
         if width == 1 {
+            let sign_test = if test == Comparison::Ne { Code::Lt } else { Code::Ge };
+            // The top bit of a byte in memory is the sign of that byte, which one load can extend.
+            if position % 8 == 7 && self.code(field.source) == Code::Mem {
+                let byte = self.narrow_part(Field { position: position - 7, low: 0, high: 8, end: 8, ..field })?;
+                let extended = self.make(Code::SignExtend, mode, &[byte]);
+                out.push(self.make(sign_test, result, &[extended, zero]));
+            }
             let x = self.lowpart(mode, field.source, self.mode(field.source))?;
             let raised = self.by(Code::Ashift, mode, x, bits - 1 - position);
-            out.push(self.make(if test == Comparison::Ne { Code::Lt } else { Code::Ge }, result, &[raised, zero]));
+            out.push(self.make(sign_test, result, &[raised, zero]));
         }
         None
     }
