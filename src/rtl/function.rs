@@ -117,8 +117,6 @@ pub struct Frame {
     pub outgoing_bytes: u64,
     /// How far below the argument register a variadic function stores its unnamed arguments.
     pub unnamed_bytes: u64,
-    /// Once the frame is laid out, the offset of the frame register from the argument register, if that is fixed.
-    pub locals_from_caller_stack: Option<i64>,
     /// The stack pointer moves while the function runs.
     pub has_alloca: bool,
     pub needs_frame_pointer: bool,
@@ -166,7 +164,7 @@ pub struct Function {
     pub literals: Vec<Literal>,
     /// Every label whose address is taken. One that no block carries any more is printed at the entry.
     pub labels: Vec<Name>,
-    /// For `-g` without optimization, at offsets from the frame register.
+    /// For `-g` without optimization, at offsets from the frame register or, once framed, from the caller's stack pointer.
     pub variables: Vec<FrameVariable<i64>>,
     pub inline_sites: PrimaryMap<InlineSite, InlinedCall>,
     /// The hard registers that carry arguments at the entry.

@@ -33,6 +33,9 @@ pub trait FrameLayout {
     /// What the virtual frame register stands for.
     fn locals(&self) -> FrameBase;
 
+    /// How far that is below the caller's stack pointer.
+    fn locals_depth(&self) -> i64;
+
     /// What the virtual argument register stands for.
     fn arguments(&self) -> FrameBase;
 

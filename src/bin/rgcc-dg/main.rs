@@ -16,11 +16,13 @@ mod tcl;
 mod test;
 mod tools;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Parser;
-use rayon::prelude::*;
 
 use report::Report;
 use tools::Tools;
@@ -59,7 +61,7 @@ struct Arguments {
     timeout: u32,
     /// How many tests to run at once [default: one for each processor]
     #[arg(short, long, value_name = "N")]
-    jobs: Option<usize>,
+    jobs: Option<NonZeroUsize>,
     /// Print the results that are as expected too
     #[arg(short, long)]
     verbose: bool,
@@ -80,12 +82,12 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<bool> {
     let files = suite::find_tests(&arguments.paths, &arguments.filter)?;
     let tools = Tools::new(arguments)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or(0)).build()?;
     let run_file = |file: &PathBuf| {
         let outcomes = runner::run_file(file, &arguments.levels, &tools);
         report::print(&outcomes, arguments.verbose).map(|()| outcomes)
     };
-    let outcomes: std::io::Result<Vec<_>> = pool.install(|| files.par_iter().with_max_len(1).map(run_file).collect());
+    let jobs = arguments.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
+    let outcomes: std::io::Result<Vec<_>> = map_in_parallel(&files, jobs, run_file).collect();
     let report = Report(outcomes?.into_iter().flatten().collect());
     if let Some(path) = &arguments.sum {
         std::fs::write(path, report.sum_file(tools.triple()))
@@ -93,4 +95,21 @@ fn run(arguments: &Arguments) -> Result<bool> {
     }
     report.print_totals()?;
     Ok(report.is_as_expected())
+}
+
+/// The results come in the order of `items`.
+fn map_in_parallel<T: Sync, R: Send + Sync>(
+    items: &[T],
+    jobs: NonZeroUsize,
+    work: impl Fn(&T) -> R + Sync,
+) -> impl Iterator<Item = R> {
+    let (results, next): (Vec<_>, _) = (items.iter().map(|_| OnceLock::new()).collect(), AtomicUsize::new(0));
+    let worker = || {
+        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for index in indexes.take_while(|&index| index < items.len()) {
+            results[index].get_or_init(|| work(&items[index]));
+        }
+    };
+    std::thread::scope(|scope| (0..jobs.get().min(items.len())).for_each(|_| drop(scope.spawn(worker))));
+    results.into_iter().filter_map(OnceLock::into_inner)
 }

@@ -157,7 +157,6 @@ impl Reader<'_> {
                     align: form.align()?.unwrap_or_default(),
                     outgoing_bytes: amount("outgoing")?,
                     unnamed_bytes: amount("unnamed")?,
-                    locals_from_caller_stack: None,
                     has_alloca: form.has("alloca"),
                     needs_frame_pointer: form.has("frame_pointer"),
                     calls_returns_twice: form.has("returns_twice"),

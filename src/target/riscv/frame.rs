@@ -308,6 +308,10 @@ impl FrameLayout for Layout<'_> {
         self.base(self.locals_depth)
     }
 
+    fn locals_depth(&self) -> i64 {
+        self.locals_depth
+    }
+
     fn arguments(&self) -> FrameBase {
         self.base(0)
     }

@@ -4,7 +4,7 @@ use cranelift_entity::packed_option::PackedOption;
 use gimli::constants::*;
 use hashbrown::HashMap;
 
-use super::{Mark, Shape, enter_section, put, write_ranges, write_reference};
+use super::{Mark, Shape, enter_section, put, write_ranges, write_reference, write_unsigned};
 use crate::gimple::Symbol;
 use crate::pipeline::PassContext;
 use crate::rtl::Function;
@@ -141,9 +141,8 @@ impl<'a> Tracker<'a> {
     /// Appends the instance to the unit's entries. This leaves the function's section.
     pub fn describe(mut self, func: &Function, out: &mut Vec<u8>) {
         for variable in &func.variables {
-            let scope = self.numbers.get(&(variable.site, self.info.dies[variable.die].parent));
-            if let Some((&scope, locals)) = scope.zip(func.frame.locals_from_caller_stack) {
-                self.scopes[scope].variables.push(variable.at(variable.place + locals));
+            if let Some(&scope) = self.numbers.get(&(variable.site, self.info.dies[variable.die].parent)) {
+                self.scopes[scope].variables.push(*variable);
             }
         }
         let mark = |number| Mark(self.symbol, number);
@@ -177,7 +176,7 @@ impl<'a> Tracker<'a> {
         }
         if let Some(call) = call {
             let (file, line, column) = self.info.position(self.sources, call.location).unwrap_or_default();
-            put!(*out, "\t.uleb128 {file},{line},{column}");
+            write_unsigned(out, [file, line, column]);
         }
         scope.variables.iter().for_each(|variable| self.write_variable(variable, out));
         scope.children.iter().for_each(|&child| self.write_scope(func, child, out));

@@ -65,6 +65,11 @@ fn enter_section(out: &mut Vec<u8>, name: &str) {
     put!(*out, "\t.section\t.debug_{name},\"\",@progbits");
 }
 
+/// Some assemblers take only one to a directive.
+fn write_unsigned(out: &mut Vec<u8>, numbers: impl IntoIterator<Item = u32>) {
+    numbers.into_iter().for_each(|number| put!(*out, "\t.uleb128 {number}"));
+}
+
 fn write_reference(out: &mut Vec<u8>, die: Die) {
     put!(*out, "\t.4byte\t.L{die}-.Ldebug_info");
 }

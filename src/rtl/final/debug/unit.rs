@@ -3,7 +3,9 @@
 use gimli::constants::*;
 use hashbrown::{HashMap, HashSet};
 
-use super::{Abbreviation, Mark, enter_section, instance_abbreviations, put, write_ranges, write_reference};
+use super::{
+    Abbreviation, Mark, enter_section, instance_abbreviations, put, write_ranges, write_reference, write_unsigned,
+};
 use crate::gimple::{Module, Symbol, SymbolData};
 use crate::options::Options;
 use crate::rtl::r#final::data::Escaped;
@@ -173,8 +175,8 @@ impl<'a> Writer<'a> {
         enter_section(out, "abbrev");
         put!(*out, ".Ldebug_abbrev:");
         for ((tag, has_children, forms), number) in in_order(self.abbreviations) {
-            let pairs: String = forms.iter().map(|(name, form)| format!("{},{},", name.0, form.0)).collect();
-            put!(*out, "\t.uleb128 {number},{},{},{pairs}0,0", tag.0, u8::from(has_children));
+            write_unsigned(out, [number as u32, tag.0.into(), has_children.into()]);
+            write_unsigned(out, forms.iter().flat_map(|(name, form)| [name.0, form.0]).chain([0, 0]).map(u32::from));
         }
         put!(*out, "\t.byte\t0\n\t.section\t.debug_str,\"MS\",@progbits,1");
         for (string, number) in in_order(self.strings) {

@@ -33,9 +33,7 @@ impl FunctionPass<Function> for ProAndEpilogue {
             Ok(layout) => {
                 let framed = framed.filter(|_| layout.can_be_deferred());
                 func.stage = Stage::Framed;
-                let (locals, arguments) = (layout.locals(), layout.arguments());
-                func.frame.locals_from_caller_stack =
-                    (locals.reg == arguments.reg).then(|| locals.offset - arguments.offset);
+                func.variables.iter_mut().for_each(|variable| variable.place -= layout.locals_depth());
                 insert_frame(cx.target, func, &*layout, framed.as_ref(), location.into());
             }
             Err(message) => cx.report(Diagnostic::error(location, message)),
