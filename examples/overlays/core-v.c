@@ -16,7 +16,7 @@ main (void)
   int x = unknown (0xfffd03e8), y = unknown (0x0007fff7), minus_9 = unknown (-9), four = unknown (4);
 
   CHECK (multiply_add (3, -4, 5) == -7 && multiply_subtract (3, -4, 5) == 23 && average (-9, 4) == -3);
-  CHECK (MAC (mac) (minus_9, four, 1) == -35 && MAC (msu) (minus_9, four, 1) == 37);
+  CHECK (MAC (mac) (minus_9, four, four) == -32 && MAC (msu) (four, four, minus_9) == -25);
   CHECK (MAC (mulsN) (x, y, 4) == -563 && MAC (mulsRN) (x, y, 4) == -562);
   CHECK (MAC (muluN) (x, y, 4) == 4095437 && MAC (muluRN) (x, y, 4) == 4095438);
   CHECK (MAC (mulhhsN) (x, y, 2) == -6 && MAC (mulhhsRN) (x, y, 2) == -5);

@@ -89,10 +89,13 @@ impl<'a> Session<'a> {
         let diagnostics = Diagnostics::new("rgcc", self.diagnostic_options.clone());
         let mut phase = Phase { sources: &mut self.sources, diagnostics, messages: self.messages };
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| md::Error::catch(|| work(&mut phase))));
-        let succeeded = phase.flush();
+        // This comes before the note that says which pass met it.
+        if let Ok(Err(error)) = &outcome {
+            writeln!(phase.messages, "{error}").ok();
+        }
+        let succeeded = phase.flush() && matches!(outcome, Ok(Ok(_)));
         self.failed |= !succeeded;
-        let outcome = outcome.unwrap_or_else(|payload| panic::resume_unwind(payload));
-        outcome.map_err(|error| self.description_error(&error)).ok().filter(|_| succeeded)
+        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload)).ok().filter(|_| succeeded)
     }
 
     pub fn sources(&self) -> &SourceMap {

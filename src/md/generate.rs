@@ -59,6 +59,11 @@ impl Machine {
         candidates.iter().copied().find(|&code| self.apply(emitter, code, &[pattern], &[], RegSet::EMPTY))
     }
 
+    /// Whether an overlay has a `define_split`, which combine then tries on RTL that is no instruction.
+    pub fn has_overlay_splits(&self) -> bool {
+        self.splits.all().first().is_some_and(|&code| self.pattern(code).is_from_overlay())
+    }
+
     /// The most instructions that any peephole looks at.
     pub fn peephole_window(&self) -> usize {
         self.peepholes.all().iter().map(|&code| self.pattern(code).template.operands.len()).max().unwrap_or(0)

@@ -153,6 +153,14 @@ impl Machine {
         self.raise(error::fault(self.pattern(code).location, message))
     }
 
+    /// Abandons the compilation because a pattern that shared code relies on is missing, as after a `remove_pattern`.
+    pub fn lacks(&self, what: std::fmt::Arguments) -> ! {
+        let removal =
+            self.description.forms.iter().find(|form| matches!(form.node.form(), Some(("remove_pattern", _))));
+        let location = removal.map_or(Location::UNKNOWN, |form| form.node.location);
+        self.raise(error::fault(location, msg!("the machine description has no pattern {0}", what)))
+    }
+
     fn named_value(&self, name: &str) -> Checked<Option<i64>> {
         match self.symbols.get(name) {
             Some(&Symbol::Constant(value, _)) => Ok(Some(value)),

@@ -55,9 +55,14 @@ impl Machine {
     pub fn nests(&self, parent: Code, child: Code) -> bool {
         let table = self.nestings.get_or_init(|| {
             let mut table = vec![CodeSet::NONE; Code::ALL.len()];
-            for &code in self.insns.all().iter().chain(&self.addresses) {
+            let splits = self.splits.all().iter().filter(|&&code| self.pattern(code).is_from_overlay());
+            for &code in self.insns.all().iter().chain(&self.addresses).chain(splits) {
                 let pattern = self.pattern(code);
-                let outer = if pattern.kind == PatternKind::Insn { CodeSet::NONE } else { CodeSet::MEMORY };
+                let outer = if matches!(pattern.kind, PatternKind::Insn | PatternKind::Split) {
+                    CodeSet::NONE
+                } else {
+                    CodeSet::MEMORY
+                };
                 pattern.spellings().for_each(|template| self.add_nestings(pattern, template, outer, &mut table));
             }
             table

@@ -96,7 +96,7 @@ impl Emitter<'_> {
             }
             Mul | Div | UDiv | Rem | URem => self.library_binary(op, mode, a, b),
             Add | Sub | And | Or | Xor | Shl | LShr | AShr | CopySign => {
-                panic!("the machine description has no pattern for {op} in {mode}")
+                self.machine().lacks(format_args!("for {op} in {mode}"))
             }
         }
     }

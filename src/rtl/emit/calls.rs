@@ -40,7 +40,9 @@ impl Emitter<'_> {
         let machine = self.machine();
         let mut generate = |name| machine.named(name).is_some_and(|code| machine.generate(self, code, &operands));
         let is_sibling = request.is_tail && !on_stack && generate("sibcall");
-        assert!(is_sibling || generate("call"), "the machine description has no call pattern");
+        if !is_sibling && !generate("call") {
+            machine.lacks(format_args!("for a call"));
+        }
 
         let result_places = assignment.results.iter().flatten().filter(|_| !is_sibling);
         let results = result_places.map(|&place| self.place(place, stack)).collect();

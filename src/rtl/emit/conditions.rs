@@ -51,14 +51,16 @@ impl Emitter<'_> {
             return self.multiword_branch(condition, label, odds);
         }
         let is_last_resort = mode == self.word_mode() && comparison.is_equality() && is_against_zero;
-        assert!(!is_last_resort, "the machine description cannot branch on whether a word is zero");
+        if is_last_resort {
+            self.machine().lacks(format_args!("to branch on whether a word is zero"));
+        }
         let simpler = match self.try_either_flag(condition) {
             Some((flag, sense)) => {
                 self.versus_zero(if sense { Comparison::Ne } else { Comparison::Eq }, self.word_mode(), flag)
             }
             None => self
                 .simpler(condition)
-                .unwrap_or_else(|| panic!("the machine description cannot test {comparison} in {mode}")),
+                .unwrap_or_else(|| self.machine().lacks(format_args!("to test {comparison} in {mode}"))),
         };
         self.branch(simpler, label, odds);
     }

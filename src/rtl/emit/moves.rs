@@ -1,6 +1,7 @@
 //! Moves, and getting any value into a register.
 
 use super::Emitter;
+use crate::diagnostics::msg;
 use crate::rtl::{Code, Literal, LiteralContents, MemAttrs, Pseudo, Rtx, Stage, SymbolFlags, SymbolInfo};
 use crate::support::Name;
 use crate::support::arith::Conversion;
@@ -26,7 +27,9 @@ impl Emitter<'_> {
                 source = self.copy_to_reg(mode, source);
             }
         }
-        assert!(machine.generate(self, code, &[destination, source]), "the move pattern for {mode} failed");
+        if !machine.generate(self, code, &[destination, source]) {
+            machine.blame(code, msg!("a move pattern may not fail"));
+        }
     }
 
     fn move_in_other_mode(&mut self, mode: Mode, destination: Rtx, source: Rtx) {
@@ -34,7 +37,7 @@ impl Emitter<'_> {
             return self.move_words(mode, destination, source);
         }
         let integer = Mode::int(mode.bits()).filter(|&it| it != mode);
-        let integer = integer.unwrap_or_else(|| panic!("the machine description has no move pattern for {mode}"));
+        let integer = integer.unwrap_or_else(|| self.machine().lacks(format_args!("to move a value of mode {mode}")));
         let [destination, source] = [destination, source].map(|x| match self.func.pool.as_mem(x) {
             Some((address, attrs)) => self.func.pool.mem(integer, address, attrs),
             None => self.lowpart(integer, mode, x),

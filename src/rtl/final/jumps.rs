@@ -126,7 +126,7 @@ fn jump_pattern(target: &dyn Target, func: &mut Function, name: &str) -> Rtx {
     target.machine().named(name).map(|code| target.machine().generate(&mut emitter, code, &[label]));
     match &emitter.sequence[..] {
         [Emitted::Insn(jump)] => jump.pattern,
-        _ => panic!("the machine description has no instruction '{name}'"),
+        _ => emitter.machine().lacks(format_args!("'{name}'")),
     }
 }
 

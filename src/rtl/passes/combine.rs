@@ -10,12 +10,15 @@
 
 use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
+use crate::rtl::emit::{Emitted, Emitter};
 use crate::rtl::select::{Choice, Selector};
 use crate::rtl::ssa::{Definition, Ssa};
 use crate::rtl::{Code, Function, Insn, InsnKind, Pool, Reg, Role, Rtx};
 use crate::support::cfg::{Block, Cfg};
 use crate::support::loops::Loops;
 use crate::support::mode::Mode;
+use crate::support::origin::Origin;
+use crate::target::Target;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -65,6 +68,7 @@ struct Replacement {
 
 struct Combiner<'a> {
     selector: Selector<'a>,
+    target: &'a dyn Target,
     ssa: Ssa,
     loops: Arc<Loops>,
     hoists_constants: bool,
@@ -108,6 +112,7 @@ impl<'a> Combiner<'a> {
         }
         Self {
             selector: Selector::new(cx),
+            target: cx.target,
             ssa: Ssa::new(func, cx.target),
             loops: func.cfg.loops(),
             hoists_constants: cx.options.flags.move_loop_invariants && !cx.options.optimize_size(),
@@ -240,10 +245,12 @@ impl<'a> Combiner<'a> {
             let free_steps = u32::from(is_leaf(&func.pool, spelling));
             if limit(self) > (2 - free_steps) * self.selector.simple_cost() && !func.pool.has_side_effects(set) {
                 let set = func.pool.set(destination, spelling);
-                for part in inner_parts(&func.pool, set) {
-                    if let Some((first, last)) =
-                        self.cut(func, set, part).filter(|(first, last)| first.cost + last.cost < limit(self))
-                    {
+                for part in inner_parts(&func.pool, set).into_iter().map(Some).chain([None]) {
+                    let halves = match part {
+                        Some(part) => self.cut(func, set, part),
+                        None => self.split(func, set),
+                    };
+                    if let Some((first, last)) = halves.filter(|(first, last)| first.cost + last.cost < limit(self)) {
                         self.best =
                             Some(Replacement { first: Some(first), last, gain: budget - first.cost - last.cost });
                     }
@@ -254,14 +261,34 @@ impl<'a> Combiner<'a> {
 
     /// `set` as two insns, the first of which computes `part`.
     fn cut(&mut self, func: &mut Function, set: Rtx, part: Rtx) -> Option<(Choice, Choice)> {
-        let mode = func.pool.mode(part);
-        let spare = self.spares.iter().copied().find(|&spare| func.pool.mode(spare) == mode).unwrap_or_else(|| {
-            self.spares.push(func.new_pseudo(mode));
-            self.spares[self.spares.len() - 1]
-        });
+        let spare = self.spare(func, func.pool.mode(part));
         let first = self.selector.choose_set(func, spare, part)?;
         let rest = func.pool.rewrite(set, &mut |_, x| (x == part).then_some(spare));
         Some((first, self.selector.choose(func, rest)?))
+    }
+
+    /// `set` as the two insns that a `define_split` makes of it, the first with a result of its own.
+    fn split(&mut self, func: &mut Function, set: Rtx) -> Option<(Choice, Choice)> {
+        let machine = Some(self.selector.machine).filter(|machine| machine.has_overlay_splits())?;
+        let mut emitter = Emitter::new(self.target, func, Origin::default());
+        machine.split(&mut emitter, set)?;
+        let [Emitted::Insn(first), Emitted::Insn(last)] = &emitter.sequence[..] else { return None };
+        let [first, last] = [first, last].map(|insn| emitter.func.pool.unpack(insn.pattern, Code::Set));
+        let ([temporary, part], [destination, rest]) = (first?, last?);
+        let is_temporary =
+            func.pool.as_reg(temporary).is_some_and(Reg::is_pseudo) && destination == func.pool.operand(set, 0);
+        let spare = is_temporary.then(|| self.spare(func, func.pool.mode(temporary)))?;
+        let mut rename = |x| func.pool.rewrite(x, &mut |_, x| (x == temporary).then_some(spare));
+        let (destination, rest) =
+            (if destination == temporary { destination } else { rename(destination) }, rename(rest));
+        Some((self.selector.choose_set(func, spare, part)?, self.selector.choose_set(func, destination, rest)?))
+    }
+
+    fn spare(&mut self, func: &mut Function, mode: Mode) -> Rtx {
+        self.spares.iter().copied().find(|&spare| func.pool.mode(spare) == mode).unwrap_or_else(|| {
+            self.spares.push(func.new_pseudo(mode));
+            self.spares[self.spares.len() - 1]
+        })
     }
 
     /// Whether every nesting of operations in `x` occurs in some pattern.

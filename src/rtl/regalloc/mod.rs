@@ -83,12 +83,11 @@ fn allocate(cx: &mut PassContext, func: &mut Function) -> Result<(), Box<Diagnos
 }
 
 fn impossible(file: &RegisterFile, func: &Function, insn: Insn) -> Box<Diagnostic> {
-    let message = match func[insn].code {
-        Some(code) => {
-            msg!("no registers meet the constraints of the pattern '{0}'", file.machine.pattern(code).name)
-        }
-        None => msg!("'asm' operand has impossible constraints or there are not enough registers"),
-    };
+    if let Some(code) = func[insn].code {
+        let pattern = crate::rtl::text::expression(file.machine, &func.pool, func[insn].pattern);
+        file.machine.blame(code, msg!("no registers meet the constraints of this pattern in {0}", pattern));
+    }
+    let message = msg!("'asm' operand has impossible constraints or there are not enough registers");
     Box::new(Diagnostic::error(func[insn].origin.location, message))
 }
 

@@ -192,11 +192,19 @@ fn assignments(sampler: &mut Sampler, pattern: &Pattern, operands: &Captures) ->
         let operands: Captures = operands.iter().map(|x| x.map(&mut assign)).collect();
         let insns = pattern.replaced_templates().iter().map(|template| {
             let insn = sampler.build(pattern, template, &operands)?;
-            machine.recognize(&mut sampler.func, insn).map(|_| insn)
+            is_valid(machine, &mut sampler.func, insn).then_some(insn)
         });
         Some((insns.collect::<Option<_>>()?, registers))
     });
     valid.collect()
+}
+
+/// Combine also splits RTL that is no instruction, but one that is has to meet its constraints.
+fn is_valid(machine: &Machine, func: &mut Function, insn: Rtx) -> bool {
+    let stage = std::mem::replace(&mut func.stage, Stage::Pseudos);
+    let is_instruction = machine.recognize(func, insn).is_some();
+    func.stage = stage;
+    !is_instruction || machine.recognize(func, insn).is_some()
 }
 
 /// Neighbouring registers that can hold `mode`: those from the start of the longest run that can be allocated.
