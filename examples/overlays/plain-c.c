@@ -5,11 +5,10 @@
 #error "the extension defines its macro"
 #endif
 
-long labs (long);
 float sinf (float);
 
 KEEP long remainder_of (long a, long b) { return a % b; }
-KEEP long distance (long a, long b) { return labs (a - b); }
+KEEP long distance (long a, long b) { return a > b ? a - b : b - a; }
 KEEP unsigned long mix (unsigned long a, unsigned long b, unsigned long c) { return (c & ~a) ^ ((b >> 3) + (a << 5)); }
 KEEP float sine (float x) { return sinf (x); }
 

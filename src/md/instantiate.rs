@@ -54,13 +54,14 @@ impl Machine {
         self.patterns = loader.patterns;
         self.index_names(0, &mut faults);
         self.load_encodings_and_builtins(known, &mut faults);
-        self.load_stand_ins(&mut faults);
+
         let mut pool = Pool::default();
         for pattern in
             self.patterns.iter_mut().filter(|it| it.is_from_overlay() && it.is_active() && it.kind == PatternKind::Insn)
         {
             pattern.variants = variants(pattern, &mut pool);
         }
+        self.load_stand_ins(&mut faults);
         self.index_patterns();
         faults
     }

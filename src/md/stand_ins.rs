@@ -20,19 +20,32 @@ impl Machine {
     pub(super) fn stand_ins(&self) -> String {
         let (word, mut wanted) = (self.word_mode(), BTreeSet::new());
         let modes = Mode::INTEGERS.into_iter().filter(|mode| (32..=word.bits()).contains(&mode.bits()));
-        wanted.extend(modes.clone().flat_map(|mode| COMMON.map(|code| (code, mode))).filter(|_| self.explores));
+        wanted.extend(modes.flat_map(|mode| COMMON.map(|code| (code, mode))).filter(|_| self.explores));
         for pattern in
             self.patterns.iter().filter(|it| it.is_from_overlay() && it.is_active() && it.kind == PatternKind::Insn)
         {
-            pattern.template.any(&mut |node| {
-                wanted.extend(
-                    node.code().filter(|_| modes.clone().any(|mode| mode == node.mode)).map(|code| (code, node.mode)),
-                );
-                false
-            });
+            for template in pattern.spellings() {
+                template.any(&mut |node| {
+                    wanted.extend(
+                        node.code()
+                            .filter(|_| node.mode.is_int() && (8..=word.bits()).contains(&node.mode.bits()))
+                            .map(|code| (code, node.mode)),
+                    );
+                    false
+                });
+            }
         }
+        // C saturates by clamping a wider sum.
+        if wanted.iter().any(|(code, _)| matches!(code, Code::SsPlus | Code::SsMinus)) {
+            wanted.extend([(Code::Smin, word), (Code::Smax, word)]);
+        }
+        // Expand does any other narrow operation in a wider mode.
+        let is_missing = |&(code, mode): &(Code, Mode)| {
+            let saturates = matches!(code, Code::SsPlus | Code::SsMinus | Code::UsPlus | Code::UsMinus);
+            (mode.bits() >= 32 || saturates) && operation_pattern(self, code, mode).is_none()
+        };
         let mut text = String::new();
-        for (code, mode) in wanted.into_iter().filter(|&(code, mode)| operation_pattern(self, code, mode).is_none()) {
+        for (code, mode) in wanted.into_iter().filter(is_missing) {
             let Some((prefix, suffix)) = operation_name(code, mode) else { continue };
             let (name, cost) = (format!("{prefix}{mode}{suffix}").to_lowercase(), estimated_cost(code));
             let operand = |number: usize| format!("(match_operand:{mode} {number} \"register_operand\")");

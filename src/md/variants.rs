@@ -76,7 +76,8 @@ fn spellings(template: &Template) -> Vec<Template> {
     }
     let same_operation =
         combinations(template.operands.iter()).into_iter().map(|operands| Template { operands, ..*template });
-    same_operation.flat_map(|own| [restated(&own), Some(own)]).flatten().collect()
+    let choices = as_choice(template).into_iter().flat_map(|choice| spellings(&choice));
+    same_operation.flat_map(|own| [restated(&own), Some(own)]).flatten().chain(choices).collect()
 }
 
 /// The terms of a chain of `code`, each with whether it is subtracted.
@@ -124,7 +125,28 @@ fn groupings(model: &Template, code: Code, terms: &[(Template, bool)]) -> Vec<Te
     trees
 }
 
-/// `a < b` as `b > a`, or `c ? x : y` as `!c ? y : x`.
+/// `max (a, b) - min (a, b)` as the choice between two differences that C gives.
+fn as_choice(template: &Template) -> Option<Template> {
+    let [larger, smaller] = &template.operands[..] else { return None };
+    let test = match (template.code()?, larger.code()?, smaller.code()?) {
+        (Code::Minus, Code::Smax, Code::Smin) => Code::Gt,
+        (Code::Minus, Code::Umax, Code::Umin) => Code::Gtu,
+        _ => return None,
+    };
+    let number =
+        |it: &Template| if let TemplateKind::Operand(n) | TemplateKind::Dup(n) = it.kind { Some(n) } else { None };
+    let [a, b] = [0, 1].map(|index| number(&larger.operands[index]));
+    let others = [0, 1].map(|index| number(&smaller.operands[index]));
+    let is_declared_first = smaller.operands.iter().all(|it| matches!(it.kind, TemplateKind::Dup(_)));
+    let dup = |number| Some(Template { kind: TemplateKind::Dup(number?), operands: Vec::new(), ..*template });
+    let difference = |first, second| Some(operation(template, Code::Minus, vec![dup(first)?, dup(second)?]));
+    let test = Template { mode: Mode::VOID, ..operation(template, test, larger.operands.clone()) };
+    let operands = vec![test, difference(a, b)?, difference(b, a)?];
+    (is_declared_first && (others == [a, b] || others == [b, a]))
+        .then(|| operation(template, Code::IfThenElse, operands))
+}
+
+/// `a < b` as `b > a`, `c ? x : y` as `!c ? y : x`, or a clamp to constants with its bounds the other way round.
 fn restated(template: &Template) -> Option<Template> {
     match (template.code()?, &template.operands[..]) {
         (Code::IfThenElse, [test, then, otherwise])
@@ -132,6 +154,20 @@ fn restated(template: &Template) -> Option<Template> {
         {
             let inverse = operation(test, test.code()?.comparison()?.inverted(Mode::DI).into(), test.operands.clone());
             Some(Template { operands: vec![inverse, otherwise.clone(), then.clone()], ..*template })
+        }
+        (outer @ (Code::Smin | Code::Smax), [inner, outer_bound]) => {
+            let (dual, [x, inner_bound]) =
+                (if outer == Code::Smin { Code::Smax } else { Code::Smin }, &inner.operands[..])
+            else {
+                return None;
+            };
+            let value = |it: &Template| {
+                if let TemplateKind::Literal(Code::ConstInt, value) = it.kind { Some(value) } else { None }
+            };
+            let is_ordered = (value(inner_bound)? <= value(outer_bound)?) == (outer == Code::Smin);
+            let first = operation(template, outer, vec![x.clone(), outer_bound.clone()]);
+            (inner.code() == Some(dual) && is_ordered)
+                .then(|| operation(template, dual, vec![first, inner_bound.clone()]))
         }
         (code, [left, right]) if !code.is_commutative() && right.code() != Some(Code::ConstInt) => {
             Some(operation(template, code.comparison()?.swapped().into(), vec![right.clone(), left.clone()]))

@@ -3,6 +3,7 @@
 mod debugging;
 mod driver;
 mod linking;
+mod md_tool;
 mod runner;
 mod workspace;
 

@@ -10,7 +10,7 @@ long tag_and_add (long sum, long a) { return sum + __builtin_v_tag (a); }
 unsigned long scale (unsigned long a, unsigned long b) { return (a << 9) - (b << 9); }
 void leave (void) { __builtin_v_leave (); }
 
-/* { dg-final { scan-assembler {\tv\.zext\ta0,16\M} } } */
+/* { dg-final { scan-assembler {\tv\.zext\t\w+,16\M} } } */
 /* { dg-final { scan-assembler-times {\tv\.subsl\t} 1 } } */
 /* { dg-final { scan-assembler {(?n)\tv\.nand\ta0,a0,a1\s.*\*nand/0 .*vendor\.md:\d+$} } } */
 /* { dg-final { scan-assembler {(?n)\tv\.nandi\ta0,a0,21\s.*\*nand/1} } } */

@@ -3,6 +3,8 @@
 use super::rules::{self, MOST_VARIABLES, Operation, Query, RULES, Term};
 use super::{FoldContext, constants};
 use crate::gimple::{Builder, Function, NoWrap, Op, Type, Value};
+use crate::rtl::Code;
+use crate::rtl::emit::operation_pattern;
 use crate::support::arith::{BinaryOp, Conversion};
 use crate::support::float;
 use crate::support::mode::Mode;
@@ -187,6 +189,7 @@ impl Match<'_> {
             None => facts().map(|facts| [facts.smin.into(), facts.smax.into()]),
         };
         let other = func.ty(other).mode;
+        let has = |code| self.cx.machine.is_some_and(|machine| operation_pattern(machine, code, mode).is_some());
         u128::from(match query {
             Query::Width => return mode.bits().into(),
             Query::Zeros => return facts().map_or(0, |facts| facts.zeros.into()),
@@ -195,6 +198,8 @@ impl Match<'_> {
             Query::Nonnegative => highest() <= mode.mask() >> 1,
             Query::PowerOfTwo => func.constant(value).is_some_and(u128::is_power_of_two),
             Query::Small => func.signed_constant(value).is_some_and(|constant| constant.unsigned_abs() < 2000),
+            Query::HasAbs => has(Code::Abs),
+            Query::Saturates => [Code::SsPlus, Code::SsMinus, Code::UsPlus, Code::UsMinus].into_iter().any(has),
             Query::Pointer => func.ty(value).is_pointer,
             Query::FitsUnsigned => highest() <= other.mask(),
             Query::FitsSigned => {

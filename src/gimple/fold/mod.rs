@@ -31,6 +31,8 @@ pub struct FoldContext<'a> {
     pub module: &'a Module,
     pub options: &'a Options,
     pub layout: &'a TypeLayout,
+    /// Without it, no rule applies that needs a particular instruction.
+    pub machine: Option<&'a crate::md::Machine>,
     /// Without these, no value is taken to have a single use.
     pub uses: Option<&'a UseCounts>,
     pub local_facts: Option<LocalFacts<'a>>,
@@ -38,7 +40,7 @@ pub struct FoldContext<'a> {
 
 impl<'a> FoldContext<'a> {
     pub fn new(module: &'a Module, options: &'a Options, layout: &'a TypeLayout) -> Self {
-        Self { module, options, layout, uses: None, local_facts: None }
+        Self { module, options, layout, machine: None, uses: None, local_facts: None }
     }
 
     pub fn pointer_type(&self) -> Type {

@@ -80,6 +80,8 @@ named_enum! {
         FitsSigned = "fits_signed",
         FitsUnsigned = "fits_unsigned",
         Invertible = "invertible",
+        HasAbs = "has_abs",
+        Saturates = "saturates",
     }
 }
 

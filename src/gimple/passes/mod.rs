@@ -84,7 +84,10 @@ impl FunctionPass<Function> for Plain {
 
 impl<'a> PassContext<'a> {
     pub fn folding(&self) -> FoldContext<'a> {
-        FoldContext::new(self.module, self.options, self.target.layout())
+        FoldContext {
+            machine: Some(self.target.machine()),
+            ..FoldContext::new(self.module, self.options, self.target.layout())
+        }
     }
 }
 

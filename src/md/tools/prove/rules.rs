@@ -218,7 +218,7 @@ impl Case<'_> {
             Query::PowerOfTwo => format!("(= {yes} (and {} (= (bvand {x} (bvsub {x} {one})) {zero})))", x.is_true()),
             Query::FitsSigned => fits(true),
             Query::FitsUnsigned => fits(false),
-            Query::Small | Query::Pointer | Query::Invertible => "true".into(),
+            Query::Small | Query::Pointer | Query::Invertible | Query::HasAbs | Query::Saturates => "true".into(),
         });
         Ok(answer)
     }
