@@ -2,7 +2,7 @@
 
 use super::Expander;
 use crate::gimple::analysis::alias::{Base, split_address};
-use crate::gimple::{Access, AliasTag, Def, Linkage, Op, Symbol, Value, Visibility};
+use crate::gimple::{Access, AliasTag, Def, Linkage, Op, Symbol, TlsModel, Value, Visibility};
 use crate::options::PositionIndependence;
 use crate::rtl::emit::{Condition, label_name};
 use crate::rtl::{MemAttrs, MemBase, Rtx, SymbolFlags, SymbolInfo};
@@ -110,6 +110,13 @@ impl Expander<'_> {
         flags.set(SymbolFlags::WEAK, is_weak);
         flags.set(SymbolFlags::DEFINED, is_defined);
         let (thread_local, size) = data.variable().map_or((None, None), |it| (it.thread_local, it.size));
+        let allowed_model = match (is_library, binds_locally) {
+            (true, false) => TlsModel::GlobalDynamic,
+            (true, true) => TlsModel::LocalDynamic,
+            (false, false) => TlsModel::InitialExec,
+            (false, true) => TlsModel::LocalExec,
+        };
+        let thread_local = thread_local.map(|model| model.max(allowed_model));
         let info = SymbolInfo { name: data.name.clone(), flags, thread_local, align: data.align, size };
         let mode = self.emitter.pointer_mode();
         self.emitter.func.pool.symbol(mode, info)
