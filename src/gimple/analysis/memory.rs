@@ -32,6 +32,8 @@ pub struct MemoryWalker<'a> {
     pub oracle: AliasOracle<'a>,
     dominators: Arc<Dominators>,
     events: SecondaryMap<Block, Vec<Event>>,
+    /// The new list of the block that a pass is in. A way round a loop meets all of that block, so it uses the old one.
+    current: Option<(Block, Vec<Event>)>,
     /// The number of the last search of a region that reached each block.
     visits: SecondaryMap<Block, u32>,
     searches: u32,
@@ -40,16 +42,28 @@ pub struct MemoryWalker<'a> {
 
 impl<'a> MemoryWalker<'a> {
     pub fn new(oracle: AliasOracle<'a>, func: &Function) -> Self {
-        let (events, visits) = (SecondaryMap::new(), SecondaryMap::new());
-        let mut walker =
-            Self { oracle, dominators: func.cfg.dominators(), events, visits, searches: 0, pending: Vec::new() };
+        let mut walker = Self {
+            oracle,
+            dominators: func.cfg.dominators(),
+            events: SecondaryMap::new(),
+            current: None,
+            visits: SecondaryMap::new(),
+            searches: 0,
+            pending: Vec::new(),
+        };
         func.all_stmts().for_each(|stmt| walker.record(func, stmt));
         walker
     }
 
-    /// Empties a block's list, so that a pass can record the statements again as it goes through them.
+    /// Starts a block's list again, so that a pass can record the statements as it goes through them.
     pub fn restart(&mut self, block: Block) {
-        self.events[block].clear();
+        if let Some((finished, events)) = self.current.replace((block, Vec::new())) {
+            self.events[finished] = events;
+        }
+    }
+
+    fn recorded(&self, block: Block) -> &[Event] {
+        self.current.as_ref().filter(|current| current.0 == block).map_or(&self.events[block], |current| &current.1)
     }
 
     /// Adds a statement at the end of its block's list, if it belongs there.
@@ -59,7 +73,8 @@ impl<'a> MemoryWalker<'a> {
             _ => (false, self.oracle.writes(func, stmt)),
         };
         if reach != Reach::Nothing {
-            self.events[func[stmt].block].push(Event { stmt, is_load, reach });
+            let events = self.current.as_mut().map_or(&mut self.events[func[stmt].block], |current| &mut current.1);
+            events.push(Event { stmt, is_load, reach });
         }
     }
 
@@ -73,10 +88,10 @@ impl<'a> MemoryWalker<'a> {
         let base = place.base_stmt(func);
         let mut budget = BUDGET;
         // The search for the statement counts too, or a long block would cost its length for each of its loads.
-        let position = |stmt| self.events[block].iter().take(BUDGET).position(|event| event.stmt == stmt);
-        let Some(mut end) = stmt.map_or(Some(self.events[block].len()), position) else { return Source::Unknown };
+        let position = |stmt| self.recorded(block).iter().take(BUDGET).position(|event| event.stmt == stmt);
+        let Some(mut end) = stmt.map_or(Some(self.recorded(block).len()), position) else { return Source::Unknown };
         loop {
-            for event in self.events[block][..end].iter().rev() {
+            for event in self.recorded(block)[..end].iter().rev() {
                 match event.reach {
                     Reach::Place(ref other) if other.covers(place) && func[event.stmt].op != Op::Nop => {
                         return Source::Access(event.stmt, *other);
@@ -134,7 +149,7 @@ impl<'a> MemoryWalker<'a> {
     pub fn is_unchanged_since(&mut self, func: &Function, place: &Place, earlier: Stmt, mut block: Block) -> bool {
         let mut budget = BUDGET;
         loop {
-            for event in self.events[block].iter().rev() {
+            for event in self.recorded(block).iter().rev() {
                 if budget == 0 || self.clobbers(func, event, place) {
                     return false;
                 }

@@ -1,6 +1,7 @@
 //! The GIMPLE passes. `passes.def` gives their order, and `docs/gimple.md` says what each is for.
 
 mod assumptions;
+mod bswap;
 mod builtins;
 pub mod dce;
 mod dse;
@@ -14,11 +15,15 @@ mod numbering;
 mod phiopt;
 mod pre;
 mod predict;
+mod reassoc;
 mod rewrite;
 mod sink;
 mod ssa;
+mod store_merging;
+mod switch_conversion;
 mod tailcall;
 mod thread;
+mod uncross;
 mod vrp;
 
 use super::{FoldContext, Function, Type};
@@ -34,6 +39,11 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("fab", |_| true, fab::run)),
     Pass::Gimple(&on_ssa("forbidden_calls", |_| true, forbidden_calls::run)),
     Pass::Gimple(&on_ssa("dce", |options| options.flags.tree_dce, dce::run)),
+    Pass::Gimple(&on_ssa("reassoc", |options| options.flags.tree_reassoc, reassoc::run)),
+    Pass::Gimple(&on_ssa("bswap", |options| options.flags.expensive_optimizations, bswap::run)),
+    Pass::Gimple(&on_ssa("store_merging", |options| options.flags.store_merging, store_merging::run)),
+    Pass::Gimple(&on_ssa("uncross", |options| options.flags.tree_sink, uncross::run)),
+    Pass::SimpleIpa(&switch_conversion::SwitchConversion),
     Pass::Gimple(&on_ssa("dse", |options| options.flags.tree_dse, dse::run)),
     Pass::Gimple(&on_ssa("profile_estimate", Options::optimize, predict::run)),
     Pass::Gimple(&on_ssa("vrp", |options| options.flags.tree_vrp || options.flags.tree_bit_ccp, vrp::run)),

@@ -105,19 +105,37 @@ impl Trial {
     }
 }
 
+/// Where the two ways from a branch come together, and what each brings there.
+struct Diamond {
+    arms: SmallVec<[Block; 2]>,
+    /// `None` if both return.
+    join: Option<Block>,
+    brought: [SmallVec<[Value; 8]>; 2],
+}
+
+impl Diamond {
+    fn new(func: &Function, edges: [Edge; 2]) -> Option<Self> {
+        let mut arms = SmallVec::new();
+        let [(join, if_true), (other, if_false)] = edges.map(|edge| {
+            let target = func.cfg.target(edge);
+            let last = &func[func.terminator(target)];
+            if !matches!(last.op, Op::Goto | Op::Return) || !is_speculable(func, target) {
+                return (Some(target), func.edge_args(edge));
+            }
+            arms.push(target);
+            match func.cfg.out_edges(target) {
+                &[onward] => (Some(func.cfg.target(onward)), func.edge_args(onward)),
+                _ => (None, last.args.iter().copied().collect()),
+            }
+        });
+        (join == other).then_some(Self { arms, join, brought: [if_true, if_false] })
+    }
+}
+
 fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_moves: bool) -> Option<()> {
-    let mut arms = SmallVec::<[Block; 2]>::new();
     let edges: [Edge; 2] = func.cfg.out_edges(block).try_into().ok()?;
-    let ends = edges.map(|edge| match (func.cfg.target(edge), func.cfg.out_edges(func.cfg.target(edge))) {
-        (arm, &[onward]) if is_speculable(func, arm) && func[func.terminator(arm)].op == Op::Goto => {
-            arms.push(arm);
-            onward
-        }
-        _ => edge,
-    });
-    let join = Some(func.cfg.target(ends[0])).filter(|&join| join == func.cfg.target(ends[1]))?;
+    let Diamond { arms, join, brought: [if_true, if_false] } = Diamond::new(func, edges)?;
     let condition = func[func.terminator(block)].args[0];
-    let [if_true, if_false] = ends.map(|edge| func.edge_args(edge));
     let (trial, values) = Trial::build(cx, func, block, |b| {
         if_true.iter().zip(&if_false).map(|(&x, &y)| b.select(condition, x, y)).collect::<Vec<_>>()
     });
@@ -132,9 +150,15 @@ fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_mo
         trial.undo(func);
         return None;
     }
-    cx.detail(format_args!("the branch from {block} to {join} becomes {} statement(s)", needed.len()));
+    cx.detail(format_args!("the branch of {block} becomes {} statement(s)", needed.len()));
     trial.keep(func, &arms);
-    func.redirect_edge(edges[0], join, &values);
+    match join {
+        Some(join) => func.redirect_edge(edges[0], join, &values),
+        None => {
+            let exit = func.terminator(arms[0]);
+            func[exit].args = values.into();
+        }
+    }
     func.keep_only_edge(edges[0]);
     Some(())
 }

@@ -38,6 +38,10 @@ impl Rewriter {
         allowed
     }
 
+    pub fn uses(&self, value: Value) -> u32 {
+        self.uses[value]
+    }
+
     /// Takes in the statements that have been made since the last call.
     fn count_new_uses(&mut self, func: &Function) {
         for stmt in (self.counted..func.stmt_count()).map(Stmt::new) {
