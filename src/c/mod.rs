@@ -2,6 +2,7 @@
 
 pub mod attributes;
 pub mod builtins;
+mod dump;
 mod gimplify;
 pub mod literal;
 mod parse;
@@ -24,7 +25,9 @@ pub fn compile(environment: Environment<'_>, name: &str, text: Arc<SourceText>) 
     let Preprocessed { output, dependencies, includes } =
         preprocess::tokens(Environment { options, target, sources, interner, diagnostics }, name, text);
     let output = output.and_then(|tokens| {
+        dump::write("tokens", options, diagnostics, || dump::tokens(&tokens, interner, sources));
         let tree = parse::parse(tokens, sema::Checker::new(options, target, sources, interner, diagnostics));
+        dump::write("original", options, diagnostics, || dump::tree(&tree, interner));
         let module = match options.driver.stage {
             _ if diagnostics.has_errors() => return None,
             Stage::CheckSyntax => Module::default(),

@@ -1,7 +1,8 @@
 //! Flags that look inside the compiler: dumps, single passes turned on or off, and debug counters.
 
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The word after `-fdump-`, `-fdisable-` or `-fenable-`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +55,15 @@ pub struct DumpRequest {
 }
 
 impl DumpRequest {
+    /// Writes a dump to a file, or to the stream that `path` names. `log` stands for standard error.
+    pub fn write(path: &Path, text: &str, log: &mut dyn Write) -> io::Result<()> {
+        match path.to_str() {
+            Some("stdout" | "-") => io::stdout().write_all(text.as_bytes()),
+            Some("stderr") => log.write_all(text.as_bytes()),
+            _ => std::fs::write(path, text),
+        }
+    }
+
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (text, file) = text.split_once('=').map_or((text, None), |(text, file)| (text, Some(file.into())));
         let (family, mut pass) = PassFamily::split(text)?;

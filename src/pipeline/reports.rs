@@ -57,12 +57,7 @@ pub fn write_dump(
     let usual = options.dumps.base.with_added_extension(format!("{:03}{letter}.{}", node.index + 1, node.name));
     let (text, graphs): (String, String) = parts.map(|part| (part.text, part.graph)).unzip();
     let mut write = |path: &Path, text: String| {
-        let written = match path.to_str() {
-            Some("stdout" | "-") => io::stdout().write_all(text.as_bytes()),
-            Some("stderr") => log.write_all(text.as_bytes()),
-            _ => std::fs::write(path, text),
-        };
-        written.map_err(|cause| {
+        DumpRequest::write(path, &text, log).map_err(|cause| {
             Diagnostic::error(Location::UNKNOWN, msg!("could not write dump file '{0}': {1}", path.display(), cause))
         })
     };

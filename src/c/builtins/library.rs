@@ -27,9 +27,10 @@ pub fn is_extension(name: &str) -> bool {
             | "strncasecmp"
             | "strndup"
             | "strnlen"
-    ) || ["drem", "exp10", "gamma", "j0", "j1", "jn", "y0", "y1", "yn", "roundeven", "sincos"]
-        .iter()
-        .any(|stem| name.starts_with(stem))
+    ) || name.ends_with("_unlocked")
+        || ["drem", "exp10", "gamma", "j0", "j1", "jn", "y0", "y1", "yn", "roundeven", "sincos"]
+            .iter()
+            .any(|stem| name.starts_with(stem))
 }
 
 pub fn find(name: &str) -> Option<BuiltinInfo> {
@@ -76,10 +77,10 @@ fn general(name: &str) -> Option<BuiltinInfo> {
         | "isspace" | "isupper" | "isxdigit" | "tolower" | "toupper" => ("int (int)", pure),
         "putchar" | "feclearexcept" | "feraiseexcept" | "fetestexcept" | "fesetround" => ("int (int)", none),
         "fegetround" => ("int ()", pure),
-        "puts" => ("int (const char *)", none),
-        "fputc" | "putc" => ("int (int, void *)", none),
-        "fputs" => ("int (const char *, void *)", none),
-        "fwrite" => ("size_t (const void *, size_t, size_t, void *)", none),
+        "puts" | "puts_unlocked" => ("int (const char *)", none),
+        "fputc" | "putc" | "fputc_unlocked" | "putc_unlocked" => ("int (int, void *)", none),
+        "fputs" | "fputs_unlocked" => ("int (const char *, void *)", none),
+        "fwrite" | "fwrite_unlocked" => ("size_t (const void *, size_t, size_t, void *)", none),
         "printf" | "scanf" => ("int (const char *, ...)", none),
         "fprintf" | "fscanf" => ("int (void *, const char *, ...)", none),
         "sprintf" => ("int (char *, const char *, ...)", none),

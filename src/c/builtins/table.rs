@@ -32,6 +32,8 @@ pub enum Action {
 pub enum Special {
     Alloca,
     Atomic(Atomic),
+    /// `__builtin_addc` or `__builtin_subc`.
+    Carry(BinaryOp),
     Classify(FloatClass),
     ClassifyType,
     Compare(FloatTest),
@@ -55,6 +57,8 @@ pub enum Special {
         operation: BinaryOp,
         stores: bool,
     },
+    /// To an integer power.
+    Power,
     Prefetch,
     Shuffle,
     ShuffleVector,
@@ -73,6 +77,7 @@ pub enum FloatClass {
     SignedInfinite,
     Nan,
     Normal,
+    Signaling,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +123,7 @@ pub fn library_function(name: &str, options: &Options) -> Option<BuiltinInfo> {
 /// The builtin that `name` is without any declaration.
 pub fn reserved(name: &str) -> Option<BuiltinInfo> {
     if let Some(rest) = name.strip_prefix("__builtin_") {
-        let by_width = || bit_counting(rest).or_else(|| overflow(rest));
+        let by_width = || bit_counting(rest).or_else(|| overflow(rest)).or_else(|| carry(rest));
         return general(rest)
             .or_else(by_width)
             .or_else(|| with_float_suffix(rest, floating))
@@ -196,6 +201,8 @@ fn general(name: &str) -> Option<BuiltinInfo> {
 fn floating(stem: &str) -> Option<BuiltinInfo> {
     let (signature, special) = match stem {
         "huge_val" | "inf" => ("real ()", Special::Infinity),
+        "powi" => ("real (real, int)", Special::Power),
+        "issignaling" => (GENERIC, Special::Classify(FloatClass::Signaling)),
         "nans" => ("real (const char *)", Special::Nan { quiet: false }),
         "finite" => (GENERIC, Special::Classify(FloatClass::Finite)),
         "isinf" => (GENERIC, Special::Classify(FloatClass::Infinite)),
@@ -207,7 +214,8 @@ fn floating(stem: &str) -> Option<BuiltinInfo> {
 }
 
 fn bit_counting(name: &str) -> Option<BuiltinInfo> {
-    let stem = name.strip_suffix("ll").or_else(|| name.strip_suffix('l')).unwrap_or(name);
+    let name = name.replace("imax", "ll");
+    let stem = name.strip_suffix("ll").or_else(|| name.strip_suffix('l')).unwrap_or(&name);
     let builtin = match stem {
         "clz" => Builtin::CountLeadingZeros,
         "ctz" => Builtin::CountTrailingZeros,
@@ -241,6 +249,19 @@ fn overflow(name: &str) -> Option<BuiltinInfo> {
         _ => return None,
     };
     Some(BuiltinInfo::new(signature, Action::Special(Special::Overflow { operation, stores })))
+}
+
+fn carry(name: &str) -> Option<BuiltinInfo> {
+    let (stem, width) = name.split_at_checked(4)?;
+    let operation =
+        [("addc", BinaryOp::Add), ("subc", BinaryOp::Subtract)].into_iter().find(|known| known.0 == stem)?.1;
+    let signature = match width {
+        "" => "unsigned (unsigned, unsigned, unsigned, unsigned *)",
+        "l" => "unsigned long (unsigned long, unsigned long, unsigned long, unsigned long *)",
+        "ll" => "unsigned long long (unsigned long long, unsigned long long, unsigned long long, unsigned long long *)",
+        _ => return None,
+    };
+    Some(BuiltinInfo::new(signature, Action::Special(Special::Carry(operation))))
 }
 
 /// Reads `fetch_add` or `add_fetch`, with `link` between the two words.

@@ -45,8 +45,7 @@ struct Parser<'a> {
     position: usize,
     /// Each pragma not yet obeyed, with the position of the token after it.
     pragmas: VecDeque<(usize, Vec<Token>)>,
-    /// The count of a `#pragma GCC unroll` that awaits its loop.
-    unroll: Option<u16>,
+
     keywords: SecondaryMap<Symbol, Option<KeywordEntry>>,
     depth: u32,
     /// A limit was passed, and the rest of the input is being dropped.
@@ -59,7 +58,7 @@ pub fn parse(mut tokens: Vec<Token>, mut sema: Checker<'_>) -> Tree {
     let pragmas = pragma::extract(&mut tokens);
     let keywords = keyword::table(sema.names, sema.options);
     sema.begin_unit();
-    let mut parser = Parser { tokens, position: 0, pragmas, unroll: None, keywords, depth: 0, abandoned: false, sema };
+    let mut parser = Parser { tokens, position: 0, pragmas, keywords, depth: 0, abandoned: false, sema };
     parser.translation_unit();
     parser.sema.finish_unit()
 }

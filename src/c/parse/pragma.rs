@@ -61,9 +61,10 @@ impl Parser<'_> {
                 self.sema.pragmas.visibility.push(Visibility::from_name(visibility)?);
             }
             ["GCC", "visibility", "pop"] => drop(self.sema.pragmas.visibility.pop()?),
-            ["GCC", "unroll", count] | ["GCC", "unroll", "(", count, ")"] => self.unroll = Some(count.parse().ok()?),
-            // These only permit what rgcc need not do, or save and restore what it ignores.
-            ["GCC", "ivdep" | "novector" | "push_options" | "pop_options" | "reset_options"]
+
+            // These only suggest or permit what rgcc need not do, or save and restore what it ignores.
+            ["GCC", "unroll", _, ..]
+            | ["GCC", "ivdep" | "novector" | "push_options" | "pop_options" | "reset_options"]
             | ["STDC", "CX_LIMITED_RANGE", "ON" | "OFF" | "DEFAULT"]
             | ["STDC", "FP_CONTRACT", "ON" | "DEFAULT"]
             | ["STDC", "FENV_ACCESS", "OFF" | "DEFAULT"] => {}

@@ -252,23 +252,23 @@ impl Parser<'_> {
     }
 
     /// The body of a loop that has no condition or step yet.
-    fn loop_body(&mut self, unroll: Option<u16>, location: Location) -> Parsed<Loop> {
+    fn loop_body(&mut self, location: Location) -> Parsed<Loop> {
         let (break_label, continue_label) = self.sema.begin_loop(location);
         let body = self.secondary_block();
         self.sema.finish_loop();
-        Ok(Loop { condition: None, test_first: true, body: body?, continue_label, step: None, break_label, unroll })
+        Ok(Loop { condition: None, test_first: true, body: body?, continue_label, step: None, break_label })
     }
 
     /// `"while" "(" expression ")" statement | "do" statement "while" "(" expression ")" ";"`
     fn while_statement(&mut self, statements: &mut Vec<StmtId>) -> Parsed<()> {
-        let (location, unroll) = (self.location(), self.unroll.take());
+        let location = self.location();
         self.sema.begin_repetition();
         let whole = if self.eat_keyword(Keyword::While) {
             let condition = Some(self.controlling_expression()?);
-            Loop { condition, ..self.loop_body(unroll, location)? }
+            Loop { condition, ..self.loop_body(location)? }
         } else {
             self.advance();
-            let body = self.loop_body(unroll, location)?;
+            let body = self.loop_body(location)?;
             if !self.eat_keyword(Keyword::While) {
                 return Err(self.expected(msg!("'while'")));
             }
@@ -283,7 +283,7 @@ impl Parser<'_> {
 
     /// `"for" "(" (declaration | expression? ";") expression? ";" expression? ")" statement`
     fn for_statement(&mut self, statements: &mut Vec<StmtId>) -> Parsed<()> {
-        let (location, unroll) = (self.advance().location, self.unroll.take());
+        let location = self.advance().location;
         self.expect(Punct::LeftParen)?;
         if self.at_extension_declaration() {
             self.as_extension(|parser| parser.for_declaration(statements, location))?;
@@ -299,7 +299,7 @@ impl Parser<'_> {
         self.expect(Punct::Semicolon)?;
         let step = self.optional_expression(Punct::RightParen)?.map(|step| self.sema.discarded(step));
         self.expect(Punct::RightParen)?;
-        let whole = Loop { condition, step, ..self.loop_body(unroll, location)? };
+        let whole = Loop { condition, step, ..self.loop_body(location)? };
         self.sema.end_repetition();
         statements.push(self.sema.statement(StmtKind::Loop(whole), location));
         Ok(())

@@ -65,6 +65,8 @@ bitflags! {
         /// `&` or decay applies to it, or to a part of it. A direct call does not count.
         const ADDRESS_TAKEN = 1 << 2;
 
+        /// A library function whose prototype is the compiler's, because no declaration gave one.
+        const BORROWED_PROTOTYPE = 1 << 3;
         const REGISTER = 1 << 4;
         const CONSTEXPR = 1 << 5;
         /// Some declaration says `inline`.

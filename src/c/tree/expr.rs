@@ -191,6 +191,8 @@ bitflags! {
         const NULL_POINTER = 1 << 10;
         /// It was written with `!`.
         const NEGATION = 1 << 11;
+        /// The answer of `__builtin_constant_p`: as the test of `?:`, it excuses the arm that it rejects.
+        const CONSTANT_TEST = 1 << 12;
     }
 }
 

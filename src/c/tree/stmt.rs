@@ -68,8 +68,6 @@ pub struct Loop {
     pub continue_label: LabelId,
     pub step: Option<ExprId>,
     pub break_label: LabelId,
-    /// The count from `#pragma GCC unroll`.
-    pub unroll: Option<u16>,
 }
 
 #[derive(Debug)]
@@ -111,7 +109,7 @@ pub struct Asm {
     pub extended: bool,
     /// Also set where the language implies it: no outputs, or `asm goto`.
     pub volatile: bool,
-    pub inline: bool,
+
     /// Places.
     pub outputs: Vec<AsmOperand>,
     /// Values. A constraint that wants memory finds its place under the `Load`.

@@ -14,7 +14,7 @@ _Noreturn void returns(void) {} /* { dg-warning "'noreturn' function does return
 void falls(int n) {
     switch (n) {
     case 0:
-        use(0); /* { dg-warning "may fall .hrough" } */
+        use(0); /* { dg-warning "statement may" } */
     case 1:
         use(1);
         /* Fall through. */
@@ -26,6 +26,12 @@ void falls(int n) {
         use(3);
     default:
         break;
+    }
+    switch (n) {
+    case 0:
+        if (n)
+    case 1:
+            use(1);
     }
 }
 

@@ -10,10 +10,10 @@ __attribute__((deprecated("use status"))) int old(void);
 int f(int spare, int voided, int n) { /* { dg-warning "unused parameter 'spare'" } */
     int never; /* { dg-warning "unused variable 'never'" } */
     int written; /* { dg-warning "'written' set but not used" } */
-    int measured[2];
+    int measured[2], tested;
     typedef int alias; /* { dg-warning "typedef 'alias' locally defined but not used" } */
     (void)voided;
-    written = sizeof measured;
+    written = sizeof measured + (tested = n);
     n == 1; /* { dg-warning "statement with no effect" } */
     n && status();
     status(); /* { dg-warning "ignoring return value of 'status'" } */

@@ -27,6 +27,12 @@ int main(void) {
     CHECK(__builtin_isinf_sign(-huge) == -1 && __builtin_fpclassify(0, 1, 2, 3, 4, zero + 0x1p-1030) == 3);
     CHECK(!__builtin_islessgreater(huge - huge, zero) && __builtin_isnormal(zero + 1));
 
+    unsigned carry;
+    CHECK(__builtin_addc(-1u, cell, 1, &carry) == 10 && carry == 1 && __builtin_subc(cell, 10, 1, &carry) == -1u && carry == 1);
+    CHECK(__builtin_addc(cell, 1, 0, &carry) == 11 && carry == 0 && __builtin_powi(zero + 2, -cell) == 0x1p-10);
+    volatile float signaling = __builtin_nansf("");
+    CHECK(__builtin_issignaling(signaling) && !__builtin_issignaling(huge) && !__builtin_issignaling(huge - huge));
+
     int n = 3, table[2][n++];
     typedef char row[n];
     n = 100;

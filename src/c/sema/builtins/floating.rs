@@ -4,6 +4,7 @@ use crate::c::builtins::{Builtin, FloatClass, FloatTest};
 use crate::c::sema::Checker;
 use crate::c::tree::{BinaryOp, Comparison, ExprFlags, ExprId, ExprKind};
 use crate::c::types::{FloatKind, Type, TypeKind};
+use crate::diagnostics::msg;
 use crate::support::float;
 use crate::support::source::Location;
 
@@ -56,6 +57,7 @@ impl Checker<'_> {
                     [infinity, negative].map(|end| self.compare(Comparison::Equal, value, end, Type::INT, location));
                 self.binary(BinaryOp::Subtract, above, below, location)
             }
+            FloatClass::Signaling => self.is_signaling(value, location),
             FloatClass::Normal => {
                 let least = self.float_constant(1 << (float::precision(mode) - 1), ty, location);
                 let large_enough = self.compare(Comparison::QuietLessEqual, least, magnitude, Type::INT, location);
@@ -63,6 +65,33 @@ impl Checker<'_> {
                 self.binary(BinaryOp::And, large_enough, finite, location)
             }
         }
+    }
+
+    /// A signaling NaN is all that lies, as an integer, between infinity and the first quiet NaN.
+    fn is_signaling(&mut self, value: ExprId, location: Location) -> ExprId {
+        let mode = self.types().mode(self.ty(value));
+        let (infinity, quiet_bit) = (float::infinity(mode), 1 << (float::precision(mode) - 2));
+        let Some(word) = self.types().int_of_bits(mode.bits(), false) else {
+            return self.fail(location, msg!("'__builtin_issignaling' of this type is not supported on this target"));
+        };
+        let bits = match self.float_value(value) {
+            Some(bits) => self.int(bits as i128, word, location),
+            None => self.node(ExprKind::Bitcast(value), word, location),
+        };
+        let [mask, first, count] = [float::sign_bit(mode) - 1, infinity + 1, quiet_bit - 1]
+            .map(|number| self.int(number as i128, word, location));
+        let magnitude = self.binary(BinaryOp::And, bits, mask, location);
+        let above = self.binary(BinaryOp::Subtract, magnitude, first, location);
+        self.compare(Comparison::Less, above, count, Type::INT, location)
+    }
+
+    /// `__builtin_powi`, which libgcc computes.
+    pub(super) fn integer_power(&mut self, arguments: &[ExprId], ty: Type, location: Location) -> ExprId {
+        let working = self.types().common_real(ty, Type::FLOAT);
+        let name = self.names.intern(format!("__powi{}2", self.types().mode(working)).to_lowercase());
+        let base = self.convert(arguments[0], working);
+        let power = self.runtime_call(name, &[base, arguments[1]], working, location);
+        self.convert(power, ty)
     }
 
     /// The arguments are the results for NaN, infinite, normal, subnormal and zero, then the value.

@@ -2,16 +2,16 @@
 
 mod atomic;
 mod floating;
+mod integer;
 mod memory;
 mod signature;
+mod variadic;
 mod vector;
 
-use super::{Checker, Name, TypeName};
+use super::{Checker, Name};
 use crate::c::builtins::{self, Action, Builtin, BuiltinInfo, GENERIC, Special};
 use crate::c::token::Symbol;
-use crate::c::tree::{
-    AttributeFlags, BinaryOp, DeclFlags, DeclId, DeclKind, ExprFlags, ExprId, ExprKind, FormatAttribute, Linkage,
-};
+use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, ExprFlags, ExprId, FormatAttribute, Linkage};
 use crate::c::types::{FloatKind, Signature, Type, TypeKind};
 use crate::diagnostics::{Warning, msg};
 use crate::support::source::Location;
@@ -134,6 +134,7 @@ impl Checker<'_> {
             let signature =
                 Signature { result: if is_implicit { expected.result } else { own.result }, ..expected.clone() };
             self.tree[decl].ty = self.tree.types.function(signature);
+            self.tree[decl].flags |= DeclFlags::BORROWED_PROTOTYPE;
         }
         self.make_library_function(decl, info);
     }
@@ -187,6 +188,8 @@ impl Checker<'_> {
         };
         Some(match special {
             Special::Alloca => self.alloca((name, location), arguments, ty),
+            Special::Carry(operation) => self.with_carry(operation, arguments, ty, location),
+            Special::Power => self.integer_power(arguments, ty, location),
             Special::ComplexOperator(operator) => self.unary(operator, arguments[0], location),
             Special::Expect => {
                 let expected = self.operation(Builtin::Expect, &arguments[..2], ty, location);
@@ -328,103 +331,15 @@ impl Checker<'_> {
             && self.types().is_real(self.ty(value))
             && !self.has(value, ExprFlags::SIDE_EFFECTS);
         match is_constant || !may_become || self.functions.is_empty() {
-            true => self.int(is_constant.into(), Type::INT, location),
+            true => {
+                let answer = self.int(is_constant.into(), Type::INT, location);
+                self.flagged(answer, ExprFlags::CONSTANT_TEST)
+            }
             false => {
                 let test = self.builtin(Builtin::ConstantP, &[value], Type::INT, location);
                 self.tree[test].flags -= ExprFlags::NOT_CONSTANT;
                 test
             }
         }
-    }
-
-    fn overflow(&mut self, operation: BinaryOp, stores: bool, values: &[ExprId], location: Location) -> Option<ExprId> {
-        let (types, &[left, right, third]) = (self.types(), values) else { return None };
-        let ty = if stores { types.pointee(self.ty(third)).filter(|ty| !ty.is_const())? } else { self.ty(third) };
-        let is_plain = matches!(types.kind(ty), TypeKind::Int(_)) && !types.is_bool(ty);
-        if !(is_plain && types.is_integer(self.ty(left)) && types.is_integer(self.ty(right))) {
-            return None;
-        }
-        if stores {
-            return Some(self.builtin(Builtin::Overflow(operation), values, Type::BOOL, location));
-        }
-        let operands = self
-            .int_value(left)
-            .zip(self.int_value(right))
-            .filter(|_| [left, right].iter().all(|&value| types.precision(self.ty(value)) < 128));
-        let exact = operands.and_then(|(one, other)| match operation {
-            BinaryOp::Add => one.checked_add(other),
-            BinaryOp::Subtract => one.checked_sub(other),
-            _ => one.checked_mul(other),
-        });
-        let result = match exact {
-            Some(exact) => {
-                let overflows = types.wrap(ty, exact) != exact || exact < 0 && !types.is_signed(ty);
-                self.folded(ExprKind::Int(overflows.into()), Type::BOOL, &[left, right], location)
-            }
-            None => {
-                let scratch = self.hidden_variable(ty, location);
-                let scratch = self.reference(scratch, location);
-                let pointer = self.address(scratch, ty, location);
-                self.builtin(Builtin::Overflow(operation), &[left, right, pointer], Type::BOOL, location)
-            }
-        };
-        Some(self.keeping_effects(&[third], result))
-    }
-
-    /// Checks the first argument of `va_start` and its kin.
-    fn is_va_list(&mut self, list: ExprId, name: &str) -> bool {
-        self.mark_read(list);
-        if !self.is_error(list) && !self.compatible(self.types().main(self.ty(list)), Type::VOID_POINTER) {
-            self.error(self.location(list), msg!("first argument to '{0}' not of type 'va_list'", name));
-            return false;
-        }
-        self.is_modifiable(list, name, self.location(list))
-    }
-
-    fn variable_arguments(&mut self, special: Special, (name, location): Name, arguments: &[ExprId]) -> ExprId {
-        let (list, name) = (arguments[0], self.text(name).into_owned());
-        if !self.is_va_list(list, &name) {
-            return self.erroneous(location);
-        }
-        let effect = match special {
-            Special::VaStart => return self.va_start(list, arguments[1], location),
-            Special::VaCopy => self.assignment(list, arguments[1], location),
-            _ => list,
-        };
-        self.node(ExprKind::Convert(effect), Type::VOID, location)
-    }
-
-    fn va_start(&mut self, list: ExprId, last: ExprId, location: Location) -> ExprId {
-        let signature = self.current_function().and_then(|function| self.types().signature(self.tree[function].ty));
-        if !signature.is_some_and(|signature| signature.variadic) {
-            return self.fail(location, msg!("'va_start' used in function with fixed arguments"));
-        }
-        self.mark_read(last);
-        if self.int_value(last) != Some(0) && self.root(last) != self.function().parameters.last().copied() {
-            self.warning(Warning::Varargs, location, msg!("second parameter of 'va_start' not last named argument"));
-        }
-        self.builtin(Builtin::VaStart, &[list], Type::VOID, location)
-    }
-
-    pub fn va_arg(&mut self, list: ExprId, name: TypeName, location: Location) -> ExprId {
-        let ty = self.tree.types.unqualified(name.ty);
-        if !self.is_va_list(list, "va_arg") {
-            return self.erroneous(location);
-        } else if !self.types().is_complete(ty) || self.types().is_array(ty) {
-            return self.fail(location, msg!("second argument to 'va_arg' is of invalid type '{0}'", self.spell(ty)));
-        }
-        let mut passed = self.types().promoted_argument(ty);
-        if self.types().size(passed) == self.types().size(ty) {
-            passed = ty;
-        } else {
-            self.warning(
-                None,
-                location,
-                msg!("'{0}' is promoted to '{1}' when passed through '...'", self.spell(ty), self.spell(passed)),
-            );
-        }
-        let argument = self.builtin(Builtin::VaArg, &[list], passed, location);
-        let argument = self.convert(argument, ty);
-        self.after(name.sizes, argument)
     }
 }

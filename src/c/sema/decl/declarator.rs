@@ -136,6 +136,9 @@ impl Checker<'_> {
         if may_vary && self.has(length, ExprFlags::NOT_CONSTANT | ExprFlags::NOT_EVALUABLE) {
             return self.int_value(length).filter(|&count| count < 0);
         }
+        if self.reads_variable(length) {
+            return None;
+        }
         let count = self.reduce_integer(length).filter(|&count| count >= 0 || !may_vary || self.is_literal(length))?;
         if !may_vary || !self.at_least(Standard::C99) {
             self.pedantic(location, msg!("size of array is not an integer constant expression"));

@@ -31,6 +31,10 @@ impl Checker<'_> {
                 {
                     ty = self.tree.types.composite(seen, ty);
                 }
+                if new.kind == DeclKind::Typedef && self.types().variant(new.ty).align > self.types().variant(ty).align
+                {
+                    ty = new.ty;
+                }
                 self.merge(earlier, new);
                 earlier
             }
@@ -189,7 +193,11 @@ impl Checker<'_> {
             false if keeps_prototype => self.tree[earlier].ty,
             false => new.ty,
         };
+        let is_prototype = self.types().signature(new.ty).is_some_and(|signature| signature.prototyped);
         let old = &mut self.tree[earlier];
+        if is_prototype {
+            old.flags -= DeclFlags::BORROWED_PROTOTYPE;
+        }
         if was_implicit && !agree {
             old.flags -= DeclFlags::LIBRARY;
             self.builtins.remove(&earlier);

@@ -2,7 +2,7 @@
 
 use crate::c::sema::{Checker, Name, TypeName};
 use crate::c::token::Symbol;
-use crate::c::tree::{BinaryOp, DeclFlags, DeclKind, ExprFlags as Flags, ExprId, ExprKind, UnaryOp};
+use crate::c::tree::{BinaryOp, DeclFlags, ExprFlags as Flags, ExprId, ExprKind, UnaryOp};
 use crate::c::types::{FieldId, Qualifiers, Type, TypeKind};
 use crate::diagnostics::{Warning, msg};
 use crate::options::Standard;
@@ -242,10 +242,5 @@ impl Checker<'_> {
             self.tree[offset].flags -= Flags::NOT_INTEGER_CONSTANT;
         }
         self.after(name.sizes, offset)
-    }
-
-    /// Whether `place` is a parameter itself.
-    pub fn is_parameter(&self, place: ExprId) -> bool {
-        matches!(self.tree[place].kind, ExprKind::Decl(decl) if self.tree[decl].kind == DeclKind::Parameter)
     }
 }

@@ -44,7 +44,11 @@ impl Checker<'_> {
             return union;
         }
         let Some(fault) = self.assignability(ty, value, location) else {
-            return self.fail(location, msg!("incompatible types in {0}", self.describe(purpose, ty, from)));
+            return self.fail_over(
+                [value; 2],
+                location,
+                msg!("incompatible types in {0}", self.describe(purpose, ty, from)),
+            );
         };
         let what = || self.describe(purpose, ty, from);
         match fault {

@@ -85,7 +85,7 @@ impl Checker<'_> {
                 self.spell(one),
                 self.spell(other)
             );
-            self.fail(location, message)
+            self.fail_over([left, right], location, message)
         })
     }
 

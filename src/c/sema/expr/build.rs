@@ -6,11 +6,14 @@ use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
 use crate::c::tree::{DeclId, DeclKind, Expr, ExprFlags as Flags, ExprId, ExprKind, Storage};
 use crate::c::types::{Size, Type};
-use crate::diagnostics::{Message, msg};
+use crate::diagnostics::{Diagnostic, Message, msg};
 use crate::support::source::Location;
 
 /// The most operators on a path through one expression.
 const DEPTH_LIMIT: u16 = 20_000;
+
+/// How far down an expression its extent in the source is traced.
+const EXTENT_DEPTH: u32 = 8;
 
 /// The flags that pass from an operand to the whole.
 const INHERITED: Flags = Flags::SIDE_EFFECTS
@@ -65,6 +68,24 @@ impl Checker<'_> {
     pub fn fail(&mut self, location: Location, message: Message) -> ExprId {
         self.error(location, message);
         self.erroneous(location)
+    }
+
+    /// Like `fail`, with the operands from `first` to `last` underlined.
+    pub fn fail_over(&mut self, [first, last]: [ExprId; 2], location: Location, message: Message) -> ExprId {
+        let (start, end) = (self.extent(first, EXTENT_DEPTH).0, self.extent(last, EXTENT_DEPTH).1);
+        self.diagnostics.report(Diagnostic::error(location, message).with_range(start, end));
+        self.erroneous(location)
+    }
+
+    /// The first and last of the locations that an expression has in the file itself.
+    fn extent(&self, expr: ExprId, depth: u32) -> (Location, Location) {
+        let own = self.sources.expansion_point(self.location(expr));
+        let parts = self
+            .tree
+            .operands(self.tree[expr].kind)
+            .filter(|_| depth > 0)
+            .map(|operand| self.extent(operand, depth - 1));
+        parts.fold((own, own), |whole, part| (whole.0.min(part.0), whole.1.max(part.1)))
     }
 
     pub fn is_error(&self, expr: ExprId) -> bool {

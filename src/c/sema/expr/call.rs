@@ -8,7 +8,7 @@ use crate::c::sema::Checker;
 use crate::c::token::Symbol;
 use crate::c::tree::{DeclFlags, DeclId, DeclKind, ExprId, ExprKind};
 use crate::c::types::{Signature, Type};
-use crate::diagnostics::msg;
+use crate::diagnostics::{Warning, msg};
 use crate::support::source::Location;
 
 impl Checker<'_> {
@@ -16,6 +16,11 @@ impl Checker<'_> {
         let location = self.location(callee);
         let decl = if let ExprKind::Decl(decl) = self.tree[callee].kind { Some(decl) } else { None };
         let function = decl.filter(|&decl| self.tree[decl].kind == DeclKind::Function);
+        if let Some(function) =
+            function.filter(|&function| self.tree[function].flags.contains(DeclFlags::BORROWED_PROTOTYPE))
+        {
+            self.check_borrowed_prototype(function, callee, &arguments);
+        }
         let pointer = match function {
             Some(_) => {
                 let ty = self.tree.types.pointer_to(self.ty(callee));
@@ -57,6 +62,30 @@ impl Checker<'_> {
         }
         let arguments = EntityList::from_slice(&arguments, &mut self.tree.expr_lists);
         self.node(ExprKind::Call { callee: pointer, arguments }, ty, location)
+    }
+
+    /// A program that gave a library function no prototype may call it with any arguments. One that departs from the
+    /// standard's prototype evidently means another function.
+    fn check_borrowed_prototype(&mut self, function: DeclId, callee: ExprId, arguments: &[ExprId]) {
+        let Some(signature) = self.types().signature(self.tree[function].ty) else { return };
+        let (result, count) = (signature.result, signature.parameters.len());
+        if arguments.len() < count || arguments.len() > count && !signature.variadic {
+            let message = msg!(
+                "wrong number of arguments to built-in function '{0}', which expects {1}",
+                self.name_of(function),
+                count
+            );
+            self.warning(Warning::BuiltinDeclarationMismatch, self.location(callee), message);
+            let ty = self.tree.types.function(Signature {
+                result,
+                parameters: Vec::new(),
+                variadic: false,
+                prototyped: false,
+            });
+            self.tree[function].flags -= DeclFlags::LIBRARY;
+            self.tree[callee].ty = ty;
+            self.builtins.remove(&function);
+        }
     }
 
     fn convert_arguments(

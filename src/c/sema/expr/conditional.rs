@@ -27,7 +27,7 @@ impl Checker<'_> {
             return self.erroneous(question);
         }
         let Some(ty) = self.conditional_type(then, otherwise, colon) else {
-            return self.fail(colon, msg!("type mismatch in conditional expression"));
+            return self.fail_over([then, otherwise], colon, msg!("type mismatch in conditional expression"));
         };
         let [then, otherwise] = [then, otherwise].map(|arm| {
             let converted = self.convert(arm, ty);

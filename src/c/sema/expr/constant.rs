@@ -50,13 +50,13 @@ impl Checker<'_> {
         Some((reduced?, ty))
     }
 
-    /// The value of an expression of integer type that folds without reading any variable.
+    /// The value of an expression of integer type, if it can be folded.
     pub fn reduce_integer(&mut self, value: ExprId) -> Option<i128> {
-        let reduced = if self.reads_variable(value) { value } else { self.reduce(value) };
+        let reduced = self.reduce(value);
         self.int_value(reduced).filter(|_| self.types().is_integer(self.ty(value)))
     }
 
-    fn reads_variable(&self, value: ExprId) -> bool {
+    pub fn reads_variable(&self, value: ExprId) -> bool {
         match self.tree[value].kind {
             ExprKind::Load(place) => self.root(place).is_some(),
             ExprKind::Builtin { builtin: Builtin::ConstantP, .. } => false,

@@ -61,6 +61,9 @@ impl Checker<'_> {
     /// The value of an operand, which `void` cannot be.
     pub fn operand(&mut self, expr: ExprId) -> ExprId {
         let value = self.value(expr);
+        if let ExprKind::Assign { place, .. } = self.tree[value].kind {
+            self.mark_read(place);
+        }
         match self.types().kind(self.ty(value)) {
             TypeKind::Void => self.fail(self.location(expr), msg!("void value not ignored as it ought to be")),
             TypeKind::Array { .. } => self.fail(self.location(expr), msg!("invalid use of non-lvalue array")),

@@ -255,7 +255,11 @@ impl Checker<'_> {
     /// The result of an operator that never evaluates `dropped`, which still bears on whether the whole is constant.
     fn without(&mut self, kept: ExprId, evaluated: ExprId, dropped: ExprId) -> ExprId {
         let flags = self.tree[evaluated].flags & (NOT_CONSTANT | Flags::NOT_EVALUABLE | Flags::OVERFLOWED);
-        let flags = flags | self.tree[dropped].flags & NOT_CONSTANT;
+        let flags = if self.has(evaluated, Flags::CONSTANT_TEST) {
+            flags
+        } else {
+            flags | self.tree[dropped].flags & NOT_CONSTANT
+        };
         let copy = self.retyped(kept, self.ty(kept));
         // As for a cast, the result is no longer a bit-field.
         self.flagged(copy, flags | Flags::CAST)

@@ -49,7 +49,7 @@ impl Checker<'_> {
             },
             extended: syntax.extended,
             volatile: syntax.volatile || syntax.goto || syntax.outputs.is_empty(),
-            inline: syntax.inline,
+
             outputs: syntax.outputs.iter().map(|operand| self.asm_operand(operand, true, &names)).collect(),
             inputs: syntax.inputs.iter().map(|operand| self.asm_operand(operand, false, &names)).collect(),
             clobbers: syntax.clobbers.iter().map(|clobber| String::from_utf8_lossy(clobber).into_owned()).collect(),
@@ -72,7 +72,9 @@ impl Checker<'_> {
                 },
             );
         }
-        let is_memory = constraint.contains('m') && !constraint.contains(['r', 'g']) && self.tree.is_place(expr);
+        let is_array_output = is_output && self.types().is_array(self.ty(expr));
+        let is_memory = (is_array_output || constraint.contains('m') && !constraint.contains(['r', 'g']))
+            && self.tree.is_place(expr);
         if is_memory && self.is_bit_field(expr) {
             self.error(location, msg!("cannot take address of bit-field"));
         } else if is_memory {

@@ -79,9 +79,10 @@ impl Flow<'_, '_> {
             &StmtKind::Expr(expr) => self.expression(expr),
             &StmtKind::If { condition, then, otherwise } => {
                 let (entered, holds) = (self.reachable, truth(Some(condition)));
-                self.reachable = entered && holds != Some(false);
+                (self.reachable, self.latest) = (entered && holds != Some(false), None);
                 self.statement(then);
-                let (first, annotation) = (self.latest.filter(|_| self.reachable), self.annotation.take());
+                let (first, annotation) =
+                    (Some(location).filter(|_| self.reachable && self.annotation.is_none()), self.annotation.take());
                 let first_ends = std::mem::replace(&mut self.reachable, entered && holds != Some(true));
                 self.latest = Some(location);
                 otherwise.into_iter().for_each(|otherwise| self.statement(otherwise));
