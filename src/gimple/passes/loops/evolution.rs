@@ -1,6 +1,6 @@
 //! Scalar evolutions: which values of a loop are `base + step * k` in iteration `k`.
 //!
-//! A value is first written as a sum of invariants and of the header's phis. A phi whose next value is itself plus an invariant
+//! A value is first written as a sum of invariants, products and the header's phis. A phi whose next value is itself plus an invariant
 //! is an induction variable. Extending a narrow value keeps its form only if nothing wrapped, which either the operations
 //! promise or the loop's exit test proves.
 
@@ -24,6 +24,16 @@ pub enum View {
     Number { signed: bool },
 }
 
+impl View {
+    /// Whether an operation with these promises does to the view what it does to numbers.
+    fn is_kept_by(self, promises: NoWrap) -> bool {
+        match self {
+            Self::Bits => true,
+            Self::Number { signed } => promises.contains(if signed { NoWrap::SIGNED } else { NoWrap::UNSIGNED }),
+        }
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Evolution {
     pub base: Affine,
@@ -36,7 +46,8 @@ pub struct Evolutions<'a> {
     /// What holds when the loop is entered.
     guards: Conditions,
     sums: HashMap<(Value, View), Option<Affine>>,
-    phis: HashMap<(Value, View), Option<Evolution>>,
+    /// The evolutions of phis and products.
+    atoms: HashMap<(Value, View), Option<Evolution>>,
     /// The first address seen in each object, with its offset. It is the root of all the others.
     objects: HashMap<Def, (Value, i64)>,
     depth: u32,
@@ -49,13 +60,13 @@ fn limits(mode: Mode, signed: bool) -> (i128, i128) {
 
 impl<'a> Evolutions<'a> {
     pub fn new(func: &'a Function, shape: &'a Shape) -> Self {
-        let (sums, phis, objects) = Default::default();
+        let (sums, atoms, objects) = Default::default();
         let mut this = Self {
             func,
             shape,
             guards: Conditions::at(func, &shape.dominators, shape.preheader),
             sums,
-            phis,
+            atoms,
             objects,
             depth: 0,
         };
@@ -66,7 +77,7 @@ impl<'a> Evolutions<'a> {
         }
         // A sum may have been given up for want of what was proved later.
         this.sums.retain(|_, sum| sum.is_some());
-        this.phis.retain(|_, evolution| evolution.is_some());
+        this.atoms.retain(|_, evolution| evolution.is_some());
         this
     }
 
@@ -76,9 +87,10 @@ impl<'a> Evolutions<'a> {
         let mut evolution = Evolution { base: sum.constant.into(), step: 0.into() };
         let (func, ty) = (self.func, self.func.ty(value));
         for &(term, factor) in &sum.terms {
-            let part = match self.shape.header_phi(func, term.value) {
-                Some(phi) if view == View::Bits && func.ty(term.value).bits() >= ty.bits() => self.of_phi(phi, view)?,
-                Some(phi) => self.of_phi(phi, View::Number { signed: term.reading == Reading::Signed })?,
+            let keeps_bits = view == View::Bits && func.ty(term.value).bits() >= ty.bits();
+            let own_view = if keeps_bits { view } else { View::Number { signed: term.reading == Reading::Signed } };
+            let part = match func.defining_stmt(term.value).filter(|&stmt| self.shape.contains(func[stmt].block)) {
+                Some(stmt) => self.of_atom(stmt, own_view)?,
                 None => Evolution { base: term.into(), step: 0.into() },
             };
             // A pointer that was read as an integer is no root.
@@ -104,23 +116,47 @@ impl<'a> Evolutions<'a> {
     /// The phi that a value is computed from, if there is just one.
     pub fn source(&mut self, value: Value) -> Option<Stmt> {
         let sum = self.sum(value, View::Bits)?;
-        let mut phis = sum.terms.iter().filter_map(|it| self.shape.header_phi(self.func, it.0.value));
-        phis.next().filter(|_| phis.next().is_none())
+        let mut varying = sum.terms.iter().filter(|it| !self.shape.is_invariant(self.func, it.0.value));
+        self.shape.header_phi(self.func, varying.next().filter(|_| varying.next().is_none())?.0.value)
+    }
+
+    fn of_atom(&mut self, stmt: Stmt, view: View) -> Option<Evolution> {
+        let key = (self.func[stmt].result(), view);
+        if let Some(known) = self.atoms.get(&key) {
+            return known.clone();
+        }
+        self.atoms.insert(key, None);
+        let evolution =
+            if self.func[stmt].op == Op::Phi { self.of_phi(stmt, view) } else { self.of_product(stmt, view) };
+        self.atoms.insert(key, evolution.clone());
+        evolution
+    }
+
+    /// A variable with a constant start and step, times an invariant.
+    fn of_product(&mut self, stmt: Stmt, view: View) -> Option<Evolution> {
+        let (Op::Binary(_, promises), &[left, right]) = (self.func[stmt].op, &self.func[stmt].args[..]) else {
+            return None;
+        };
+        let (variable, factor) = if self.shape.is_invariant(self.func, left) { (right, left) } else { (left, right) };
+        if !view.is_kept_by(promises) || !self.shape.is_invariant(self.func, factor) {
+            return None;
+        }
+        let (variable, factor) = (self.of(variable, view)?, self.sum(factor, view)?);
+        Some(Evolution { base: variable.base.times(&factor)?, step: variable.step.times(&factor)? })
     }
 
     fn of_phi(&mut self, phi: Stmt, view: View) -> Option<Evolution> {
         let (func, result) = (self.func, self.func[phi].result());
-        if let Some(known) = self.phis.get(&(result, view)) {
-            return known.clone();
-        }
-        self.phis.insert((result, view), None);
-        let step = self.sum(self.shape.next(func, phi)?, view)? - &self.term(result, view).into();
+        let (next, base) = (self.shape.next(func, phi)?, self.sum(self.shape.initial(func, phi), view)?);
+        let mut step = self.sum(next, view)? - &self.term(result, view).into();
         if !step.terms.iter().all(|it| self.shape.is_invariant(func, it.0.value) && it.0.reading != Reading::Root) {
-            return None;
+            // The phi may follow another variable, one iteration behind.
+            let ahead = self.of(next, view)?;
+            let lag = ahead.base - &ahead.step - &base;
+            let lag = if view == View::Bits { lag.wrapped(func, func.ty(result)) } else { lag };
+            step = lag.is_zero().then_some(ahead.step)?;
         }
-        let evolution = Evolution { base: self.sum(self.shape.initial(func, phi), view)?, step };
-        self.phis.insert((result, view), Some(evolution.clone()));
-        Some(evolution)
+        Some(Evolution { base, step })
     }
 
     fn term(&self, value: Value, view: View) -> Term {
@@ -135,7 +171,7 @@ impl<'a> Evolutions<'a> {
         Term { reading, value }
     }
 
-    /// The value in terms of invariants and of the header's phis.
+    /// The value in terms of invariants, products and the header's phis.
     pub fn sum(&mut self, value: Value, view: View) -> Option<Affine> {
         let (func, value) = (self.func, self.func.resolve(value));
         let ty = func.ty(value);
@@ -188,17 +224,17 @@ impl<'a> Evolutions<'a> {
         if !self.shape.contains(data.block) && !adds_constant && !matches!(data.op, Op::Convert(_)) {
             return None;
         }
-        let keeps = |promises: NoWrap| match view {
-            View::Bits => true,
-            View::Number { signed } => promises.contains(if signed { NoWrap::SIGNED } else { NoWrap::UNSIGNED }),
-        };
+        let keeps = |promises| view.is_kept_by(promises);
         match data.op {
             Op::Binary(Add, promises) if keeps(promises) => Some(self.sum(args[0], view)? + &self.sum(args[1], view)?),
             Op::Binary(Sub, promises) if keeps(promises) => Some(self.sum(args[0], view)? - &self.sum(args[1], view)?),
             Op::Binary(Shl, promises) if keeps(promises) => {
                 Some(&self.sum(args[0], view)? * (1 << func.constant(args[1]).filter(|&it| it < 64)?))
             }
-            Op::Binary(Mul, promises) if keeps(promises) => self.sum(args[0], view)?.times(&self.sum(args[1], view)?),
+            Op::Binary(Mul, promises) if keeps(promises) => {
+                let product = self.sum(args[0], view)?.times(&self.sum(args[1], view)?);
+                product.or_else(|| Some(self.term(data.result(), view).into()))
+            }
             Op::Unary(UnaryOp::Neg) if view == View::Bits => Some(&self.sum(args[0], view)? * -1),
             Op::Unary(UnaryOp::Not) if view != View::Number { signed: false } => {
                 Some(&self.sum(args[0], view)? * -1 + -1)
@@ -242,12 +278,12 @@ impl<'a> Evolutions<'a> {
         let phi = self.source(left).filter(|_| func.ty(left).is_int() && self.shape.is_invariant(func, right))?;
         let (result, initial, next) = (func[phi].result(), self.shape.initial(func, phi), self.shape.next(func, phi)?);
         if (left != result && left != next)
-            || self.of_phi(phi, view).is_some()
+            || self.of_atom(phi, view).is_some()
             || (comparison != Ne && comparison.is_unsigned() == signed)
         {
             return None;
         }
-        let step = self.of_phi(phi, View::Bits)?.step.as_constant()?;
+        let step = self.of_atom(phi, View::Bits)?.step.as_constant()?;
         let (lowest, highest) = limits(func.ty(left).mode, signed);
         let fits = |(low, high): (i128, i128)| if step > 0 { high + step <= highest } else { low + step >= lowest };
         let (base, (low, high)) = (self.sum(initial, view)?, self.range(right, signed));
@@ -265,7 +301,7 @@ impl<'a> Evolutions<'a> {
         if !stays_within || (left == next && comparison != Ne && !fits(self.range(initial, signed))) {
             return None;
         }
-        self.phis.insert((result, view), Some(Evolution { base, step: step.into() }));
+        self.atoms.insert((result, view), Some(Evolution { base, step: step.into() }));
         if left == next {
             self.sums.insert((next, view), Some(Affine::from(self.term(result, view)) + step));
         }
