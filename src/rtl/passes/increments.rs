@@ -37,14 +37,16 @@ impl FunctionPass<Function> for Increments {
         for &block in func.cfg.reverse_postorder().iter() {
             for position in 0..func[block].insns.len() {
                 let Some(step) = Step::at(func, &ssa, &uses, block, position) else { continue };
-                if step.retire_pointer(selector, func, &mut uses) && has_auto_increments && cx.allows("auto_inc_dec") {
+                if !step.retire_pointer(selector, func, &mut uses) {
+                    step.postpone(func, &mut uses);
+                } else if has_auto_increments && cx.allows("auto_inc_dec") {
                     step.merge(selector, func, &mut uses);
                 }
             }
         }
-        uses.copies.sort_unstable();
-        for (block, position, copy) in uses.copies.into_iter().rev() {
-            func[block].insns.insert(position, copy);
+        uses.insertions.sort_unstable();
+        for (block, position, insn) in uses.insertions.into_iter().rev() {
+            func[block].insns.insert(position, insn);
         }
         Todo::NONE
     }
@@ -55,8 +57,8 @@ type Place = (Block, usize);
 
 struct Uses {
     places: SecondaryMap<Reg, SmallVec<[Place; 2]>>,
-    /// The copies that go before each auto-increment. They are put in last, so that positions stay as they are.
-    copies: Vec<(Block, usize, Insn)>,
+    /// Postponed steps, and the copies that go before auto-increments. They are put in last, so that positions stay as they are.
+    insertions: Vec<(Block, usize, Insn)>,
 }
 
 impl Uses {
@@ -82,7 +84,7 @@ impl Uses {
                     .for_each(|(&arg, from)| note(arg, (from, usize::MAX)));
             }
         }
-        Self { places, copies: Vec::new() }
+        Self { places, insertions: Vec::new() }
     }
 
     fn in_block(&self, reg: Reg, block: Block) -> impl Iterator<Item = usize> + '_ {
@@ -142,6 +144,16 @@ impl Step {
         true
     }
 
+    /// Moves the step behind the last use of the pointer, if nothing needs `next` sooner.
+    fn postpone(self, func: &mut Function, uses: &mut Uses) {
+        let last = uses.in_block(self.pointer, self.block).max().unwrap_or(self.position);
+        if last < func.end_of_body(self.block) && uses.in_block(self.next, self.block).all(|position| position > last) {
+            let step = self.insn(func, self.position);
+            uses.insertions.push((self.block, last + 1, func.new_insn(func[step].clone())));
+            func.remove(step);
+        }
+    }
+
     /// Lets the last access before the step, or the first after it, do the step.
     fn merge(self, selector: Selector, func: &mut Function, uses: &mut Uses) {
         let before = uses.in_block(self.pointer, self.block).filter(|&position| position < self.position).max();
@@ -164,7 +176,7 @@ impl Step {
             let copy = func.pool.set(func.pseudo(self.next).rtx, func.pseudo(self.pointer).rtx);
             func.remove(step);
             let copy = func.new_insn(InsnData::new(InsnKind::Plain, copy, func[step].origin));
-            uses.copies.push((self.block, position, copy));
+            uses.insertions.push((self.block, position, copy));
             choice.apply(func, access);
             uses.places[self.next].push((self.block, position));
             return;

@@ -50,8 +50,20 @@ pub struct Dependences<'a> {
 impl<'a> Dependences<'a> {
     pub fn new(target: &'a dyn Target, func: &Function) -> Self {
         let mut successor_of = SecondaryMap::new();
-        for phi in func.cfg.blocks().flat_map(|block| &func[block].phis) {
+        let loops = func.cfg.loops();
+        for phi in loops.iter().flat_map(|it| &func[loops.header(it)].phis) {
             phi.args.iter().for_each(|&arg| successor_of[arg] = Some(phi.result));
+        }
+        // A phi may get the low part of the pseudo that is really computed.
+        let may_have_phis = func.stage == Stage::Pseudos;
+        for &insn in func.cfg.blocks().filter(|_| may_have_phis).flat_map(|block| &func[block].insns) {
+            let pool = &func.pool;
+            let Some([part, whole]) = pool.unpack(func[insn].pattern, Code::Set) else { continue };
+            if let Some((part, whole)) =
+                pool.as_reg(part).zip(pool.as_lowpart(whole).and_then(|whole| pool.as_reg(whole)))
+            {
+                successor_of[whole] = successor_of[whole].or(successor_of[part]);
+            }
         }
         Self { machine: target.machine(), target, regs: SecondaryMap::new(), region: 0, successor_of }
     }

@@ -8,25 +8,26 @@
 //! Expressions are immutable, so a failed try needs no undoing.
 //! Not here: patterns with several sets, which `define_peephole2` and the auto-increment pass make.
 
+mod shapes;
+
 use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::emit::{Emitted, Emitter};
 use crate::rtl::select::{Choice, Selector};
 use crate::rtl::ssa::{Definition, Ssa};
 use crate::rtl::{Code, Function, Insn, InsnKind, Pool, Reg, Role, Rtx};
-use crate::support::cfg::{Block, Cfg};
+use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::loops::Loops;
 use crate::support::mode::Mode;
 use crate::support::origin::Origin;
 use crate::target::Target;
 use cranelift_entity::SecondaryMap;
+use shapes::{Shapes, contains, count_side_effects, is_field_code, spellings};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The most substitutions tried for one insn.
 const MOST_TRIES: usize = 48;
-/// Up to this many definitions are substituted whatever comes of it, as folding may cancel them.
-const BLIND_DEPTH: u32 = 2;
 
 pub struct Combine;
 
@@ -69,7 +70,9 @@ struct Replacement {
 struct Combiner<'a> {
     selector: Selector<'a>,
     target: &'a dyn Target,
+    shapes: Shapes<'a>,
     ssa: Ssa,
+    costs: SecondaryMap<Insn, Option<u32>>,
     loops: Arc<Loops>,
     hoists_constants: bool,
     block: Block,
@@ -94,9 +97,14 @@ fn reads(pool: &Pool, pattern: Rtx) -> Regs {
 impl<'a> Combiner<'a> {
     fn new(cx: &PassContext<'a>, func: &Function) -> Self {
         let (mut epochs, mut address_uses) = (SecondaryMap::with_capacity(func.insn_count()), SecondaryMap::new());
-        let (pool, mut epoch) = (&func.pool, 0);
+        let (pool, loops, mut epoch) = (&func.pool, func.cfg.loops(), 0);
         for block in func.cfg.blocks() {
             epoch += 2;
+            // What only a loop's exit wants can be computed there, so such a use does not count against folding.
+            let leaves = |&&edge: &&Edge| loops.depth(func.cfg.target(edge)) < loops.depth(block);
+            for &edge in func.cfg.out_edges(block).iter().filter(leaves) {
+                func.edge_args(edge).into_iter().for_each(|arg| address_uses[arg] += 1);
+            }
             for &insn in &func[block].insns {
                 epochs[insn] = epoch;
                 let mut is_barrier =
@@ -113,8 +121,10 @@ impl<'a> Combiner<'a> {
         Self {
             selector: Selector::new(cx),
             target: cx.target,
+            shapes: Shapes(cx.target.machine()),
             ssa: Ssa::new(func, cx.target),
-            loops: func.cfg.loops(),
+            costs: SecondaryMap::with_capacity(func.insn_count()),
+            loops,
             hoists_constants: cx.options.flags.move_loop_invariants && !cx.options.optimize_size(),
             block: Cfg::ENTRY,
             epochs,
@@ -135,12 +145,13 @@ impl<'a> Combiner<'a> {
         let set = elements.next().filter(|&set| pool.code(set) == Code::Set && elements.all(is_scratch))?;
         drop(elements);
         self.tried.clear();
-        self.search(func, insn, set, 0);
+        self.search(func, insn, set, 0, false);
         self.best.take()
     }
 
-    /// Tries `set` with each of its pseudos replaced by its definition. `depth` definitions are in it already.
-    fn search(&mut self, func: &mut Function, insn: Insn, set: Rtx, depth: u32) {
+    /// Tries `set` with each of its pseudos replaced by its definition. `depth` definitions are in it already,
+    /// and `is_reshaped` says whether folding has changed any of them.
+    fn search(&mut self, func: &mut Function, insn: Insn, set: Rtx, depth: u32, is_reshaped: bool) {
         let regs = reads(&func.pool, set);
         for (index, &reg) in regs.iter().enumerate() {
             if regs[..index].contains(&reg) || self.tried.len() >= MOST_TRIES {
@@ -153,6 +164,16 @@ impl<'a> Combiner<'a> {
             }
             self.tried.push(merged);
             let is_constant = !func.pool.mentions_reg(source) && !func.pool.mentions_mem(source);
+            let is_reshaped = is_reshaped || !contains(&func.pool, merged, source);
+            let is_promising = self.shapes.could_grow(&func.pool, merged);
+            if !is_promising
+                && !is_reshaped
+                && !is_constant
+                && !self.selector.machine.has_overlay_splits()
+                && self.selector.machine.recorder().is_none()
+            {
+                continue;
+            }
             let Some((budget, dead)) = self.budget(func, insn, merged) else { continue };
             // At equal cost, an immediate frees a register, and an address that every user folds will die with the last.
             let wins_ties = (is_constant || self.address_uses[reg] >= self.ssa[reg].uses) && depth == 0;
@@ -163,11 +184,11 @@ impl<'a> Combiner<'a> {
                     recorder.attempt(func, func[insn].origin.location, set, budget);
                 }
             }
-            self.evaluate(func, insn, merged, budget + u32::from(wins_ties));
+            self.evaluate(func, insn, merged, budget + u32::from(wins_ties), is_reshaped);
             let depth = depth + u32::from(!is_constant);
             let may_die = is_constant || dead.contains(&reg) || wins_ties || self.ssa[reg].uses <= 2;
-            if may_die && (depth < BLIND_DEPTH || self.could_grow_into_pattern(&func.pool, merged)) {
-                self.search(func, insn, merged, depth);
+            if may_die && (is_promising || depth < 2) {
+                self.search(func, insn, merged, depth, is_reshaped);
             }
         }
     }
@@ -198,9 +219,9 @@ impl<'a> Combiner<'a> {
 
     /// What `insn` and the definitions that would die cost now, and the pseudos that they define.
     /// `None` if `merged` would repeat or lose a side effect.
-    fn budget(&self, func: &mut Function, insn: Insn, merged: Rtx) -> Option<(u32, Regs)> {
+    fn budget(&mut self, func: &mut Function, insn: Insn, merged: Rtx) -> Option<(u32, Regs)> {
         let (kept, mut released) = (reads(&func.pool, merged), reads(&func.pool, func[insn].pattern));
-        let (mut budget, mut dead) = (self.selector.cost(func, insn), Regs::new());
+        let (mut budget, mut dead) = (self.cost(func, insn), Regs::new());
         let mut effects = count_side_effects(&func.pool, func[insn].pattern);
         let mut next = 0;
         while let Some(&reg) = released.get(next) {
@@ -217,13 +238,17 @@ impl<'a> Combiner<'a> {
             let in_same_loop = self.loops.innermost(self.ssa[reg].block) == self.loops.innermost(self.block);
             let leaves_loop =
                 self.hoists_constants && self.loops.depth(self.block) > 0 && func.pool.code(source).is_constant();
-            budget += if leaves_loop || !in_same_loop { 1 } else { self.selector.cost(func, definition) };
+            budget += if leaves_loop || !in_same_loop { 1 } else { self.cost(func, definition) };
         }
         (effects == count_side_effects(&func.pool, merged)).then_some((budget, dead))
     }
 
+    fn cost(&mut self, func: &mut Function, insn: Insn) -> u32 {
+        *self.costs[insn].get_or_insert_with(|| self.selector.cost(func, insn))
+    }
+
     /// Records the cheapest way to do `set` for less than `budget`, if it beats the best so far.
-    fn evaluate(&mut self, func: &mut Function, insn: Insn, set: Rtx, budget: u32) {
+    fn evaluate(&mut self, func: &mut Function, insn: Insn, set: Rtx, budget: u32, is_reshaped: bool) {
         let [destination, source] = [0, 1].map(|index| func.pool.operand(set, index));
         let is_leaf = |pool: &Pool, x| matches!(pool.code(x), Code::Reg | Code::Subreg);
         let floor = if is_leaf(&func.pool, source) { 0 } else { self.selector.simple_cost() };
@@ -234,7 +259,10 @@ impl<'a> Combiner<'a> {
             return;
         }
         let spellings = spellings(&mut func.pool, source);
-        for &spelling in &spellings {
+        let shapes = self.shapes;
+        let fitting: SmallVec<[Rtx; 8]> =
+            spellings.iter().copied().filter(|&x| shapes.misfits(&func.pool, x).is_empty()).collect();
+        for spelling in fitting {
             if let Some(last) =
                 self.selector.choose_set(func, destination, spelling).filter(|choice| choice.cost < limit(self))
             {
@@ -245,7 +273,10 @@ impl<'a> Combiner<'a> {
             let free_steps = u32::from(is_leaf(&func.pool, spelling));
             if limit(self) > (2 - free_steps) * self.selector.simple_cost() && !func.pool.has_side_effects(set) {
                 let set = func.pool.set(destination, spelling);
-                for part in inner_parts(&func.pool, set).into_iter().map(Some).chain([None]) {
+                // Cutting what is still the definitions as they were would only give them back.
+                let parts =
+                    if is_reshaped || spelling != source { shapes.cuts(&func.pool, set) } else { SmallVec::new() };
+                for part in parts.into_iter().map(Some).chain([None]) {
                     let halves = match part {
                         Some(part) => self.cut(func, set, part),
                         None => self.split(func, set),
@@ -291,20 +322,11 @@ impl<'a> Combiner<'a> {
         })
     }
 
-    /// Whether every nesting of operations in `x` occurs in some pattern.
-    fn could_grow_into_pattern(&self, pool: &Pool, x: Rtx) -> bool {
-        let parent = pool.code(x);
-        pool.operands(x).iter().all(|&operand| {
-            let child = pool.code(operand);
-            let fits = !is_operation(child) || parent == Code::Set || self.selector.machine.nests(parent, child);
-            (fits || (is_field_code(parent) && is_field_code(child))) && self.could_grow_into_pattern(pool, operand)
-        })
-    }
-
     /// Gives the insn that has to go before `insn`, if there is one.
     fn commit(&mut self, func: &mut Function, insn: Insn, replacement: Replacement) -> Option<Insn> {
         let mut released = reads(&func.pool, func[insn].pattern);
         replacement.last.apply(func, insn);
+        self.costs[insn] = Some(replacement.last.cost);
         reads(&func.pool, replacement.last.pattern).into_iter().for_each(|reg| self.ssa[reg].uses += 1);
         let first = replacement.first.map(|first| {
             let added = first.new_insn(func, func[insn].origin);
@@ -324,56 +346,4 @@ impl<'a> Combiner<'a> {
         }
         first
     }
-}
-
-fn is_operation(code: Code) -> bool {
-    code.arity() != Some(0) && !code.is_constant() && !matches!(code, Code::Subreg | Code::Mem)
-}
-
-fn is_field_code(code: Code) -> bool {
-    use Code::*;
-    matches!(code, And | Ashift | Lshiftrt | Ashiftrt | ZeroExtend | SignExtend | ZeroExtract | SignExtract | Subreg)
-}
-
-fn count_side_effects(pool: &Pool, x: Rtx) -> usize {
-    if !pool.has_side_effects(x) {
-        return 0;
-    }
-    let inside = pool.operands(x).iter().map(|&operand| count_side_effects(pool, operand)).sum::<usize>();
-    let is_volatile = pool.as_mem(x).map_or(pool.code(x) == Code::UnspecVolatile, |(_, attrs)| attrs.is_volatile);
-    (inside + usize::from(is_volatile)).max(1)
-}
-
-/// `source` itself, its other spellings, and it with one operand spelled another way.
-fn spellings(pool: &mut Pool, source: Rtx) -> SmallVec<[Rtx; 8]> {
-    let mut all = pool.spellings(source);
-    if all.is_empty() && is_operation(pool.code(source)) {
-        let mut operands = SmallVec::<[Rtx; 4]>::from_slice(pool.operands(source));
-        for index in 0..operands.len() {
-            let original = operands[index];
-            for spelling in pool.spellings(original) {
-                operands[index] = spelling;
-                all.push(pool.with_operands(source, &operands));
-            }
-            operands[index] = original;
-        }
-    }
-    all.insert(0, source);
-    all
-}
-
-/// The operations strictly inside the source or the address of `set` that could be computed first.
-fn inner_parts(pool: &Pool, set: Rtx) -> SmallVec<[Rtx; 8]> {
-    let mut pending: SmallVec<[Rtx; 8]> =
-        pool.operands(set).iter().flat_map(|&side| pool.operands(side)).copied().collect();
-    let mut parts = SmallVec::new();
-    while let Some(x) = pending.pop() {
-        if is_operation(pool.code(x)) && pool.mode(x) != Mode::VOID {
-            parts.push(x);
-        }
-        if !pool.code(x).is_constant() {
-            pending.extend_from_slice(pool.operands(x));
-        }
-    }
-    parts
 }
