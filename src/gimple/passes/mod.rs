@@ -1,5 +1,6 @@
 //! The GIMPLE passes. `passes.def` gives their order, and `docs/gimple.md` says what each is for.
 
+mod alignment;
 mod assumptions;
 mod bswap;
 mod builtins;
@@ -57,6 +58,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("fma", |options| options.optimize() && options.contracts_floating_point(), fma::run)),
     Pass::Gimple(&on_ssa("tailr", |options| options.flags.optimize_sibling_calls, tailcall::eliminate_recursion)),
     Pass::Gimple(&on_ssa("tailc", |options| options.flags.optimize_sibling_calls, tailcall::mark)),
+    Pass::Gimple(&on_ssa("alignment", |options| options.flags.tree_bit_ccp, alignment::run)),
     Pass::Gimple(&on_ssa("ch", |options| options.flags.tree_ch, loops::header_copying::run)),
     Pass::Gimple(&on_ssa("lim", |options| options.flags.tree_loop_im, loops::invariants::run)),
     Pass::Gimple(&on_ssa("unswitch", |options| options.flags.unswitch_loops, loops::unswitching::run)),
