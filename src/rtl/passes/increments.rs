@@ -168,15 +168,16 @@ impl Step {
             };
             let access = self.insn(func, position);
             let budget = selector.cost(func, access) + selector.cost(func, step);
-            let Some(choice) =
-                self.with_auto_increment(selector, func, access, base, bias).filter(|choice| choice.cost < budget)
-            else {
-                continue;
-            };
-            let copy = func.pool.set(func.pseudo(self.next).rtx, func.pseudo(self.pointer).rtx);
+            let [pointer, next] = [self.pointer, self.next].map(|reg| func.pseudo(reg).rtx);
+            let stepped = func.new_pseudo(func.pool.mode(next));
+            let choice = self.with_auto_increment(selector, func, access, (base, bias), stepped);
+            let Some(choice) = choice.filter(|choice| choice.cost < budget) else { continue };
             func.remove(step);
-            let copy = func.new_insn(InsnData::new(InsnKind::Plain, copy, func[step].origin));
-            uses.insertions.push((self.block, position, copy));
+            // Only `stepped` is set twice. `next` stays an SSA value, which the allocator joins more easily.
+            for (at, to, from) in [(position, stepped, pointer), (position + 1, next, stepped)] {
+                let copy = InsnData::new(InsnKind::Plain, func.pool.set(to, from), func[step].origin);
+                uses.insertions.push((self.block, at, func.new_insn(copy)));
+            }
             choice.apply(func, access);
             uses.places[self.next].push((self.block, position));
             return;
@@ -189,10 +190,10 @@ impl Step {
         selector: Selector,
         func: &mut Function,
         access: Insn,
-        base: Reg,
-        bias: i64,
+        (base, bias): (Reg, i64),
+        next: Rtx,
     ) -> Option<Choice> {
-        let (pool, next, mut found) = (&func.pool, func.pseudo(self.next).rtx, None);
+        let (pool, mut found) = (&func.pool, None);
         pool.visit_mems(func[access].pattern, &mut |mem, _| {
             let (register, offset) = pool.split_offset(pool.operand(mem, 0));
             found = found.or((pool.as_reg(register) == Some(base)).then_some((mem, offset.wrapping_add(bias))));

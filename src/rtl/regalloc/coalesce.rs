@@ -137,7 +137,7 @@ impl Coalescer<'_> {
         if to == from {
             self.idle.push(copy.step);
         } else if let Some(home) = self.common_home(file, copy)
-            && !interfere(&self.held[to], &self.held[from])
+            && !interfere(&self.held[to], &self.held[from], 2 * copy.step + 1)
         {
             self.join(copy, home);
         }
@@ -175,12 +175,14 @@ impl Coalescer<'_> {
     }
 }
 
-fn interfere(a: &[Held], b: &[Held]) -> bool {
+/// The copy whose result starts at `joined` does not remain if the webs are joined.
+fn interfere(a: &[Held], b: &[Held], joined: Point) -> bool {
+    let may_be_partial = |it: &Held| it.is_copy && it.start != joined;
     let (small, large) = if a.len() < b.len() { (a, b) } else { (b, a) };
     small.iter().any(|own| {
         let mut overlapping =
             large[large.partition_point(|it| it.end <= own.start)..].iter().take_while(|it| it.start < own.end);
-        overlapping.any(|other| other.value != own.value || (other.is_copy && own.is_copy))
+        overlapping.any(|other| other.value != own.value || (may_be_partial(other) && may_be_partial(own)))
     })
 }
 

@@ -201,6 +201,12 @@ impl Pool {
         self.spell(Field { low: 0, high: width, end: bits, ..field }, mode, &mut values);
         let zero = self.int(0);
         out.extend(values.into_iter().map(|value| self.make(test.into(), result, &[value, zero])));
+        if width == 1 && result.is_int() && position < result.bits() {
+            // As a value, the test is the bit itself.
+            let (mut bit, flip) = (Spellings::new(), self.int((test == Comparison::Eq).into()));
+            self.spell(Field { low: 0, high: 1, end: 1, ..field }, result, &mut bit);
+            out.extend(bit.into_iter().map(|bit| self.fold(Code::Xor, result, &[bit, flip])));
+        }
         if width == 1 {
             let sign_test = if test == Comparison::Ne { Code::Lt } else { Code::Ge };
             // The top bit of a byte in memory is the sign of that byte, which one load can extend.

@@ -143,7 +143,7 @@ impl<'a> Layout<'a> {
             Slot { reg, mode, depth: reserve(mode.bytes()) }
         };
         let slots = (saved - by_helper).iter().map(slot).collect();
-        let uses_floats = changed.intersects(RegSet::span(F0, 32));
+        let uses_floats = changed.intersects(RegSet::span(F0, 32)) || target.settings.arch.has("zfinx");
         let fcsr_depth = (matches!(kind, Kind::Interrupt(_)) && uses_floats).then(|| reserve(abi.word.bytes()));
         let saves = depth.next_multiple_of(stack_align) as i64;
         let outgoing = frame.outgoing_bytes.next_multiple_of(stack_align);

@@ -121,10 +121,13 @@ impl Pricer<'_, '_> {
 
     fn upkeep(&mut self, candidate: &Candidate) -> f32 {
         let Evolution { base, step } = &candidate.evolution;
-        let steps_for_free = candidate.ty.is_pointer
-            && step
-                .as_constant()
-                .is_some_and(|it| self.target.address(self.word, AddressShape::PostIncrement(it as i64)).is_some());
+        let mut can_step = |need: &Need| match (&need.purpose, step.as_constant()) {
+            (&Purpose::Addresses(mode), Some(step)) if need.evolution.base.root() == base.root() => {
+                self.target.address(mode, AddressShape::PostIncrement(step as i64)).is_some()
+            }
+            _ => false,
+        };
+        let steps_for_free = candidate.ty.is_pointer && self.problem.needs.iter().any(&mut can_step);
         let start =
             if candidate.phi.is_some() { 0.9 * self.setup(1) } else { self.setup(base.size().max(1) + step.size()) };
         start + if steps_for_free { 0.1 } else { 1.0 }
