@@ -20,25 +20,33 @@ impl Emitter<'_> {
     }
 
     pub fn legitimize_address(&mut self, mode: Mode, address: Rtx) -> Rtx {
-        if self.is_legitimate(mode, address) {
+        let (pointer, (base, offset)) = (self.pointer_mode(), self.func.pool.split_offset(address));
+        if self.func.pool.code(base) != Code::Reg && self.is_legitimate(mode, address) {
             return address;
         }
-        let pointer = self.pointer_mode();
-        let (base, offset) = self.func.pool.split_offset(address);
         if offset == 0 {
             return self.low_sum(mode, base).unwrap_or_else(|| self.force_reg(pointer, base));
         }
-        let base = self.force_reg(pointer, base);
-        // The widest signed or unsigned low part that fits leaves a high part that neighbouring accesses share.
-        let low_parts =
-            (8..=16).rev().flat_map(|bits| [offset << (64 - bits) >> (64 - bits), offset & ((1 << bits) - 1)]);
-        let fitting = std::iter::once(offset).chain(low_parts).find(|&low| {
+        let (base, low) = (self.force_reg(pointer, base), self.low_part(mode, offset));
+        if low == offset {
+            return self.plus_constant(base, low);
+        }
+        let base = self.binary_constant(BinaryOp::Add, pointer, base, offset.wrapping_sub(low).into());
+        self.plus_constant(base, low)
+    }
+
+    /// The widest signed or unsigned low part of an offset that an address can hold. Neighbouring accesses share the rest.
+    fn low_part(&mut self, mode: Mode, offset: i64) -> i64 {
+        if let Some(&low) = self.memo.low_parts.get(&(mode, offset)) {
+            return low;
+        }
+        let base = self.pseudo(self.pointer_mode());
+        let parts = (8..=16).rev().flat_map(|bits| [offset << (64 - bits) >> (64 - bits), offset & ((1 << bits) - 1)]);
+        let fitting = std::iter::once(offset).chain(parts.filter(|&low| low != offset)).find(|&low| {
             let address = self.plus_constant(base, low);
             self.is_legitimate(mode, address)
         });
-        let low = fitting.unwrap_or(0);
-        let base = self.binary_constant(BinaryOp::Add, pointer, base, offset.wrapping_sub(low).into());
-        self.plus_constant(base, low)
+        *self.memo.low_parts.entry((mode, offset)).or_insert(fitting.unwrap_or(0))
     }
 
     pub fn is_legitimate(&mut self, mode: Mode, address: Rtx) -> bool {

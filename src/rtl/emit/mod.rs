@@ -21,6 +21,7 @@ mod conversions;
 mod divide;
 mod floats;
 mod graph;
+mod memo;
 mod memory;
 mod moves;
 mod multiply;
@@ -68,6 +69,7 @@ pub struct Emitter<'a> {
     labels: Vec<Option<Exit>>,
     /// The frame offset of the space through which values pass from one kind of register to another.
     transfer_slot: Option<u64>,
+    memo: memo::Memo,
 }
 
 /// The name in the assembly of a C label whose address is taken.
@@ -77,7 +79,16 @@ pub fn label_name(function: Symbol, label: Label) -> Name {
 
 impl<'a> Emitter<'a> {
     pub fn new(target: &'a dyn Target, func: &'a mut Function, origin: Origin) -> Self {
-        Self { target, func, origin, sequence: Vec::new(), for_size: false, labels: Vec::new(), transfer_slot: None }
+        Self {
+            target,
+            func,
+            origin,
+            sequence: Vec::new(),
+            for_size: false,
+            labels: Vec::new(),
+            transfer_slot: None,
+            memo: memo::Memo::default(),
+        }
     }
 
     pub fn machine(&self) -> &'a Machine {

@@ -10,7 +10,15 @@ use crate::support::mode::Mode;
 
 impl Emitter<'_> {
     /// Copies a value through the target's `mov<mode>`. After allocation the operands must already suit an instruction.
-    pub fn emit_move(&mut self, mut destination: Rtx, mut source: Rtx) {
+    pub fn emit_move(&mut self, destination: Rtx, source: Rtx) {
+        let operands = [destination, source].into_iter().map(|x| (Mode::VOID, x));
+        self.remembering(None, operands, |this| {
+            this.expand_move(destination, source);
+            Some(())
+        });
+    }
+
+    fn expand_move(&mut self, mut destination: Rtx, mut source: Rtx) {
         let mode = self.func.pool.mode(destination);
         let whole = self.find("mov", &[mode], "").filter(|_| !self.is_group(destination) && !self.is_group(source));
         let Some(code) = whole else {

@@ -110,6 +110,11 @@ impl Emitter<'_> {
 
     /// Emits a pattern whose operands are the outputs and then the inputs. Operands that it lacks are left off.
     pub fn try_effect(&mut self, code: InsnCode, outputs: &[Rtx], inputs: &[Input]) -> Option<()> {
+        let operands = outputs.iter().map(|&x| (Mode::VOID, x)).chain(inputs.iter().copied());
+        self.remembering(Some(code), operands, |this| this.expand_pattern(code, outputs, inputs))
+    }
+
+    fn expand_pattern(&mut self, code: InsnCode, outputs: &[Rtx], inputs: &[Input]) -> Option<()> {
         self.attempt(|this| {
             let machine = this.machine();
             let wanted = machine.pattern(code).operands.iter().skip(outputs.len()).take_while(|it| !it.is_scratch);
