@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use cranelift_entity::SecondaryMap;
 
 use super::call_graph::{call_fits, functions_with_known_callers, is_transparent};
+use super::cost::HiddenSize;
 use super::summary::{Known, Summary};
 use crate::gimple::{Def, FoldContext, Function, FunctionFlags, Linkage, Stmt, Symbol, SymbolData, Visibility};
 use crate::options::Options;
@@ -47,8 +48,8 @@ impl IpaPass for PropagateConstants {
         options.optimize() && options.flags.ipa_cp
     }
 
-    fn summarize(&self, _: &mut PassContext, func: &Function) -> Summary {
-        Summary::new(func)
+    fn summarize(&self, cx: &mut PassContext, func: &Function) -> Summary {
+        Summary::new(func, HiddenSize::new(cx))
     }
 
     fn execute(&self, cx: &mut IpaContext, summaries: Vec<(Symbol, Summary)>) -> Self::Plan {

@@ -1,6 +1,7 @@
 //! What statements cost, in rough numbers of instructions on any load-store machine.
 
-use crate::gimple::{Function, Intrinsic, Op, Stmt};
+use crate::gimple::{Def, Function, Intrinsic, Op, Stmt, Value};
+use crate::pipeline::PassContext;
 use crate::support::arith::{BinaryOp, Conversion};
 
 /// The instructions that a statement takes up, and that it executes.
@@ -36,6 +37,57 @@ const LONGEST_OPEN_MOVE: u128 = 64;
 pub fn call_cost(arguments: usize, results: usize) -> Cost {
     let moves = (arguments + results) as f32;
     Cost { size: 2.0 + moves * 0.7, time: 3.0 + moves }
+}
+
+/// An address or a large constant takes two full-length instructions to build.
+const ADDRESS_SIZE: f32 = 2.5;
+const LARGE_CONSTANT_SIZE: f32 = 2.0;
+const LARGEST_IMMEDIATE: u128 = 2048;
+
+/// What `statement_cost` leaves out. It counts only where space comes first, since for speed it is the same
+/// inside a call as outside.
+#[derive(Clone, Copy)]
+pub struct HiddenSize {
+    counts: bool,
+    splits_misaligned: bool,
+}
+
+impl HiddenSize {
+    pub fn new(cx: &PassContext) -> Self {
+        Self { counts: cx.options.optimize_size(), splits_misaligned: !cx.target.allows_misaligned() }
+    }
+
+    pub fn of(self, func: &Function, stmt: Stmt) -> f32 {
+        if !self.counts {
+            return 0.0;
+        }
+        let data = &func[stmt];
+        let operands = &data.args[usize::from(func.callee(stmt).is_some())..];
+        operands.iter().map(|&operand| operand_size(func, operand)).sum::<f32>() + self.piecewise_size(func, stmt)
+    }
+
+    /// Each further piece of a misaligned access is moved, shifted and perhaps merged.
+    fn piecewise_size(self, func: &Function, stmt: Stmt) -> f32 {
+        let data = &func[stmt];
+        let (access, bytes, each) = match data.op {
+            _ if !self.splits_misaligned => return 0.0,
+            Op::Load(access) => (access, func.ty(data.result()).bytes(), 3.0),
+            Op::Store(access) => (access, func.ty(data.args[1]).bytes(), 2.5),
+            _ => return 0.0,
+        };
+        (u64::from(bytes) / access.align.bytes()).saturating_sub(1) as f32 * each
+    }
+}
+
+fn operand_size(func: &Function, operand: Value) -> f32 {
+    match func.def(operand) {
+        Def::Symbol { .. } => ADDRESS_SIZE,
+        Def::Constant(..) if func.ty(operand).is_float() => ADDRESS_SIZE,
+        _ if func.signed_constant(operand).is_some_and(|it| it.unsigned_abs() > LARGEST_IMMEDIATE) => {
+            LARGE_CONSTANT_SIZE
+        }
+        _ => 0.0,
+    }
 }
 
 pub fn statement_cost(func: &Function, stmt: Stmt) -> Cost {

@@ -10,7 +10,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::call_graph::{addresses_taken, call_signature};
-use super::cost::{Cost, statement_cost};
+use super::cost::{Cost, HiddenSize, statement_cost};
 use crate::gimple::fold::{FoldContext, evaluate};
 use crate::gimple::{Case, Def, Function, Intrinsic, Op, Slot, Stmt, Symbol, Value};
 use crate::support::arith::Comparison;
@@ -122,7 +122,7 @@ impl Specialization {
 }
 
 impl Summary {
-    pub fn new(func: &Function) -> Self {
+    pub fn new(func: &Function, hidden: HiddenSize) -> Self {
         let summary = Self {
             signature: func.signature.clone(),
             calls: Vec::new(),
@@ -144,7 +144,10 @@ impl Summary {
         let frequencies = Frequencies::new(&func.cfg);
         for &block in func.cfg.reverse_postorder().iter() {
             let region = builder.enter(block);
-            func.stmts_in(block).for_each(|stmt| builder.add(stmt, region, frequencies.block(block)));
+            for stmt in func.stmts_in(block) {
+                builder.add(stmt, region, frequencies.block(block));
+                builder.summary.regions[region].cost.size += hidden.of(func, stmt);
+            }
         }
         builder.summary.frame_bytes = builder.slots.values().fold(0, |sum, &bytes| sum.saturating_add(bytes));
         builder.summary

@@ -14,7 +14,7 @@ static IGNORED: &str = "
     -fident -fif-conversion2 -findirect-inlining -finline-atomics -finline-limit=* -finline-stringops*
     -finput-charset=UTF-8 -finput-charset=utf-8 -fipa-* -fira-* -fisolate-erroneous-paths-* -flifetime-dse*
     -flive-range-shrinkage -floop-* -flra-remat -flto* -fmerge-all-constants -fmessage-length=* -fmodulo-sched*
-    -fmove-loop-stores -foptimize-strlen -fpeephole -fpredictive-commoning -fprefetch-loop-arrays
+    -fmove-loop-stores -foptimize-strlen -fpartial-inlining -fpeephole -fpredictive-commoning -fprefetch-loop-arrays
     -fprintf-return-value -frandom-seed* -frename-registers -freorder-* -frerun-cse-after-loop -fsched-* -fsched2-*
     -fschedule-fusion -fsel-sched-* -fselective-scheduling* -fsigned-bitfields
     -fsplit-ivs-in-unroller -fsplit-loops -fsplit-paths -fsplit-wide-types* -fssa-backprop -fstack-reuse=*

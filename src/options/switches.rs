@@ -121,7 +121,6 @@ switches! {
         inline_functions "inline-functions" O2 "Inline functions that are not declared inline, where it pays";
         inline_functions_called_once "inline-functions-called-once" O1 "Inline static functions that have one caller";
         inline_small_functions "inline-small-functions" O2 "Inline functions that are about as small as a call";
-        partial_inlining "partial-inlining" Speed "Inline a function's quick exit without the rest";
         ipa_cp "ipa-cp" O2 "Propagate constant arguments into functions";
         ipa_cp_clone "ipa-cp-clone" O3 "Copy functions to give them constant arguments";
         ipa_modref "ipa-modref" O1 "Find which memory each function reads and writes";

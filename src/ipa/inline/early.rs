@@ -8,7 +8,7 @@ use crate::diagnostics::{Diagnostic, msg};
 use crate::gimple::fold::FoldContext;
 use crate::gimple::{Function, FunctionFlags, Op, Stmt};
 use crate::ipa::call_graph::{call_fits, call_signature};
-use crate::ipa::cost::statement_cost;
+use crate::ipa::cost::{HiddenSize, statement_cost};
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Todo};
 
 /// How much larger than the call a callee may be, if it makes no calls itself.
@@ -77,12 +77,12 @@ fn choose<'a>(cx: &mut PassContext<'a>, func: &Function, call: Stmt) -> Option<&
 }
 
 fn is_tiny(cx: &PassContext, func: &Function, call: Stmt, callee: &Function) -> bool {
-    let (mut size, mut is_leaf) = (0.0, true);
+    let (hidden, mut size, mut is_leaf) = (HiddenSize::new(cx), 0.0, true);
     for (count, stmt) in callee.all_stmts().enumerate() {
         if count == MOST_STATEMENTS_COUNTED {
             return false;
         }
-        size += statement_cost(callee, stmt).size;
+        size += statement_cost(callee, stmt).size + hidden.of(callee, stmt);
         is_leaf &= !matches!(callee[stmt].op, Op::Call(_));
     }
     let data = &cx.module.symbols[callee.symbol];

@@ -12,6 +12,7 @@ use cranelift_entity::SecondaryMap;
 
 pub use early::EarlyInline;
 
+use super::cost::HiddenSize;
 use super::summary::Summary;
 use crate::gimple::fold::FoldContext;
 use crate::gimple::{Function, Stmt, Symbol};
@@ -41,7 +42,7 @@ impl IpaPass for Inline {
     fn summarize(&self, cx: &mut PassContext, func: &Function) -> InlineSummary {
         let is_permitted = legality::is_permitted(&cx.module.symbols[func.symbol], cx.options);
         InlineSummary {
-            body: Summary::new(func),
+            body: Summary::new(func, HiddenSize::new(cx)),
             can_be_inlined: is_permitted && legality::obstacle(cx.module, func).is_none(),
         }
     }
