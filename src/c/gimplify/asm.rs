@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::emit::{int_type, scalar_type};
 use super::place::Place;
 use super::{CType, Lowering, Operand};
-use crate::c::tree::{self, DeclFlags, ExprId, ExprKind};
+use crate::c::tree::{self, DeclFlags, DeclId, ExprId, ExprKind};
 use crate::diagnostics::msg;
 use crate::gimple::{AsmData, AsmOperand, Op, Type, Value};
 use crate::md::OperandConstraint;
@@ -58,6 +58,44 @@ impl Lowering<'_, '_> {
         }
         let place = self.in_memory(value, ty);
         self.load_raw(place, 0, register)
+    }
+
+    /// The place of a variable such as `register void *thread asm("tp")`, whose register is never allocated.
+    pub(super) fn reserved_register(&mut self, id: DeclId) -> Option<Place> {
+        let decl = &self.tree[id];
+        let name = self.unit.name(decl.attributes.asm_name.filter(|_| decl.flags.contains(DeclFlags::REGISTER))?);
+        let registers = self.unit.target.machine().registers();
+        let is_reserved = registers
+            .lookup(name.trim_start_matches(['%', '#']))
+            .is_some_and(|register| registers.fixed.contains(register));
+        let is_usable = is_reserved && scalar_type(self.types, decl.ty).is_some() && !decl.ty.is_atomic();
+        if !is_usable && decl.owner.is_none() {
+            self.error(msg!(
+                "a global register variable must be a scalar in a register that the compiler never allocates"
+            ));
+        }
+        let nowhere = self.undefined(self.pointer_type());
+        is_usable.then(|| Place { register: Some(id), ..self.pointee(nowhere, decl.ty) })
+    }
+
+    /// An empty `asm` whose one operand is the register of `variable`.
+    fn touch_register(&mut self, variable: DeclId, is_output: bool) -> Op {
+        let register = self.tree[variable].attributes.asm_name.map(|name| self.unit.name(name).to_string());
+        let operand = AsmOperand { constraint: if is_output { "=r" } else { "r" }.to_owned(), memory: None, register };
+        let mut data = AsmData { is_volatile: true, ..AsmData::default() };
+        if is_output { &mut data.outputs } else { &mut data.inputs }.push(operand);
+        Op::Asm(self.func.asms.push(Arc::new(data)))
+    }
+
+    pub(super) fn read_register(&mut self, variable: DeclId) -> Value {
+        let op = self.touch_register(variable, true);
+        let stmt = self.emit_statement(op, &[], &[self.scalar_type(self.tree[variable].ty)]);
+        self.func[stmt].result()
+    }
+
+    pub(super) fn write_register(&mut self, variable: DeclId, value: Value) {
+        let op = self.touch_register(variable, false);
+        self.emit_statement(op, &[value], &[]);
     }
 
     pub(super) fn asm(&mut self, asm: &tree::Asm) {

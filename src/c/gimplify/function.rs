@@ -9,7 +9,9 @@ use super::emit::scalar_type;
 use super::forwarding::Instance;
 use super::place::Place;
 use super::{CType, Lowering, Operand, Unit};
-use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, Definition, ExprId, FunctionBody, Storage};
+use crate::c::tree::{
+    AttributeFlags, DeclFlags, DeclId, DeclKind, Definition, ExprId, ExprKind, FunctionBody, Storage,
+};
 use crate::c::types::Qualifiers;
 use crate::diagnostics::msg;
 use crate::gimple::{Effects, Function, Intrinsic, Linkage, Op, Symbol, Type, Value};
@@ -246,7 +248,7 @@ impl Lowering<'_, '_> {
             }
         }
         if let Definition::Automatic(initializer) = &decl.definition {
-            let place = self.local(id);
+            let place = self.variable(id);
             self.initialize(place, initializer);
         }
     }
@@ -267,9 +269,21 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// A call builds a result that is returned in memory where this function's own result goes.
+    fn returned_value(&mut self, id: ExprId) -> Operand {
+        let expr = self.tree[id];
+        match expr.kind {
+            ExprKind::Call { callee, arguments } if self.plan.result == Passing::Reference => {
+                let result = self.pointee(self.func.params[0], self.types.main(expr.ty));
+                self.call_into(callee, self.tree.list(arguments), &expr, Some(result))
+            }
+            _ => self.value(id),
+        }
+    }
+
     pub(super) fn return_statement(&mut self, value: Option<ExprId>, leaves: &[DeclId]) {
         let (plan, mut results) = (self.plan.clone(), SmallVec::new());
-        match value.map(|value| (self.value(value), self.tree[value].ty)) {
+        match value.map(|value| (self.returned_value(value), self.tree[value].ty)) {
             None | Some((Operand::Void, _)) => {
                 results.extend(plan.signature.results.iter().map(|result| self.undefined(result.ty)))
             }

@@ -3,7 +3,7 @@
 use super::alias::Route;
 use super::emit::scalar_type;
 use super::{CType, Lowering, Operand};
-use crate::c::tree::{DeclFlags, DeclId, DeclKind, ExprId, ExprKind, Storage};
+use crate::c::tree::{DeclId, DeclKind, ExprId, ExprKind, Storage};
 use crate::c::types::{FieldId, Size, TypeKind};
 use crate::diagnostics::msg;
 use crate::gimple::{Access, Def, Intrinsic, Op, SlotData, Type, Value};
@@ -25,6 +25,8 @@ pub struct Place {
     pub is_reversed: bool,
     pub route: Route,
     pub bit_field: Option<FieldId>,
+    /// The variable, if it is not in memory but is one of the registers that the compiler never allocates.
+    pub register: Option<DeclId>,
 }
 
 impl Place {
@@ -37,6 +39,7 @@ impl Place {
             is_reversed: false,
             route: Route::Whole,
             bit_field: None,
+            register: None,
         }
     }
 
@@ -101,6 +104,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn variable(&mut self, id: DeclId) -> Place {
         match self.tree[id].kind {
+            _ if let Some(place) = self.reserved_register(id) => place,
             DeclKind::Parameter | DeclKind::Variable(Storage::Automatic) => self.local(id),
             _ if let Some(parent) = self.unit.parent(id) => {
                 Place::new(self.trampoline(id, parent), Align::BYTE, self.tree[id].ty)
@@ -112,9 +116,6 @@ impl Lowering<'_, '_> {
     /// A function, or a variable of static or thread storage.
     pub(super) fn static_variable(&mut self, id: DeclId) -> Place {
         let decl = &self.tree[id];
-        if decl.flags.contains(DeclFlags::REGISTER) {
-            self.error(msg!("global register variables are not supported"));
-        }
         let symbol = self.unit.symbol(id);
         Place::new(self.symbol_address(symbol), self.unit.module.symbols[symbol].align, decl.ty)
     }
@@ -250,6 +251,7 @@ impl Lowering<'_, '_> {
     /// Reads a place without regard to `_Atomic`.
     pub(super) fn load_plainly(&mut self, place: Place) -> Operand {
         match self.types.kind(place.ty) {
+            _ if let Some(variable) = place.register => Operand::Scalar(self.read_register(variable)),
             _ if let Some(field) = place.bit_field => Operand::Scalar(self.load_bit_field(place, field)),
             _ if let Some(ty) = scalar_type(self.types, place.ty) => {
                 let access = self.access(place);
@@ -277,6 +279,7 @@ impl Lowering<'_, '_> {
     pub(super) fn store_plainly(&mut self, place: Place, value: Operand) -> Operand {
         match value {
             Operand::Void => {}
+            Operand::Scalar(value) if let Some(variable) = place.register => self.write_register(variable, value),
             Operand::Scalar(value) if let Some(field) = place.bit_field => {
                 return Operand::Scalar(self.store_bit_field(place, field, value));
             }

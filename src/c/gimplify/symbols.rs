@@ -60,7 +60,7 @@ impl Unit<'_> {
         let targets: hashbrown::HashSet<_> = targets.collect();
         for &id in &tree.definitions {
             let decl = &tree[id];
-            let is_exported = decl.linkage == tree::Linkage::External;
+            let is_exported = decl.linkage == tree::Linkage::External && !decl.flags.contains(DeclFlags::REGISTER);
             let is_target =
                 decl.linkage != tree::Linkage::None && assembly_name(decl).is_some_and(|name| targets.contains(&name));
             let keeps_inline = self.options.flags.keep_inline_functions && decl.flags.contains(DeclFlags::INLINE);

@@ -35,6 +35,7 @@ const GNU_MACROS: &str = concat!(
 #define __FLT_RADIX__ 2
 #define __FLT_EVAL_METHOD__ 0
 #define __FLT_EVAL_METHOD_TS_18661_3__ 0
+#define __PRAGMA_REDEFINE_EXTNAME 1
 #define __REGISTER_PREFIX__
 #define __USER_LABEL_PREFIX__
 "#
