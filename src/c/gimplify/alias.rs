@@ -3,8 +3,10 @@
 use hashbrown::HashMap;
 
 use super::{CType, Unit};
+use crate::c::token::Symbol;
 use crate::c::types::{Field, Record, TypeKind, Types};
 use crate::gimple::{AccessPath, AliasTag, AliasType};
+use crate::options::Standard;
 
 /// How a place was reached.
 #[derive(Clone, Copy)]
@@ -27,9 +29,14 @@ enum Class {
     Other(CType),
 }
 
+/// The offset and alias type of each member of a struct.
+type Members = Vec<(u64, AliasType)>;
+
 #[derive(Default)]
 pub struct AliasTable {
     types: HashMap<Class, AliasType>,
+    /// C23 makes structs with one tag and the same members compatible, so they share an alias type.
+    by_content: HashMap<(Option<Symbol>, Members), AliasType>,
     tags: HashMap<AccessPath, AliasTag>,
 }
 
@@ -59,12 +66,18 @@ impl Unit<'_> {
             return known;
         }
         let members = types.record(ty).map(|record| self.alias_members(record)).unwrap_or_default();
-        let new = self.module.alias_types.members.push(members);
+        let all = &mut self.module.alias_types.members;
+        let new = match types.record(ty).filter(|_| self.options.standard >= Standard::C23) {
+            Some(record) => {
+                *self.alias_table.by_content.entry((record.tag, members.clone())).or_insert_with(|| all.push(members))
+            }
+            None => all.push(members),
+        };
         self.alias_table.types.insert(class, new);
         new
     }
 
-    fn alias_members(&mut self, record: &Record) -> Vec<(u64, AliasType)> {
+    fn alias_members(&mut self, record: &Record) -> Members {
         let types = &self.tree.types;
         let fields = record.fields.iter().map(|&field| &types[field]);
         let occupied = fields.filter(|field| field.bits.is_none() && types.fixed_size(field.ty) != Some(0));

@@ -91,9 +91,14 @@ impl Parser<'_> {
 
     /// Parses an operand. If it is `skipped` at run time, what it would do deserves no warning.
     pub(super) fn skipped_if<T>(&mut self, skipped: bool, operand: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.nested(|parser| parser.dead_if(skipped, operand))
+    }
+
+    /// The same, for a production that counts its own nesting.
+    pub(super) fn dead_if<T>(&mut self, skipped: bool, production: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = self.sema.skipped;
         self.sema.skipped |= skipped;
-        let result = self.nested(operand);
+        let result = production(self);
         self.sema.skipped = outer;
         result
     }

@@ -211,7 +211,7 @@ impl Parser<'_> {
         let location = self.advance().location;
         let condition = self.controlling_expression()?;
         let (first, known) = (self.peek(), self.sema.known_truth(condition));
-        let then = self.skipped_if(known == Some(false), Self::secondary_block)?;
+        let then = self.dead_if(known == Some(false), Self::secondary_block)?;
         let mut otherwise = None;
         if self.eat_keyword(Keyword::Else) {
             if self.at(Punct::Semicolon) {
@@ -221,7 +221,7 @@ impl Parser<'_> {
                     msg!("suggest braces around empty body in an 'else' statement"),
                 );
             }
-            otherwise = Some(self.skipped_if(known == Some(true), Self::secondary_block)?);
+            otherwise = Some(self.dead_if(known == Some(true), Self::secondary_block)?);
         } else if first.is(Punct::Semicolon) {
             self.sema.warning(
                 Warning::EmptyBody,

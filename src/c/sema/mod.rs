@@ -17,6 +17,7 @@ mod unit;
 mod warn;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
@@ -77,6 +78,8 @@ pub struct Checker<'a> {
     known_values: HashMap<DeclId, Vec<InitializerEntry>>,
     /// What each inline function does that it must not if its definition turns out to be an inline definition.
     inline_faults: Vec<(DeclId, Location, Message)>,
+    /// How many more names may be compared with misspelled ones.
+    comparisons_left: Cell<usize>,
 }
 
 impl<'a> Checker<'a> {
@@ -112,6 +115,7 @@ impl<'a> Checker<'a> {
             builtins: HashMap::new(),
             known_values: HashMap::new(),
             inline_faults: Vec::new(),
+            comparisons_left: Cell::new(warn::MAX_COMPARISONS),
         }
     }
 

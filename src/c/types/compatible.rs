@@ -1,6 +1,6 @@
 //! Compatible and composite types (C17 6.2.7), with C23's rule that tagged types of equal content are compatible.
 
-use super::{EnumId, FieldId, Length, Record, RecordId, Signature, Size, Type, TypeKind, Types};
+use super::{EnumId, Field, FieldId, Length, Record, RecordId, Signature, Size, Type, TypeKind, Types};
 
 /// One question about two types.
 struct Comparison<'a> {
@@ -40,6 +40,10 @@ impl Types {
                 let signature = self.composite_signature(one, other);
                 self.function(signature)
             }
+            (TypeKind::Record(one), TypeKind::Record(other)) => {
+                let record = self.composite_record(one, other);
+                self.intern(TypeKind::Record(record))
+            }
             _ => left,
         };
         if self.main(merged) == self.main(left) { left } else { self.requalified(merged, left.qualifiers()) }
@@ -57,6 +61,29 @@ impl Types {
             size_variable = None;
         }
         self.intern(TypeKind::Array { element, length, size_variable })
+    }
+
+    fn composite_record(&mut self, left: RecordId, right: RecordId) -> RecordId {
+        if let Some(&known) = self.composites.get(&(left, right)) {
+            return known;
+        }
+        // A member that leads back to this pair keeps the type that it has in `left`.
+        self.composites.insert((left, right), left);
+        let record = self[left].clone();
+        let pairs: Vec<_> =
+            record.fields.iter().zip(&self[right].fields).map(|(&one, &other)| (self[one], self[other].ty)).collect();
+        let merged: Vec<_> = pairs.iter().map(|&(field, other)| self.composite(field.ty, other)).collect();
+        if pairs.iter().zip(&merged).all(|((field, _), &ty)| field.ty == ty) {
+            return left;
+        }
+        let id = self.records.next_key();
+        let fields = pairs
+            .iter()
+            .zip(merged)
+            .map(|(&(field, _), ty)| self.fields.push(Field { ty, record: id, ..field }))
+            .collect();
+        self.composites.insert((left, right), id);
+        self.records.push(Record { fields, original: record.original.or(Some(left)), ..record })
     }
 
     fn composite_signature(&mut self, left: Signature, right: Signature) -> Signature {

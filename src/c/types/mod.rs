@@ -180,12 +180,15 @@ pub struct Types {
     records: PrimaryMap<RecordId, Record>,
     fields: PrimaryMap<FieldId, Field>,
     enums: PrimaryMap<EnumId, Enum>,
+    composites: HashMap<(RecordId, RecordId), RecordId>,
 }
 
 impl Types {
     pub fn new(layout: TypeLayout) -> Self {
-        let (entries, plain, variants, signatures, signature_ids, records, fields, enums) = Default::default();
-        let mut types = Self { layout, entries, plain, variants, signatures, signature_ids, records, fields, enums };
+        let (entries, plain, variants, signatures, signature_ids, records, fields, enums, composites) =
+            Default::default();
+        let mut types =
+            Self { layout, entries, plain, variants, signatures, signature_ids, records, fields, enums, composites };
         // In the order of `Type`'s constants.
         let fixed = [TypeKind::Error, TypeKind::Void, TypeKind::Nullptr].into_iter();
         let fixed = fixed.chain(IntKind::ALL.map(TypeKind::Int)).chain(FloatKind::ALL.map(TypeKind::Float));

@@ -5,7 +5,7 @@
 
 use cranelift_entity::entity_impl;
 
-use super::{IntKind, Length, Size, Type, TypeKind, Types};
+use super::{IntKind, Length, Qualifiers, Size, Type, TypeKind, Types};
 use crate::c::token::Symbol;
 use crate::c::tree::DeclId;
 use crate::support::source::Location;
@@ -22,7 +22,7 @@ entity_impl!(FieldId, "field");
 pub struct EnumId(u32);
 entity_impl!(EnumId, "enum");
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Record {
     pub is_union: bool,
     pub tag: Option<Symbol>,
@@ -30,8 +30,10 @@ pub struct Record {
     pub fields: Vec<FieldId>,
     pub size: Size,
     pub align: u32,
-    /// At any depth.
-    pub has_const_member: bool,
+    /// The qualifiers of its members, at any depth.
+    pub member_qualifiers: Qualifiers,
+    /// For the composite of two records, the one that it copies but for the types of its fields.
+    pub original: Option<RecordId>,
     /// It ends in a flexible array, or is a union with a member that does.
     pub has_flexible_array: bool,
     pub variably_modified: bool,
@@ -95,7 +97,8 @@ impl Types {
             fields: Vec::new(),
             size: Size::Unknown,
             align: 1,
-            has_const_member: false,
+            member_qualifiers: Qualifiers::empty(),
+            original: None,
             has_flexible_array: false,
             variably_modified: false,
             transparent_union: false,
@@ -110,11 +113,12 @@ impl Types {
         self.intern(TypeKind::Enum(id))
     }
 
-    pub fn has_const_member(&self, ty: Type) -> bool {
+    /// The qualifiers of the type and of all its parts.
+    pub fn deep_qualifiers(&self, ty: Type) -> Qualifiers {
         match self.kind(ty) {
-            TypeKind::Record(id) => self.records[id].has_const_member,
-            TypeKind::Array { element, .. } => self.has_const_member(element),
-            _ => false,
+            TypeKind::Record(id) => ty.qualifiers() | self.records[id].member_qualifiers,
+            TypeKind::Array { element, .. } => self.deep_qualifiers(element),
+            _ => ty.qualifiers(),
         }
     }
 
@@ -143,7 +147,7 @@ impl Types {
             self.records[id].fields.push(field);
         }
         let any = |test: &dyn Fn(Type) -> bool| members.iter().any(|member| test(member.ty));
-        let has_const_member = any(&|ty| ty.is_const() || self.has_const_member(ty));
+        let qualifiers = members.iter().map(|member| self.deep_qualifiers(member.ty)).collect();
         let variably_modified = any(&|ty| self.is_variably_modified(ty));
         let has_flexible_array = any(&|ty| {
             self.length(ty) == Some(Length::Unknown)
@@ -152,7 +156,7 @@ impl Types {
         let size = Size::Fixed(end.div_ceil(8).next_multiple_of(record_align.into()).try_into().unwrap_or(u64::MAX));
         let record = &mut self.records[id];
         (record.size, record.align, record.variably_modified) = (size, record_align, variably_modified);
-        (record.has_const_member, record.has_flexible_array) = (has_const_member, has_flexible_array);
+        (record.member_qualifiers, record.has_flexible_array) = (qualifiers, has_flexible_array);
     }
 
     /// The first bit and the alignment of a member that may start at bit `free`.

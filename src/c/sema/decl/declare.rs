@@ -197,21 +197,13 @@ impl Checker<'_> {
     }
 
     pub fn make_constexpr(&mut self, data: &mut Decl) {
-        if self.types().is_variably_modified(data.ty) || self.has_unstable_part(data.ty) {
+        if self.types().is_variably_modified(data.ty)
+            || !Qualifiers::CONST.contains(self.types().deep_qualifiers(data.ty))
+        {
             self.error(data.location, msg!("invalid type '{0}' for a 'constexpr' object", self.spell(data.ty)));
         }
         data.ty = self.tree.types.qualified(data.ty, Qualifiers::CONST);
         data.flags |= DeclFlags::CONSTEXPR;
-    }
-
-    /// Whether the type or a member of it has a qualifier other than `const`.
-    fn has_unstable_part(&self, ty: Type) -> bool {
-        let types = self.types();
-        !(ty.qualifiers() - Qualifiers::CONST).is_empty()
-            || types.element(ty).is_some_and(|element| self.has_unstable_part(element))
-            || types
-                .record(ty)
-                .is_some_and(|record| record.fields.iter().any(|&field| self.has_unstable_part(types[field].ty)))
     }
 
     /// Checks a declaration that infers its type. If so, the initializer is to be read next, as an expression.

@@ -177,7 +177,9 @@ impl Checker<'_> {
     /// The member of `ty` that has this name, or the anonymous member that holds it.
     pub fn find_member(&self, ty: Type, name: Symbol) -> Option<FieldId> {
         let TypeKind::Record(record) = self.types().kind(ty) else { return None };
-        self.members.get(&(record, name)).copied()
+        let (types, original) = (self.types(), self.types()[record].original.unwrap_or(record));
+        let position = self.members.get(&(original, name))?.as_u32() - types[original].fields[0].as_u32();
+        Some(types[record].fields[position as usize])
     }
 
     /// `.`, or `->` if `arrow`.

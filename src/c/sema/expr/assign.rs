@@ -182,7 +182,7 @@ impl Checker<'_> {
                 msg!("lvalue required as the operand that '{0}' modifies", operator)
             }
             _ if !types.is_complete(ty) => msg!("invalid use of incomplete type '{0}'", self.spell(ty)),
-            _ if !ty.is_const() && !types.has_const_member(ty) => {
+            _ if !types.deep_qualifiers(ty).contains(Qualifiers::CONST) => {
                 self.mark_root(place, DeclFlags::ASSIGNED);
                 return true;
             }

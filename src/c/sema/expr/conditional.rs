@@ -66,7 +66,7 @@ impl Checker<'_> {
                 );
                 Some(pointer)
             }
-            _ => self.compatible(one, other).then_some(one),
+            _ => self.compatible(one, other).then(|| self.tree.types.composite(one, other)),
         }
     }
 

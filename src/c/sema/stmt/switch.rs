@@ -58,7 +58,7 @@ impl Checker<'_> {
             return (label, None);
         };
         self.check_entry(guard, here, location);
-        (label, Some(self.ty(value)))
+        (label, Some(self.types().main(self.ty(value))))
     }
 
     fn report_clash(&mut self, error: Diagnostic, earlier: LabelId) {

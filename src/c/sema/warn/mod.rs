@@ -8,3 +8,5 @@ mod flow;
 mod format;
 mod spelling;
 mod values;
+
+pub use spelling::MAX_COMPARISONS;

@@ -8,8 +8,8 @@ use crate::c::types::Type;
 use crate::diagnostics::{Diagnostic, Message, Warning, msg};
 use crate::support::source::Location;
 
-/// Only this many names are compared, the innermost first, so that many errors stay cheap.
-const MAX_CANDIDATES: usize = 5000;
+/// A unit compares only this many names in all, so that many errors stay cheap.
+pub const MAX_COMPARISONS: usize = 500_000;
 
 /// The names that people most often use without their header.
 const HEADERS: &[(&str, &str)] = &[
@@ -38,11 +38,15 @@ impl Checker<'_> {
     fn nearest(&self, name: Symbol, candidates: impl Iterator<Item = Symbol>) -> Option<String> {
         let name = self.text(name);
         let limit = (name.len() + 1) / 3;
-        let plausible = candidates.take(MAX_CANDIDATES).map(|candidate| self.text(candidate)).filter(|candidate| {
-            name.len() <= 64
-                && candidate.len().abs_diff(name.len()) <= limit
-                && (name.starts_with('_') || !candidate.starts_with('_'))
-        });
+        let plausible = candidates
+            .take(self.comparisons_left.get())
+            .inspect(|_| self.comparisons_left.update(|left| left - 1))
+            .map(|candidate| self.text(candidate))
+            .filter(|candidate| {
+                name.len() <= 64
+                    && candidate.len().abs_diff(name.len()) <= limit
+                    && (name.starts_with('_') || !candidate.starts_with('_'))
+            });
         let distance = |candidate: &str| {
             if candidate.eq_ignore_ascii_case(&name) { 0 } else { strsim::osa_distance(candidate, &name) }
         };
@@ -54,7 +58,7 @@ impl Checker<'_> {
     /// Reports `diagnostic` about an undeclared name, adding its header or the nearest name of a `wanted` kind.
     fn report_unknown(&mut self, mut diagnostic: Diagnostic, name: Symbol, wanted: impl Fn(DeclKind) -> bool) {
         let text = self.text(name);
-        let visible = self.scopes.all().iter().rev().filter(|binding| {
+        let visible = self.scopes.all().iter().rev().take(self.comparisons_left.get()).filter(|binding| {
             matches!(binding.entity, Entity::Ordinary(decl, ty) if wanted(self.tree[decl].kind) && !ty.is_error())
         });
         if let Some((header, _)) = HEADERS.iter().find(|entry| entry.1.split(' ').any(|known| known == text)) {
