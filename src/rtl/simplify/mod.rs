@@ -11,8 +11,6 @@ mod compare;
 mod field;
 mod subreg;
 
-pub use field::Spellings;
-
 use super::{Code, Pool, Reg, Rtx};
 use crate::support::mode::Mode;
 use smallvec::SmallVec;
