@@ -139,7 +139,9 @@ impl Checker<'_> {
         let is_automatic = data.kind == DeclKind::Variable(Storage::Automatic);
         match (context, storage) {
             (Context::File, Some(StorageClass::Register)) if data.attributes.asm_name.is_some() => {
-                self.error(location, msg!("global register variables are not supported"));
+                if initialized {
+                    self.error(location, msg!("global register variable '{0}' has an initial value", name));
+                }
             }
             (Context::File, Some(StorageClass::Auto | StorageClass::Register)) => {
                 self.error(location, msg!("file-scope declaration of '{0}' specifies 'auto' or 'register'", name));
