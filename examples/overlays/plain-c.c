@@ -23,6 +23,6 @@ main (void)
 }
 
 /* { dg-final { scan-assembler-times {\tacme\.rem\t} 1 } } */
-/* { dg-final { scan-assembler {\tacme\.absdiff\ta0,a0,a1\n} } } */
+/* { dg-final { scan-assembler {\tacme\.absdiff\ta0,a[01],a[01]\n} } } */
 /* { dg-final { scan-assembler {\tacme\.mix\ta0,a0,a1,a2\n} } } */
 /* { dg-final { scan-assembler {\tacme\.sin\tfa0,fa0\n} } } */

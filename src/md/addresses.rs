@@ -7,6 +7,7 @@ use super::error::Checked;
 use super::fragment::tree::{Fragment, Type};
 use super::fragment::{Compiler, Interface, Interpreter, Word};
 use super::matcher::{Captures, Matcher};
+use super::memo::Question;
 use super::pattern::{Pattern, PatternKind};
 use super::text::Text;
 use super::{Machine, once};
@@ -73,7 +74,9 @@ impl Machine {
 
 impl Interpreter<'_, '_> {
     pub(super) fn is_legitimate_address(&mut self, mode: Mode, address: Rtx) -> bool {
-        self.match_address(mode, address, |pattern| pattern.kind == PatternKind::Address).is_some()
+        let matches =
+            |this: &mut Self| this.match_address(mode, address, |it| it.kind == PatternKind::Address).is_some().into();
+        self.remember(Question::IsAddress(mode), address, matches) != 0
     }
 
     /// The first of the `wanted` addressing modes that matches, and its operands.

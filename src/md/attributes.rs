@@ -8,6 +8,7 @@ use super::error::{Arguments, Checked, fault, unknown_name};
 use super::formula::FormulaCompiler;
 use super::fragment::tree::{Callee, Expression, Fragment, Operator, Statement, Type};
 use super::fragment::{CurrentInsn, Interpreter, Symbol};
+use super::memo::Question;
 use super::sexpr::{Node, parse_integer};
 use super::{Machine, Placement, once};
 use crate::diagnostics::msg;
@@ -246,7 +247,9 @@ impl Interpreter<'_, '_> {
         let machine = self.machine;
         let operands = machine.operands(self.pool(), code, pattern);
         let has_choice = machine.constraints(code).alternatives.len() > 1;
-        let alternative = has_choice.then(|| self.alternative(code, &operands)).flatten().unwrap_or(0);
+        let choose = |this: &mut Self| this.alternative(code, &operands).unwrap_or(0) as u64;
+        let alternative =
+            if has_choice { self.remember(Question::Alternative(code), pattern, choose) as usize } else { 0 };
         self.with_array(operands.iter().copied().map(Some), 0, |this, operands| {
             let insn = CurrentInsn { code, pattern, alternative, operands };
             let outer = this.insn.replace(insn);
@@ -270,6 +273,12 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn cost(&mut self, code: InsnCode, pattern: Rtx, for_size: bool) -> u32 {
+        self.remember(Question::Cost { code, for_size }, pattern, |this| {
+            this.add_up_cost(code, pattern, for_size).into()
+        }) as u32
+    }
+
+    fn add_up_cost(&mut self, code: InsnCode, pattern: Rtx, for_size: bool) -> u32 {
         self.with_insn(code, pattern, |this, insn| {
             if for_size {
                 return this.length(insn);

@@ -64,7 +64,9 @@ pub struct OperandConstraint {
     pub address: bool,
     pub allows_memory: bool,
     pub allows_constant: bool,
-    pub(super) tests: SmallVec<[ConstraintId; 2]>,
+    tests: SmallVec<[ConstraintId; 2]>,
+    /// The codes for which one of the `tests` may hold.
+    codes: CodeSet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +101,10 @@ impl ConstraintTable {
 
     /// The longest name that `text` starts with, and its latest definition.
     fn at_start_of(&self, text: &str) -> Option<(ConstraintId, usize)> {
-        let matching = self.definitions.iter().zip(0..).filter(|((name, _), _)| text.starts_with(&**name));
+        let matching =
+            self.definitions.iter().zip(0..).filter(|((name, _), _)| {
+                name.as_bytes().first() == text.as_bytes().first() && text.starts_with(&**name)
+            });
         matching.map(|((name, _), index)| (ConstraintId(index), name.len())).max_by_key(|found| found.1)
     }
 
@@ -259,6 +264,7 @@ impl Machine {
         constraint.allows_constant |= codes.and(CodeSet::CONSTANTS) != CodeSet::NONE;
         constraint.memory |= matches!(kind, ConstraintKind::Memory(_) | ConstraintKind::Standard(b'm' | b'o' | b'g'));
         constraint.address |= matches!(kind, ConstraintKind::Address(_) | ConstraintKind::Standard(b'p'));
+        constraint.codes = constraint.codes.or(if constraint.address { CodeSet::ALL } else { codes });
         constraint.tests.push(id);
     }
 
@@ -335,7 +341,7 @@ impl Interpreter<'_, '_> {
     }
 
     fn satisfies(&mut self, constraint: &OperandConstraint, x: Rtx) -> bool {
-        constraint.tests.iter().any(|&id| self.test_constraint(id, x))
+        constraint.codes.contains(self.pool().code(x)) && constraint.tests.iter().any(|&id| self.test_constraint(id, x))
     }
 
     pub(super) fn test_constraint(&mut self, id: ConstraintId, x: Rtx) -> bool {

@@ -48,6 +48,19 @@ impl Machine {
         })
     }
 
+    /// Whether a test is a choice, one arm of which is a predicate that takes any register.
+    pub(super) fn test_takes_registers(&self, test: &Test, depth: u32) -> bool {
+        let Some(("ior", arms)) = test.formula.form().filter(|_| test.block.is_none() && depth < 8) else {
+            return false;
+        };
+        arms.iter().any(|arm| match arm.form() {
+            Some(("match_operand", [_, name, ..])) => {
+                self.predicate_named(name.raw(), name.location).is_ok_and(|id| self.takes_registers(id, depth))
+            }
+            _ => false,
+        })
+    }
+
     /// The codes of the expressions for which a formula may hold. Faults are left for compiling to find.
     pub(super) fn formula_codes(&self, formula: &Node, depth: u32) -> CodeSet {
         let codes = |node| self.formula_codes(node, depth);

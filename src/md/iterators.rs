@@ -57,6 +57,8 @@ pub type Bindings = SmallVec<[Binding; 4]>;
 pub struct Iterators {
     pub definitions: Vec<IteratorDefinition>,
     by_name: HashMap<Box<str>, u16>,
+    /// A bit for the `signature` of each name, which spares most words the look-up.
+    signatures: u128,
     attributes: HashMap<Box<str>, Vec<IteratorAttribute>>,
 }
 
@@ -96,6 +98,7 @@ impl Iterators {
         if self.by_name.insert(definition.name.clone(), index).is_some() {
             return Err(fault(location, msg!("the iterator '{0}' is already defined", definition.name)));
         }
+        self.signatures |= signature(&definition.name);
         self.definitions.push(definition);
         Ok(())
     }
@@ -130,17 +133,26 @@ impl Iterators {
     /// Adds the iterators that `node` mentions to `used`, each bound to its first value.
     pub fn collect_uses(&self, node: &Node, used: &mut Bindings) {
         let mut note = |name: &str| {
-            if let Some(&iterator) = self.by_name.get(name)
+            if self.signatures & signature(name) != 0
+                && let Some(&iterator) = self.by_name.get(name)
                 && used.iter().all(|binding| binding.iterator != iterator)
             {
                 used.push(Binding { iterator, value: 0 });
             }
         };
-        let raw = node.raw();
-        if matches!(node.kind, NodeKind::Atom(_)) {
-            raw.split(':').for_each(&mut note);
-        }
-        for start in memchr::memchr_iter(b'<', raw.as_bytes()) {
+        let raw = match &node.kind {
+            NodeKind::List(children) | NodeKind::Vector(children) => {
+                return children.iter().for_each(|child| self.collect_uses(child, used));
+            }
+            NodeKind::Atom(word) => {
+                let colon = word.bytes().rposition(|byte| byte == b':');
+                note(&word[..colon.unwrap_or(word.len())]);
+                colon.into_iter().for_each(|colon| note(&word[colon + 1..]));
+                word
+            }
+            NodeKind::String(text) | NodeKind::Block(text) => text,
+        };
+        for (start, _) in raw.bytes().enumerate().filter(|&(_, byte)| byte == b'<') {
             match reference_at(&raw[start..]) {
                 Some((Some(iterator), ..)) => note(iterator),
                 Some((None, name, _)) => {
@@ -149,8 +161,11 @@ impl Iterators {
                 None => {}
             }
         }
-        node.children().iter().for_each(|child| self.collect_uses(child, used));
     }
+}
+
+fn signature(name: &str) -> u128 {
+    1 << ((name.bytes().next().map_or(0, usize::from) + 11 * name.len()) % 128)
 }
 
 /// Splits `value` or `(value "text")`.

@@ -133,6 +133,14 @@ impl<'p> Matcher<'p> {
     }
 
     fn match_node(&mut self, interpreter: &mut Interpreter, template: &'p Template, x: Rtx) -> Result<(), Refusal<'p>> {
+        if let TemplateKind::Operand(number) = template.kind {
+            if !interpreter.accepts(&self.pattern.operands[number], x) {
+                return Err(Refusal::Predicate(template, x));
+            }
+            self.captures[number] = Some(x);
+            self.matched_nodes += 1;
+            return Ok(());
+        }
         let pool = interpreter.pool();
         let (count, wanted) = (pool.operands(x).len(), template.operands.len());
         let fits = match template.kind {
@@ -153,8 +161,8 @@ impl<'p> Matcher<'p> {
         }
         let operands = if wanted == 0 { SmallVec::new() } else { self.choices.order(pool, x) };
         match template.kind {
-            TemplateKind::Literal(..) => {}
-            TemplateKind::Operand(number) | TemplateKind::Operator(number) | TemplateKind::Parallel(number) => {
+            TemplateKind::Literal(..) | TemplateKind::Operand(_) => {}
+            TemplateKind::Operator(number) | TemplateKind::Parallel(number) => {
                 let x = if wanted == 0 { x } else { pool.with_operands(x, &operands) };
                 if !interpreter.accepts(&self.pattern.operands[number], x) {
                     return Err(Refusal::Predicate(template, x));

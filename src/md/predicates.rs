@@ -6,6 +6,7 @@ use super::Machine;
 use super::error::{Checked, unknown_name};
 use super::formula::Test;
 use super::fragment::{Interpreter, Symbol, Word};
+use super::memo::Question;
 use super::sexpr::Node;
 use super::template::Operand;
 use crate::rtl::{Code, Rtx};
@@ -37,7 +38,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CodeSet(pub u128);
 const _: () = assert!(Code::ALL.len() <= 128);
 
@@ -111,13 +112,21 @@ pub struct Predicate {
     pub is_special: bool,
     pub test: Test,
     pub codes: OnceLock<CodeSet>,
+    /// Whether any `reg` of the right mode passes, which is the commonest question of all.
+    takes_registers: OnceLock<bool>,
 }
 
 impl Machine {
     pub(super) fn define_predicate(&mut self, name: &str, is_special: bool, formula: &Node, block: Option<&Node>) {
         let id = PredicateId((Standard::ALL.len() + self.predicates.len()) as u32);
         let test = Test::new(formula, block);
-        self.predicates.push(Predicate { name: name.into(), is_special, test, codes: OnceLock::new() });
+        self.predicates.push(Predicate {
+            name: name.into(),
+            is_special,
+            test,
+            codes: OnceLock::new(),
+            takes_registers: OnceLock::new(),
+        });
         self.symbols.insert(name.into(), Symbol::Predicate(id));
     }
 
@@ -157,6 +166,19 @@ impl Machine {
         }
     }
 
+    pub(super) fn takes_registers(&self, id: PredicateId, depth: u32) -> bool {
+        match self.defined_predicate(id) {
+            Err(standard) => matches!(
+                standard,
+                Standard::General | Standard::Register | Standard::NonImmediate | Standard::NonMemory
+            ),
+            Ok(predicate) => predicate.takes_registers.get().copied().unwrap_or_else(|| {
+                let takes = self.test_takes_registers(&predicate.test, depth + 1);
+                *predicate.takes_registers.get_or_init(|| takes)
+            }),
+        }
+    }
+
     /// Whether whatever the operand accepts has the operand's mode, or none.
     pub(super) fn checks_mode(&self, operand: &Operand) -> bool {
         let is_special = |id| match self.defined_predicate(id) {
@@ -183,6 +205,7 @@ impl Interpreter<'_, '_> {
         }
         let has_mode = mode == Mode::VOID || own_mode == mode || (own_mode == Mode::VOID && code.is_constant());
         match machine.defined_predicate(id) {
+            Ok(_) if code == Code::Reg && has_mode && machine.takes_registers(id, 0) => true,
             Ok(predicate) => (has_mode || predicate.is_special) && self.run_test(&predicate.test, x, mode),
             Err(Standard::Address) => self.is_legitimate_address(mode, x),
             Err(Standard::PointerRegister) => self.test_predicate(Standard::Register.id(), x, machine.pointer_mode()),
@@ -213,7 +236,10 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn run_test(&mut self, test: &Test, x: Rtx, mode: Mode) -> bool {
-        let (machine, value) = (self.machine, self.pool().as_int(x).unwrap_or(0));
-        self.call(machine.or_raise(machine.compiled_test(test)), &[x.word(), mode.word(), value]) != 0
+        let run = |this: &mut Self| {
+            let (machine, value) = (this.machine, this.pool().as_int(x).unwrap_or(0));
+            this.call(machine.or_raise(machine.compiled_test(test)), &[x.word(), mode.word(), value]) as u64
+        };
+        self.remember(Question::Test(test.formula.location, mode), x, run) != 0
     }
 }

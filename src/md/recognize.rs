@@ -12,6 +12,7 @@ use super::Machine;
 use super::fragment::Interpreter;
 use super::generate::Builder;
 use super::matcher::{Captures, Matcher, Operands};
+use super::memo::Question;
 use super::pattern::{Pattern, PatternKind};
 use super::predicates::CodeSet;
 use super::template::{Template, TemplateKind};
@@ -104,6 +105,18 @@ impl Machine {
 
 impl Interpreter<'_, '_> {
     pub(super) fn recognize(&mut self, pattern: Rtx, adds_clobbers: bool) -> Option<Recognized> {
+        const NONE: u64 = u64::MAX;
+        let pack = |found: Recognized| u64::from(found.code.as_u32()) << 32 | u64::from(found.pattern.as_u32());
+        let packed = self.remember(Question::Recognize { adds_clobbers }, pattern, |this| {
+            this.find_insn(pattern, adds_clobbers).map_or(NONE, pack)
+        });
+        (packed != NONE).then(|| Recognized {
+            code: InsnCode::from_u32((packed >> 32) as u32),
+            pattern: Rtx::from_u32(packed as u32),
+        })
+    }
+
+    fn find_insn(&mut self, pattern: Rtx, adds_clobbers: bool) -> Option<Recognized> {
         let machine = self.machine;
         machine.insns.candidates(machine, self.pool(), pattern).iter().find_map(|&code| {
             let pattern = if adds_clobbers { add_clobbers(machine, self.pool(), code, pattern) } else { pattern };

@@ -38,6 +38,22 @@ pub fn variants(pattern: &Pattern, pool: &mut Pool) -> Vec<Template> {
     sources.into_iter().filter(|source| !is_same(source, written)).take(MOST_VARIANTS).map(with_source).collect()
 }
 
+/// Whether `spellings` may give more than `template` itself.
+fn may_vary(template: &Template) -> bool {
+    let family = |it: &Template| match it.code() {
+        Some(Code::Minus) => Some(Code::Plus),
+        Some(Code::Smin | Code::Smax | Code::Umin | Code::Umax) => None,
+        code => code,
+    };
+    template.any(&mut |node| {
+        let is_chain = node
+            .operands
+            .iter()
+            .any(|operand| !operand.operands.is_empty() && [family(node), None].contains(&family(operand)));
+        is_chain || node.code().is_some_and(|code| code.comparison().is_some())
+    })
+}
+
 /// Equality, but for the order of commutative operands.
 fn is_same(a: &Template, b: &Template) -> bool {
     let agree = |swap: usize| a.operands.iter().enumerate().all(|(index, own)| is_same(own, &b.operands[index ^ swap]));
@@ -60,6 +76,9 @@ fn combinations<'a>(parts: impl Iterator<Item = &'a Template>) -> Vec<Vec<Templa
 /// `template` itself is among them.
 fn spellings(template: &Template) -> Vec<Template> {
     use Code::*;
+    if !may_vary(template) {
+        return vec![template.clone()];
+    }
     let chain = template.code().map(|code| if code == Minus { Plus } else { code });
     if let Some(code @ (Plus | Mult | And | Ior | Xor | Smin | Smax | Umin | Umax)) =
         chain.filter(|_| template.mode.element().is_int())

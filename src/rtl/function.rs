@@ -173,6 +173,7 @@ pub struct Function {
     pub ignores_overlays: bool,
     /// The description's stand-ins have been lowered, and no more may be made.
     pub ignores_stand_ins: bool,
+    pub memo: crate::md::Memo,
     blocks: PrimaryMap<Block, BlockData>,
     insns: PrimaryMap<Insn, InsnData>,
     pseudos: Vec<Pseudo>,
@@ -227,6 +228,7 @@ impl Function {
             incoming: RegSet::EMPTY,
             ignores_overlays: false,
             ignores_stand_ins: false,
+            memo: Default::default(),
             blocks: [BlockData::default()].into_iter().collect(),
             insns: PrimaryMap::new(),
             pseudos: Vec::new(),

@@ -214,7 +214,8 @@ fn prove_tells_right_from_wrong_and_from_unknown() {
     let shift = "(ashift:DI $1 (match_operand 2 \"const_int_operand\"))";
     let (double, rest) = ("(plus:DI (match_dup 1) (match_dup 1))", "(ashift:DI (match_dup 0) (match_dup 3))");
     let shift_split = |condition| {
-        split(shift, condition, double, rest).replace("])", "] { operands[3] = GEN_INT (INTVAL (operands[2]) - 1); })")
+        let preparation = "{ operands[3] = GEN_INT (INTVAL (operands[2]) - 1); }";
+        split(shift, condition, double, rest).replace("))])", &format!("))] {preparation})"))
     };
     let peephole = |condition| {
         let window = "(set $0 (neg:DI $1)) (set (match_operand:DI 2 \"register_operand\") (not:DI (match_dup 0)))";

@@ -119,16 +119,16 @@ impl<'a, 'e> Interpreter<'a, 'e> {
         Self::with_host(machine, Host::Emitter(emitter))
     }
 
+    #[inline]
     pub fn func(&mut self) -> &mut Function {
         match &mut self.host {
-            Host::Detached(func) => {
-                func.get_or_insert_with(|| Box::new(Function::new(crate::gimple::Symbol::from_u32(0))))
-            }
+            Host::Detached(func) => func.get_or_insert_with(made_up_function),
             Host::Function(func) => func,
             Host::Emitter(emitter) => emitter.func,
         }
     }
 
+    #[inline]
     pub fn pool(&mut self) -> &mut Pool {
         &mut self.func().pool
     }
@@ -368,4 +368,9 @@ impl<'a, 'e> Interpreter<'a, 'e> {
 
 fn array(start: usize, length: usize) -> i64 {
     (start | length << 32) as i64
+}
+
+#[cold]
+fn made_up_function() -> Box<Function> {
+    Box::new(Function::new(crate::gimple::Symbol::from_u32(0)))
 }

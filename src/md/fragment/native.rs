@@ -13,7 +13,8 @@ use crate::support::named::Named;
 
 pub type Outcome<T> = Result<T, Message>;
 
-/// What a pure helper may look at. It may add expressions to the pool, and nothing else.
+/// What a pure helper may look at. It may add expressions to the pool, and nothing else. Answers are remembered, so of the
+/// function they may depend only on its stage.
 pub struct Query<'a> {
     pub machine: &'a Machine,
     pub func: &'a mut Function,

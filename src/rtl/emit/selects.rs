@@ -8,6 +8,15 @@ use crate::support::mode::Mode;
 
 impl Emitter<'_> {
     pub fn select(&mut self, condition: Condition, mode: Mode, if_true: Rtx, if_false: Rtx) -> Rtx {
+        // An overlay's instruction is written for the comparison as C has it, not for its extension to a word.
+        let machine = self.machine();
+        if let Some(code) = operation_pattern(machine, Code::IfThenElse, mode)
+            && machine.pattern(code).is_stand_in
+            && condition.mode == mode
+            && let Some(result) = self.attempt(|this| this.move_if(code, condition, mode, if_true, if_false))
+        {
+            return result;
+        }
         let condition = self.canonical(condition);
         if let Some(holds) = self.outcome(condition).or((if_true == if_false).then_some(true)) {
             return if holds { if_true } else { if_false };
