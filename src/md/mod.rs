@@ -50,16 +50,16 @@ use indexmap::IndexMap;
 pub use attributes::{AttributeId, SIMPLE_COST};
 pub use builtins::Builtin;
 pub use constraints::{Access, Alternative, Constraints, OperandConstraint};
-pub use description::{Core, Description, Extension};
+pub use description::{Core, Description};
 pub use error::Error;
-pub use fragment::Query;
+
 pub use generate::emit_pattern;
 pub use load::Configuration;
 pub use matcher::Operands;
 pub use memo::Memo;
 pub use output::Placement;
 pub use pattern::Pattern;
-pub use recognize::Recognized;
+
 pub use registers::{Bank, Registers};
 pub use reservations::PipelineModel;
 pub use template::Operand;

@@ -98,21 +98,6 @@ impl Machine {
         *out = interpreter.printed;
     }
 
-    /// Whether the instruction's template is `#`.
-    pub fn must_split(&self, func: &mut Function, code: InsnCode, pattern: Rtx) -> bool {
-        let may_be_split = |output: &Output| {
-            matches!(output, Output::Text(text, _) if text == "#") || self.output_mentions_split(code)
-        };
-        self.or_raise(self.outputs(self.pattern(code))).iter().any(may_be_split)
-            && !Interpreter::new(self, func).with_insn(code, pattern, Interpreter::print)
-    }
-
-    fn output_mentions_split(&self, code: InsnCode) -> bool {
-        let pattern = self.pattern(code);
-        self.or_raise(self.outputs(pattern)).iter().any(|output| matches!(output, Output::Code(_)))
-            && self.or_raise(self.parts(pattern)).output.is_some_and(|node| node.raw().contains("\"#"))
-    }
-
     /// Appends the text of an `asm` with its operands filled in.
     pub fn write_template(
         &self,

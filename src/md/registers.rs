@@ -35,9 +35,8 @@ struct Register {
     dwarf: Option<u32>,
 }
 
-/// `None` stands for memory.
 struct MoveCost {
-    ends: [Option<RegSet>; 2],
+    ends: [RegSet; 2],
     cost: Fragment,
 }
 
@@ -164,19 +163,12 @@ impl Machine {
 
     /// The worst cost of a move between the sets, or `None` if one has to go through memory.
     pub fn move_cost(&self, mode: Mode, from: RegSet, to: RegSet) -> Option<u32> {
-        u32::try_from(self.described_move_cost(mode, [Some(from), Some(to)]).unwrap_or(2)).ok()
-    }
-
-    pub fn memory_cost(&self, mode: Mode, set: RegSet) -> u32 {
-        self.described_move_cost(mode, [Some(set), None]).unwrap_or(4) as u16 as u32
-    }
-
-    fn described_move_cost(&self, mode: Mode, [from, to]: [Option<RegSet>; 2]) -> Option<i64> {
-        let meet = |a: Option<RegSet>, b: Option<RegSet>| a.zip(b).map_or(a == b, |(a, b)| a.intersects(b));
-        let costs = self.register_file.move_costs.iter();
-        let costs = costs
-            .filter(|&&MoveCost { ends: [a, b], .. }| (meet(a, from) && meet(b, to)) || (meet(a, to) && meet(b, from)));
-        costs.map(|it| Interpreter::detached(self).call(&it.cost, &[mode.word()])).max_by_key(|&cost| cost as u64)
+        let joins =
+            |[a, b]: [RegSet; 2]| (a.intersects(from) && b.intersects(to)) || (a.intersects(to) && b.intersects(from));
+        let costs = self.register_file.move_costs.iter().filter(|it| joins(it.ends));
+        let worst =
+            costs.map(|it| Interpreter::detached(self).call(&it.cost, &[mode.word()])).max_by_key(|&cost| cost as u64);
+        u32::try_from(worst.unwrap_or(2)).ok()
     }
 
     fn fit(&self, mode: Mode) -> ModeFit {
@@ -232,7 +224,7 @@ impl Machine {
             } else {
                 let mut end = || {
                     let node = form.text("a register class")?;
-                    (node.raw() != "MEMORY").then(|| self.register_file.list(node).map(RegSet::from_iter)).transpose()
+                    self.register_file.list(node).map(RegSet::from_iter)
                 };
                 let (ends, cost) = ([end()?, end()?], form.text("a cost")?);
                 let cost = self.compile(cost, &MODE_AND_REGNO[..1], Type::INT)?;

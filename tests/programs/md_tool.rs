@@ -240,9 +240,9 @@ fn prove_tells_right_from_wrong_and_from_unknown() {
 }
 
 #[test]
-fn no_built_in_split_peephole_or_rule_is_wrong() {
+fn no_built_in_split_or_peephole_is_wrong() {
     let workspace = Workspace::with(&[]);
-    for what in ["-march=rv64gc_xthead", "-march=rv32gc_zba_zbb_zbs", "match.pd"] {
+    for what in ["-march=rv64gc_xthead", "-march=rv32gc_zba_zbb_zbs"] {
         assert_contains(&workspace.shell(&format!("rgcc-md prove {what}")).succeeds(), " 0 wrong");
     }
 }

@@ -14,7 +14,7 @@ mod names;
 mod native;
 pub mod tree;
 
-pub use compiler::{Compiler, Interface, Prototype};
+pub use compiler::{Compiler, Interface};
 pub use interpreter::{CurrentInsn, Flow, Interpreter, MAX_OPERANDS};
 pub use library::add_library;
 pub use names::{DefinedFunction, Symbol, Variable};
