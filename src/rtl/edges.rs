@@ -14,6 +14,11 @@ impl Function {
         })
     }
 
+    /// Whether the block ends in a return or a sibling call.
+    pub fn is_exit(&self, block: Block) -> bool {
+        self.terminator(block).is_some_and(|it| matches!(self[it].kind, InsnKind::Return(_) | InsnKind::Call(_)))
+    }
+
     pub fn uses_jump_table(&self, pattern: Rtx) -> bool {
         let used = self.pool.elements(pattern).filter_map(|element| self.pool.unpack(element, Code::Use));
         used.filter_map(|[x]| self.pool.as_symbol(x)).any(|symbol| {

@@ -6,7 +6,7 @@
 
 use super::live::{Liveness, RegEffects};
 use super::{Function, InsnKind, MemBase, Pool, RegSet, Rtx};
-use crate::support::cfg::{Block, Cfg, Edge};
+use crate::support::cfg::{Block, Cfg};
 use crate::support::frequency::Frequencies;
 use crate::target::{FrameRegisters, Target};
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -14,72 +14,83 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 /// Each further prologue takes room, so it has to save this share of a prologue's runs.
 const COST_OF_A_REGION: f32 = 0.08;
 
+/// A register is saved apart from the prologue if that runs less than this share as often. It may cost jumps.
+pub const WORTH_A_SAVE_OF_ITS_OWN: f32 = 0.7;
+/// A loop may run far more often than is estimated, so a save inside one counts this many times.
+const DOUBT_IN_LOOPS: f32 = 8.0;
+
 pub struct FramedBlocks {
     blocks: EntitySet<Block>,
     /// How often a prologue runs for each call of the function.
     pub frequency: f32,
 }
 
-/// The edges into one block that all need a prologue, or all an epilogue.
-pub struct Border {
-    pub enters: bool,
-    pub edges: Vec<Edge>,
+/// How often each block is entered from outside the part of the graph that it dominates.
+pub struct Entries(SecondaryMap<Block, f32>);
+
+impl Entries {
+    pub fn new(cfg: &Cfg) -> Self {
+        let (dominators, loops, frequencies) = (cfg.dominators(), cfg.loops(), Frequencies::new(cfg));
+        let mut entries = SecondaryMap::with_default(1.0);
+        for &block in &loops.order()[1..] {
+            let entering = cfg.in_edges(block).iter().filter(|&&edge| !dominators.dominates(block, cfg.source(edge)));
+            let is_in_loop = loops.depth(block) > u32::from(loops.headed_by(block).is_some());
+            entries[block] = entering.map(|&edge| frequencies.edge(edge)).sum::<f32>()
+                * if is_in_loop { crate::rtl::live::knob(21, DOUBT_IN_LOOPS) } else { 1.0 };
+        }
+        Self(entries)
+    }
+
+    pub fn of(&self, block: Block) -> f32 {
+        self.0[block]
+    }
 }
 
 impl FramedBlocks {
     /// Going by calls and by uses of the stack. `None` means that the whole function is framed.
     pub fn before_allocation(target: &dyn Target, func: &Function) -> Option<Self> {
-        Self::around(&func.cfg, &blocks_that_use_the_stack(target.frame_registers(), func)?)
+        let needy = blocks_that_use_the_stack(target.frame_registers(), func).filter(|it| !it.is_empty())?;
+        Self::around(&func.cfg, &Entries::new(&func.cfg), &needy)
     }
 
     /// Going also by spills, and by the registers that only a prologue frees.
     pub fn after_allocation(target: &dyn Target, func: &Function) -> Option<Self> {
-        let (machine, mut needy) = (target.machine(), blocks_that_use_the_stack(target.frame_registers(), func)?);
-        let guarded = machine.registers().call_saved | RegSet::span(target.frame_registers().return_address, 1);
-        for block in func.cfg.blocks() {
-            let mut effects = func[block]
-                .insns
-                .iter()
-                .map(|&insn| (func[insn].call().is_some_and(|it| it.is_sibling), RegEffects::of(machine, func, insn)));
-            if effects
-                .any(|(is_sibling, it)| it.reads.intersects(guarded) || (!is_sibling && it.writes.intersects(guarded)))
-            {
-                needy.insert(block);
-            }
-        }
+        let mut needy = blocks_that_use_the_stack(target.frame_registers(), func)?;
+        needy.extend(func.cfg.blocks().filter(|&block| !guarded_registers(target, func, block).is_empty()));
         if needy.contains(Cfg::ENTRY) {
             return None;
         }
         let liveness = Liveness::new(target, func);
-        needy.extend(func.cfg.blocks().filter(|&block| liveness.at_start(block).intersects(guarded - liveness.always)));
+        needy.extend(func.cfg.blocks().filter(|&block| {
+            liveness.at_start(block).intersects(target.machine().registers().call_saved - liveness.always)
+        }));
         needy.extend(blocks_with_live_spills(func)?);
-        Self::around(&func.cfg, &needy)
+        Self::around(&func.cfg, &Entries::new(&func.cfg), &needy)
     }
 
     pub fn contains(&self, block: Block) -> bool {
         self.blocks.contains(block)
     }
 
-    pub fn borders(&self, cfg: &Cfg) -> Vec<Border> {
-        let border = |block| {
-            let (enters, edges) = (self.contains(block), cfg.in_edges(block).iter().copied());
-            Border { enters, edges: edges.filter(|&edge| self.contains(cfg.source(edge)) != enters).collect() }
-        };
-        cfg.blocks().map(border).filter(|it| !it.edges.is_empty()).collect()
+    /// How many places need code: blocks that are entered across the border, and exits within it.
+    pub fn count_places(&self, func: &Function) -> usize {
+        let is_border =
+            |block| func.cfg.predecessors(block).any(|source| self.contains(source) != self.contains(block));
+        func.cfg
+            .blocks()
+            .map(|block| usize::from(is_border(block)) + usize::from(self.contains(block) && func.is_exit(block)))
+            .sum()
     }
 
-    fn around(cfg: &Cfg, needy: &EntitySet<Block>) -> Option<Self> {
+    /// The cheapest subtrees that hold the `needy` blocks, unless that is the whole function.
+    pub fn around(cfg: &Cfg, entries: &Entries, needy: &EntitySet<Block>) -> Option<Self> {
         if needy.contains(Cfg::ENTRY) || needy.is_empty() {
             return None;
         }
-        let (dominators, frequencies) = (cfg.dominators(), Frequencies::new(cfg));
-        let entries = |block| {
-            let entering = cfg.in_edges(block).iter().filter(|&&edge| !dominators.dominates(block, cfg.source(edge)));
-            if block == Cfg::ENTRY { 1.0 } else { entering.map(|&edge| frequencies.edge(edge)).sum() }
-        };
+        let dominators = cfg.dominators();
         let (mut costs, mut roots) = (SecondaryMap::<Block, f32>::new(), EntitySet::new());
         for &block in dominators.preorder().iter().rev() {
-            let as_root = entries(block) + crate::rtl::live::knob(3, COST_OF_A_REGION);
+            let as_root = entries.of(block) + crate::rtl::live::knob(3, COST_OF_A_REGION);
             if needy.contains(block)
                 || as_root < costs[block] + crate::rtl::live::knob(3, COST_OF_A_REGION) * f32::from(block == Cfg::ENTRY)
             {
@@ -96,11 +107,21 @@ impl FramedBlocks {
                 this.blocks.insert(block);
             } else if roots.contains(block) {
                 this.blocks.insert(block);
-                this.frequency += entries(block);
+                this.frequency += entries.of(block);
             }
         }
         (!this.contains(Cfg::ENTRY)).then_some(this)
     }
+}
+
+/// The registers that the block uses and that have to be saved first.
+pub fn guarded_registers(target: &dyn Target, func: &Function, block: Block) -> RegSet {
+    let used = func[block].insns.iter().fold(RegSet::EMPTY, |used, &insn| {
+        let effects = RegEffects::of(target.machine(), func, insn);
+        let is_sibling = func[insn].call().is_some_and(|call| call.is_sibling);
+        used | effects.reads | if is_sibling { RegSet::EMPTY } else { effects.writes }
+    });
+    used & (target.machine().registers().call_saved | RegSet::span(target.frame_registers().return_address, 1))
 }
 
 /// Those that call or name the stack, and those in which a pointer into the frame may yet be followed.

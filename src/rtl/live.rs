@@ -73,9 +73,7 @@ impl Liveness {
     }
 
     pub fn at_end(&self, func: &Function, block: Block) -> RegSet {
-        let leaves =
-            func.terminator(block).is_some_and(|it| matches!(func[it].kind, InsnKind::Return(_) | InsnKind::Call(_)));
-        let own = if leaves { self.always | self.at_exits } else { self.always };
+        let own = if func.is_exit(block) { self.always | self.at_exits } else { self.always };
         func.cfg.successors(block).fold(own, |live, next| live | self.at_starts[next])
     }
 

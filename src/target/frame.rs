@@ -45,6 +45,16 @@ pub trait FrameLayout {
     /// Whether the prologue and epilogue can run anywhere, as they change no register that a call would clobber.
     fn can_be_deferred(&self) -> bool;
 
+    /// The saved registers that can as well be saved anywhere after the prologue.
+    fn separable(&self) -> RegSet;
+
+    /// Leaves one of those out of the prologue and the epilogues, for `emit_saves` and `emit_restores`.
+    fn separate(&mut self, reg: Reg);
+
+    fn emit_saves(&self, emitter: &mut Emitter, registers: RegSet);
+
+    fn emit_restores(&self, emitter: &mut Emitter, registers: RegSet);
+
     /// Whether the epilogue cannot be parted from its return, so that a sibling call has to be an ordinary one.
     fn must_return(&self) -> bool;
 

@@ -74,13 +74,13 @@ pub fn can_fall_through(func: &Function, block: Block) -> bool {
     })
 }
 
-/// What is lost if the edge does not fall through. For size each jump counts as one, and frequency breaks ties.
+/// What is lost if the edge does not fall through. For size every jump counts the same, so that the order of the graph
+/// breaks ties, which keeps branches short.
 fn worth(cfg: &Cfg, frequencies: &Frequencies, edge: Edge, for_size: bool) -> f32 {
-    let (jump, taken) = if for_size { (None, 1e-3) } else { (Some(1.0), crate::rtl::live::knob(4, TAKEN)) };
-    let frequency = |edge| frequencies.edge(edge).min(if for_size { 100.0 } else { f32::MAX });
-    let jump_on = |frequency: f32| jump.map_or(1.0, |cost| cost * frequency);
+    let frequency = |edge| if for_size { 1.0 } else { frequencies.edge(edge) };
+    let taken = if for_size { 0.0 } else { crate::rtl::live::knob(4, TAKEN) };
     let &[first, second] = cfg.out_edges(cfg.source(edge)) else {
-        return jump_on(frequency(edge)) + taken * frequency(edge);
+        return (1.0 + taken) * frequency(edge);
     };
     let other = if edge == first { second } else { first };
     if cfg.loops().is_back_edge(cfg, edge) {
@@ -89,7 +89,7 @@ fn worth(cfg: &Cfg, frequencies: &Frequencies, edge: Edge, for_size: bool) -> f3
         // Nothing competes for the other successor, so the branch needs no jump after it either way.
         taken * (frequency(edge) - frequency(other)).max(0.0)
     } else {
-        0.9 * jump_on(frequency(edge).min(frequency(other))) + taken * frequency(edge)
+        0.9 * frequency(edge).min(frequency(other)) + taken * frequency(edge)
     }
 }
 

@@ -6,11 +6,13 @@
 
 use super::cut::Network;
 use super::occupancy::MaskTree;
+use super::saves::Saves;
 use super::steps::{Point, Steps};
 use super::web::{Backing, Need, Segments, Stay, Uses, Web, Webs, append, segment_at};
 use super::{RegisterFile, blocked_starts};
 use crate::rtl::live::knob;
 use crate::rtl::{Function, Insn, Reg, RegSet};
+use crate::support::cfg::Block;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use smallvec::SmallVec;
@@ -46,6 +48,8 @@ pub struct Piece {
     pub stage: Stage,
     pub reg: Option<Reg>,
     evictions: u8,
+    /// Where a call-saved register would be saved for its sake.
+    pub anchor: Block,
     /// What having no register would cost.
     pub spill_cost: f32,
     /// How many insns and calls run while it is live.
@@ -69,8 +73,7 @@ pub struct Assigner<'a> {
     wanted: MaskTree,
     /// For each register that has been given out, the piece in it at each point.
     owners: Vec<Vec<PackedOption<PieceId>>>,
-    /// The call-saved registers that the function does not have to save yet.
-    pub untouched: RegSet,
+    pub saves: Saves,
     all_calls: f32,
     pub evicted: Vec<PieceId>,
     waiting: BinaryHeap<(u32, PieceId)>,
@@ -95,7 +98,7 @@ pub fn run(
         taken: fixed.clone(),
         wanted: MaskTree::new(points),
         owners: vec![Vec::new(); Reg::FIRST_PSEUDO as usize],
-        untouched: file.machine.registers().call_saved & file.usable,
+        saves: Saves::new(file, func, steps),
         fixed,
         all_calls: steps.executed(0, points).1,
         evicted: Vec::new(),
@@ -196,11 +199,17 @@ impl Assigner<'_> {
                 spill_cost += weight * knob(8, 0.0);
             }
         }
+        if let (Backing::Recomputed { .. }, Some(write)) = (data.backing, uses.iter().find(|it| it.writes)) {
+            // Without a register the definition vanishes.
+            spill_cost = (spill_cost * knob(22, 1.0) - self.steps.weight_at(write.start()) * data.reload_cost).max(0.0);
+        }
         let density = match stage {
             Stage::SingleUse => URGENT * data.home.width as f32 / data.home.starts.len().max(1) as f32,
             _ => spill_cost / (length + peak),
         };
+        let anchor = self.saves.anchor(self.steps, &segments);
         self.pieces.push(Piece {
+            anchor,
             web,
             segments,
             uses,
@@ -260,9 +269,13 @@ impl Assigner<'_> {
 
     /// Pieces that are live across other calls can share the register later, and so share its cost.
     pub fn cost_of_saving(&self, piece: &Piece) -> f32 {
-        let share = if piece.calls > 0.0 { (piece.calls / self.all_calls).sqrt().max(knob(1, 0.3)) } else { 0.5 };
+        let share = if piece.calls > 0.0 {
+            (piece.calls / self.all_calls / self.saves.frequency(piece.anchor)).min(1.0).sqrt().max(knob(1, 0.3))
+        } else {
+            0.5
+        };
         crate::rtl::live::knob(0, SAVE_COST)
-            * self.steps.framed.as_ref().map_or(1.0, |it| it.frequency)
+            * self.saves.frequency(piece.anchor)
             * share
             * self.webs[piece.web].home.width as f32
     }
@@ -270,7 +283,7 @@ impl Assigner<'_> {
     fn free_register(&self, piece: &Piece) -> Option<Reg> {
         let width = self.webs[piece.web].home.width;
         let mut free = self.candidates(piece) - blocked_starts(self.taken.union_over(&piece.segments), width);
-        let costly = blocked_starts(self.untouched, width);
+        let costly = blocked_starts(self.saves.unsaved(piece.anchor), width);
         let worth = if piece.calls > 0.0 { self.worth_of_saved_register(piece) } else { piece.spill_cost };
         if !(free - costly).is_empty() || (piece.stage != Stage::SingleUse && worth < self.cost_of_saving(piece)) {
             free = free - costly;
@@ -287,7 +300,8 @@ impl Assigner<'_> {
             return Some(reg);
         }
         let (registers, width) = (self.file.machine.registers(), self.webs[piece.web].home.width);
-        for avoided in [self.untouched, registers.call_saved, self.wanted.union_over(&piece.segments)] {
+        let (unsaved, untouched) = (self.saves.unsaved(piece.anchor), self.saves.untouched);
+        for avoided in [unsaved, untouched, registers.call_saved, self.wanted.union_over(&piece.segments)] {
             let rest = free - blocked_starts(avoided, width);
             free = if rest.is_empty() { free } else { rest };
         }
@@ -365,7 +379,8 @@ impl Assigner<'_> {
     fn has_room_between_calls(&self, piece: &Piece) -> bool {
         let home = self.webs[piece.web].home;
         let is_free = |start, end| {
-            !(home.starts - blocked_starts(self.taken.union(start, end) | self.untouched, home.width)).is_empty()
+            !(home.starts - blocked_starts(self.taken.union(start, end) | self.saves.unsaved(piece.anchor), home.width))
+                .is_empty()
         };
         piece.uses.iter().all(|it| is_free(it.start(), it.end()))
     }
@@ -403,7 +418,7 @@ impl Assigner<'_> {
         let span = RegSet::span(reg, self.webs[piece.web].home.width);
         piece.reg = Some(reg);
         piece.segments.iter().for_each(|it| self.taken.add(it.start, it.end, span));
-        self.untouched = self.untouched - span;
+        self.saves.record(piece.anchor, span);
         self.set_owner(id, span, Some(id));
     }
 

@@ -300,9 +300,10 @@ impl Constrainer<'_> {
         let is_asm = self.func[reloads.insn].code.is_none();
         let mut named = [to, from].into_iter().filter_map(|x| self.func.pool.as_reg(x));
         let named = named.find(|&reg| is_asm && constraint.starts.contains(reg));
+        let home = Home::new(self.file, constraint.registers, constraint.starts, mode);
         let shared = match named {
             Some(reg) => self.func.pool.reg(mode, reg),
-            None => self.new_pseudo(Home::new(self.file, constraint.registers, constraint.starts, mode)?),
+            None => self.new_pseudo(home?),
         };
         for (number, own_mode, direction) in
             [(input, input_mode, Direction::Read), (output, output_mode, Direction::Write)]
@@ -311,11 +312,17 @@ impl Constrainer<'_> {
                 Some(reg) => self.func.pool.reg(own_mode, reg),
                 None => self.func.pool.lowpart(own_mode, shared, mode)?,
             };
-            if named.is_none() && number == input && own_mode.bits() < mode.bits() {
-                let clobber = self.func.pool.make(Code::Clobber, Mode::VOID, &[shared]);
-                reloads.before.push(InsnData::new(InsnKind::Plain, clobber, self.func[reloads.insn].origin));
+            if named.is_some() || number == output || own_mode.bits() == mode.bits() {
+                self.substitute(number, part, direction, reloads)?;
+                continue;
             }
-            self.substitute(number, part, direction, reloads)?;
+            // Setting a part would keep the rest alive, so the whole is copied from a narrow pseudo that has as much room.
+            self.homes[Reg::numbered(self.func.reg_count() as u32)] = home?;
+            let narrow = self.func.new_pseudo(own_mode);
+            let widened = self.func.pool.subreg(mode, narrow, 0);
+            self.substitute(number, narrow, direction, reloads)?;
+            reloads.before.extend(self.move_insns(shared, widened, reloads.insn)?);
+            reloads.operands[number] = part;
         }
         Some(())
     }

@@ -23,6 +23,7 @@ mod moves;
 mod occupancy;
 mod phis;
 mod rewrite;
+mod saves;
 mod split;
 mod steps;
 mod stores;

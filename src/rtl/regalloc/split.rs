@@ -156,7 +156,7 @@ impl Assigner<'_> {
     /// The registers that are taken least often, each with the cost of having to save it.
     fn promising_registers(&self, piece: &Piece, outline: &Outline) -> SmallVec<[(Reg, f32); 4]> {
         let (mut left, mut obstruction) = (self.candidates(piece), [0.0; Reg::FIRST_PSEUDO as usize]);
-        let costly = blocked_starts(self.untouched, self.webs[piece.web].home.width);
+        let costly = blocked_starts(self.saves.unsaved(piece.anchor), self.webs[piece.web].home.width);
         let saving = |reg| if costly.contains(reg) { self.cost_of_saving(piece) } else { 0.0 };
         let mut charge = |set: RegSet, cost: f32| (set & left).iter().for_each(|reg| obstruction[reg.index()] += cost);
         for site in outline.sites.iter().filter(|site| site.cost_in_memory > 0.0) {
@@ -218,7 +218,7 @@ impl Assigner<'_> {
 
     /// Keeps the value in a register from one use to the next for as long as any register stays free.
     fn split_into_runs(&mut self, id: PieceId) {
-        let starts = self.candidates(&self.pieces[id]);
+        let (starts, unsaved) = (self.candidates(&self.pieces[id]), self.saves.unsaved(self.pieces[id].anchor));
         let piece = &mut self.pieces[id];
         let (web, segments, uses) = (piece.web, std::mem::take(&mut piece.segments), std::mem::take(&mut piece.uses));
         let (steps, width) = (self.steps, self.webs[web].home.width);
@@ -227,8 +227,7 @@ impl Assigner<'_> {
             let limit = segment_at(&segments, first.start())
                 .map_or(0, |it| it.end)
                 .min(steps.end(steps.block_at(first.start())));
-            let mut free =
-                starts - blocked_starts(self.taken.union(first.start(), first.end()) | self.untouched, width);
+            let mut free = starts - blocked_starts(self.taken.union(first.start(), first.end()) | unsaved, width);
             let extends = |pair: &&[Use]| {
                 let is_joined = pair[1].reads && pair[1].end() <= limit;
                 let still_free =

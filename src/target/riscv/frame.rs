@@ -79,6 +79,8 @@ pub struct Layout<'a> {
     helper_bytes: i64,
     /// The registers that the helper does not save.
     slots: Vec<Slot>,
+    /// Those that the prologue leaves to others.
+    separated: Vec<Slot>,
     fcsr_depth: Option<i64>,
     frame_pointer_depth: Option<i64>,
     has_alloca: bool,
@@ -155,6 +157,7 @@ impl<'a> Layout<'a> {
             helper,
             helper_bytes: helper_bytes as i64,
             slots,
+            separated: Vec::new(),
             fcsr_depth,
             frame_pointer_depth: has_frame_pointer.then_some(top as i64),
             has_alloca: frame.has_alloca,
@@ -318,6 +321,33 @@ impl FrameLayout for Layout<'_> {
 
     fn scratch(&self) -> Option<Reg> {
         self.saved.contains(RA).then_some(RA)
+    }
+
+    /// Where one instruction saves two registers, neither is worth taking out.
+    fn separable(&self) -> RegSet {
+        let is_plain = self.can_be_deferred() && self.size == self.first_step && self.frame_pointer_depth.is_none();
+        self.accesses(self.first_step)
+            .filter(|_| is_plain && !self.target.settings.arch.has("xtheadmempair"))
+            .map(|(slot, _)| slot.reg)
+            .collect()
+    }
+
+    fn separate(&mut self, reg: Reg) {
+        self.separated.extend(self.slots.extract_if(.., |slot| slot.reg == reg));
+    }
+
+    fn emit_saves(&self, emitter: &mut Emitter, registers: RegSet) {
+        self.separated
+            .iter()
+            .filter(|slot| registers.contains(slot.reg))
+            .for_each(|&slot| self.transfer(emitter, [slot], true));
+    }
+
+    fn emit_restores(&self, emitter: &mut Emitter, registers: RegSet) {
+        self.separated
+            .iter()
+            .filter(|slot| registers.contains(slot.reg))
+            .for_each(|&slot| self.transfer(emitter, [slot], false));
     }
 
     fn can_be_deferred(&self) -> bool {

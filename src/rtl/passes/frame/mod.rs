@@ -5,6 +5,7 @@
 //! register. Having one may cost a save, so the frame is first laid out without, and again only if that fails.
 
 mod eliminate;
+mod wrap;
 
 use crate::diagnostics::{Diagnostic, Message, msg};
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
@@ -18,6 +19,7 @@ use crate::support::mode::Mode;
 use crate::support::origin::Origin;
 use crate::target::Target;
 use crate::target::frame::{Exit, FrameLayout, FrameNeeds};
+use wrap::{State, Wrapping};
 
 pub struct ProAndEpilogue;
 
@@ -28,13 +30,17 @@ impl FunctionPass<Function> for ProAndEpilogue {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let location = cx.module.symbols[func.symbol].location;
-        let framed = cx.options.flags.shrink_wrap.then(|| shrink_wrap(cx, func)).flatten();
+        let may_wrap = cx.options.flags.shrink_wrap && !may_need_far_jumps(cx.target, func);
+        let framed = may_wrap.then(|| shrink_wrap(cx, func)).flatten();
         match lay_out(cx, func) {
-            Ok(layout) => {
-                let framed = framed.filter(|_| layout.can_be_deferred());
+            Ok(mut layout) => {
+                let mut wrapping = Wrapping::new(func, framed.as_ref().filter(|_| layout.can_be_deferred()));
+                if may_wrap && cx.options.flags.shrink_wrap_separate {
+                    wrapping.separate_saves(cx, func, &mut *layout);
+                }
                 func.stage = Stage::Framed;
                 func.variables.iter_mut().for_each(|variable| variable.place -= layout.locals_depth());
-                insert_frame(cx.target, func, &*layout, framed.as_ref(), location.into());
+                insert_frame(cx.target, func, &*layout, &wrapping, location.into());
             }
             Err(message) => cx.report(Diagnostic::error(location, message)),
         }
@@ -43,12 +49,9 @@ impl FunctionPass<Function> for ProAndEpilogue {
 }
 
 /// The blocks that need the frame, if keeping it to those is worth the further prologues and epilogues.
-fn shrink_wrap(cx: &PassContext, func: &mut Function) -> Option<FramedBlocks> {
+fn shrink_wrap(cx: &PassContext, func: &Function) -> Option<FramedBlocks> {
     let framed = FramedBlocks::after_allocation(cx.target, func)?;
-    let returns = exits(func).into_iter().filter(|&block| framed.contains(block)).count();
-    let is_small = framed.borders(&func.cfg).len() + returns <= 2;
-    ((is_small || !cx.options.optimize_size()) && !may_need_far_jumps(cx.target, func) && cx.allows("shrink_wrap"))
-        .then_some(framed)
+    ((!cx.options.optimize_size() || framed.count_places(func) <= 2) && cx.allows("shrink_wrap")).then_some(framed)
 }
 
 /// Chooses the layout, and eliminates the virtual registers to suit it.
@@ -87,18 +90,17 @@ fn lay_out<'a>(cx: &PassContext<'a>, func: &mut Function) -> Result<Box<dyn Fram
 }
 
 fn exits(func: &Function) -> Vec<Block> {
-    let leaves = |insn: Insn| matches!(func[insn].kind, InsnKind::Return(_) | InsnKind::Call(_));
-    func.cfg.blocks().filter(|&block| func.terminator(block).is_some_and(leaves)).collect()
+    func.cfg.blocks().filter(|&block| func.is_exit(block)).collect()
 }
 
 fn insert_frame(
     target: &dyn Target,
     func: &mut Function,
     layout: &dyn FrameLayout,
-    framed: Option<&FramedBlocks>,
+    wrapping: &Wrapping,
     entry: Origin,
 ) {
-    let borders = framed.map_or(Vec::new(), |framed| framed.borders(&func.cfg));
+    let borders = wrapping.borders(func);
     for block in exits(func) {
         if layout.must_return() {
             call_and_return(target, func, block);
@@ -106,12 +108,12 @@ fn insert_frame(
         let position = func.end_of_body(block);
         let last = func[block].insns[position];
         let (origin, kind) = (func[last].origin, func[last].kind.clone());
-        let is_framed = framed.is_none_or(|framed| framed.contains(block));
+        let state = wrapping.state(block);
         let mut emitter = Emitter::new(target, func, origin);
         match kind {
             InsnKind::Return(results) => {
-                if is_framed {
-                    layout.emit_epilogue(&mut emitter, Exit::Return);
+                if state.is_framed {
+                    state.change_to(State::default(), &mut emitter, layout, Exit::Return);
                 } else {
                     let code = target.machine().named("simple_return").expect("a frame that can be skipped has this");
                     target.machine().generate(&mut emitter, code, &[]);
@@ -119,24 +121,21 @@ fn insert_frame(
                 keep_until_return(&mut emitter, &results, layout.also_preserved());
                 emitter.replace(block, position);
             }
-            _ if is_framed => {
-                layout.emit_epilogue(&mut emitter, Exit::Onward);
+            _ => {
+                state.change_to(State::default(), &mut emitter, layout, Exit::Onward);
                 emitter.insert(block, position);
             }
-            _ => {}
         }
     }
-    let starts = borders.iter().filter(|it| it.enters).map(|it| func.gather_edges(&it.edges)).collect();
-    for start in if framed.is_some() { starts } else { vec![Cfg::ENTRY] } {
+    let change = |func: &mut Function, from: State, to, block| {
         let mut emitter = Emitter::new(target, func, entry);
-        layout.emit_prologue(&mut emitter);
-        emitter.insert(start, 0);
-    }
-    for border in borders.iter().filter(|it| !it.enters) {
-        let end = func.gather_edges(&border.edges);
-        let mut emitter = Emitter::new(target, func, entry);
-        layout.emit_epilogue(&mut emitter, Exit::Onward);
-        emitter.insert(end, 0);
+        from.change_to(to, &mut emitter, layout, Exit::Onward);
+        emitter.insert(block, 0);
+    };
+    change(func, State::default(), wrapping.state(Cfg::ENTRY), Cfg::ENTRY);
+    for border in borders {
+        let block = func.gather_edges(&border.edges);
+        change(func, border.from, border.to, block);
     }
 }
 

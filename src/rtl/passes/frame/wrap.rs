@@ -58,8 +58,8 @@ impl Wrapping {
             order.iter().map(|&it| guarded_registers(cx.target, func, it) | (liveness.at_start(it) - liveness.always)),
         );
         for reg in (layout.separable() - needs[0]).iter() {
-            let needy: EntitySet<Block> =
-                order.iter().zip(&needs).filter(|it| it.1.contains(reg)).map(|it| *it.0).collect();
+            let mut needy = EntitySet::new();
+            needy.extend(order.iter().zip(&needs).filter(|it| it.1.contains(reg)).map(|it| *it.0));
             let Some(region) = FramedBlocks::around(&func.cfg, &entries, &needy) else { continue };
             let inside = || order.iter().copied().filter(|&block| region.contains(block));
             let further_places = region.count_places(func).saturating_sub(2);
