@@ -15,9 +15,8 @@ use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 const MOST_ARM_STATEMENTS: usize = 3;
-/// The most operations, the condition's aside, that take the place of a branch without and with conditional moves.
+/// The most operations, the condition's aside, that take the place of a branch.
 const MOST_OPERATIONS: usize = 2;
-const MOST_OPERATIONS_WITH_MOVES: usize = 4;
 /// A branch that goes one way more often than this is cheaper than a conditional move.
 const PREDICTABLE: f32 = 0.9;
 
@@ -142,10 +141,8 @@ fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_mo
     let needed = trial.needed(func, &arms, &values);
     let odds = func.cfg.probability(edges[0]) / edges.iter().map(|&edge| func.cfg.probability(edge)).sum::<f32>();
     let may_move = uses_moves && odds.max(1.0 - odds) <= PREDICTABLE;
-    let has_moves = needed.iter().any(|&stmt| func[stmt].op == Op::Select);
     let operations = needed.iter().filter(|&&stmt| !matches!(func[stmt].op, Op::Convert(_) | Op::Compare(_))).count();
-    let pays = operations <= if has_moves { MOST_OPERATIONS_WITH_MOVES } else { MOST_OPERATIONS }
-        && needed.iter().all(|&stmt| is_branchless(cx, func, stmt, may_move));
+    let pays = operations <= MOST_OPERATIONS && needed.iter().all(|&stmt| is_branchless(cx, func, stmt, may_move));
     if !pays || !cx.allows("phiopt") {
         trial.undo(func);
         return None;
@@ -172,7 +169,9 @@ fn is_branchless(cx: &PassContext, func: &Function, stmt: Stmt, may_move: bool) 
         Op::Unary(UnaryOp::Abs) => has("abs", "2") || has("smax", "3") || cx.options.optimize_size(),
         Op::Binary(op @ (BinaryOp::Min | BinaryOp::Max | BinaryOp::UMin | BinaryOp::UMax), _) => {
             let name = if matches!(op, BinaryOp::Min | BinaryOp::Max) { "smin" } else { "umin" };
-            has(name, "3") || (may_move && has("mov", "cc"))
+            // A clamp to a constant seldom applies, so its branch is predictable.
+            let is_clamp = func[stmt].args.iter().any(|&arg| func.is_invariant(arg));
+            has(name, "3") || (may_move && !is_clamp && has("mov", "cc"))
         }
         _ => true,
     }

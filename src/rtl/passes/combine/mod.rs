@@ -78,7 +78,7 @@ struct Combiner<'a> {
     block: Block,
     /// Two insns with the same epoch have no store, call or block boundary between them.
     epochs: SecondaryMap<Insn, u32>,
-    /// How many uses of each pseudo are as a whole address, or as one with an offset.
+    /// How many uses of each pseudo are in an address.
     address_uses: SecondaryMap<Reg, u32>,
     /// Pseudos that nothing uses yet, for cutting an expression in two.
     spares: SmallVec<[Rtx; 4]>,
@@ -111,9 +111,7 @@ impl<'a> Combiner<'a> {
                     pool.has_side_effects(func[insn].pattern) || !matches!(func[insn].kind, InsnKind::Plain);
                 pool.visit_mems(func[insn].pattern, &mut |mem, is_written| {
                     is_barrier |= is_written;
-                    if let Some(base) = pool.as_reg(pool.split_offset(pool.operand(mem, 0)).0) {
-                        address_uses[base] += 1;
-                    }
+                    pool.visit_regs(mem, &mut |reg, _, _| address_uses[reg] += 1);
                 });
                 epoch += u32::from(is_barrier);
             }

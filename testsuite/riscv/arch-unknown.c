@@ -1,0 +1,2 @@
+/* { dg-options "-march=rv64gc_xtheadmc" } */
+/* { dg-error "unknown extension 'xtheadmc'; did you mean" "" { target *-*-* } 0 } */
