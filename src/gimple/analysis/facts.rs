@@ -247,6 +247,9 @@ impl Facts {
     }
 
     fn arithmetic(self, op: BinaryOp, promises: NoWrap, other: Self) -> Self {
+        if self == self.unknown() && promises.is_empty() && op != BinaryOp::Mul {
+            return self;
+        }
         let [signed, unsigned] = self.exact_bounds(op, other);
         let (zeros, ones) = match op {
             BinaryOp::Add => self.sum_bits(other.zeros, other.ones, 0),

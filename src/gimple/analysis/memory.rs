@@ -11,7 +11,7 @@ use cranelift_entity::SecondaryMap;
 use std::sync::Arc;
 
 /// The blocks and accesses that one walk may look at.
-const BUDGET: usize = 300;
+const BUDGET: usize = 200;
 
 #[derive(Clone)]
 struct Event {

@@ -1,6 +1,6 @@
 //! Matches an operation against the rules, and builds the result of the first that applies.
 
-use super::rules::{self, MOST_VARIABLES, Operation, Query, RULES, Term};
+use super::rules::{self, MOST_VARIABLES, Operation, Query, Term};
 use super::{FoldContext, constants};
 use crate::gimple::{Builder, Function, NoWrap, Op, Type, Value};
 use crate::rtl::Code;
@@ -15,7 +15,7 @@ const NUMBER: Type = Type::of(Mode::DI);
 
 pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> {
     let (cx, func) = (b.cx, &*b.func);
-    let candidates = &RULES[usize::from(rules::key_of_operation(func, op, args))];
+    let candidates = rules::with_root(rules::key_of_operation(func, op, args));
     if candidates.is_empty() || ty.mode.is_vector() {
         return None;
     }

@@ -2,23 +2,50 @@
 //!
 //! Each rule is stored once for each order of its commutative operands, under the opcode at its root, and with the
 //! opcodes that it needs directly below. Comparing those few bytes turns nearly all rules away.
+//! An opcode's rules are read when it is first folded, since every compilation would pay for reading them all.
 
 use crate::gimple::{Def, Function, NoWrap, Op, Value, text};
 use crate::support::arith::{BinaryOp, Comparison, Conversion, UnaryOp};
 use crate::support::named::{Named, named_enum};
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while1};
-use nom::character::complete::multispace1;
-use nom::combinator::{all_consuming, opt};
-use nom::multi::{many0, many0_count, many1, separated_list1};
+use nom::bytes::complete::{tag, take_until, take_while1};
+use nom::combinator::{all_consuming, opt, recognize};
+use nom::multi::{many0, many1, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub const MOST_VARIABLES: usize = 8;
 
 pub static TABLE: &str = include_str!("match.pd");
-pub static RULES: LazyLock<Vec<Vec<Rule>>> = LazyLock::new(|| read(TABLE));
+/// For each key, the rules with that operation at the root: as they stand in the text, and once somebody has asked, read.
+static SHELVES: LazyLock<Vec<Shelf>> = LazyLock::new(|| {
+    let (_, items) = all_consuming(preceded(blank, many0(item))).parse(TABLE).expect("match.pd is well formed");
+    let mut shelves = Vec::new();
+    shelves.resize_with(usize::from(OTHER) + 1, Shelf::default);
+    shelve(&items, &mut Choices::new(), &mut shelves);
+    shelves
+});
+
+/// What the names of the enclosing `for`s stand for.
+type Choices = Vec<(&'static str, &'static str)>;
+
+#[derive(Default)]
+struct Shelf {
+    texts: Vec<(&'static str, Arc<Choices>)>,
+    rules: OnceLock<Vec<Rule>>,
+}
+
+/// The table is part of the compiler, so a fault in it is a panic.
+pub fn with_root(key: Key) -> &'static [Rule] {
+    let shelf = &SHELVES[usize::from(key)];
+    let read = |(text, choices): &(&'static str, Arc<Choices>)| Scope { choices, variables: Vec::new() }.rules(text);
+    shelf.rules.get_or_init(|| shelf.texts.iter().flat_map(read).collect())
+}
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    (0..OTHER).flat_map(with_root)
+}
 
 /// An operation and whether it works on floats, or one of the classes below.
 pub type Key = u8;
@@ -165,12 +192,16 @@ impl Term {
 struct Tree<'t>(&'t str, Vec<Tree<'t>>);
 
 enum Item<'t> {
-    Rule { pattern: Tree<'t>, result: Tree<'t>, guards: Vec<Tree<'t>> },
+    Rule(&'t str),
     For(Vec<(&'t str, Vec<&'t str>)>, Vec<Item<'t>>),
 }
 
-fn blank(text: &str) -> IResult<&str, usize> {
-    many0_count(alt((multispace1, preceded(tag("//"), take_while(|c| c != '\n'))))).parse(text)
+fn blank(text: &str) -> IResult<&str, ()> {
+    let mut rest = text.trim_ascii_start();
+    while let Some(comment) = rest.strip_prefix("//") {
+        rest = comment.split_once('\n').map_or("", |(_, below)| below.trim_ascii_start());
+    }
+    Ok((rest, ()))
 }
 
 fn token<'t>(token: &'static str) -> impl Parser<&'t str, Output = &'t str, Error = nom::error::Error<&'t str>> {
@@ -189,50 +220,52 @@ fn tree(text: &str) -> IResult<&str, Tree<'_>> {
 fn item(text: &str) -> IResult<&str, Item<'_>> {
     let choices = separated_list1(token(","), (terminated(word, token("in")), many1(word)));
     let repetition = (preceded(token("for"), choices), delimited(token("{"), many0(item), token("}")));
-    let guards = opt(preceded(token("if"), separated_list1(token(","), tree))).map(Option::unwrap_or_default);
-    let rule = (tree, preceded(token("=>"), tree), terminated(guards, token(";")));
-    alt((
-        repetition.map(|(choices, items)| Item::For(choices, items)),
-        rule.map(|(pattern, result, guards)| Item::Rule { pattern, result, guards }),
-    ))
-    .parse(text)
+    let rule = terminated(recognize((tag("("), take_until(";"))), token(";"));
+    alt((rule.map(Item::Rule), repetition.map(|(choices, items)| Item::For(choices, items)))).parse(text)
 }
 
-/// The table is part of the compiler, so a fault in it is a panic.
-fn read(text: &str) -> Vec<Vec<Rule>> {
-    let (_, items) = all_consuming(preceded(blank, many0(item))).parse(text).expect("match.pd is well formed");
-    let mut table = Vec::new();
-    table.resize_with(usize::from(OTHER) + 1, Vec::new);
-    Scope::default().add_rules(&items, &mut table);
-    table
-}
-
-#[derive(Default)]
-struct Scope<'t> {
-    /// What the names of the enclosing `for`s now stand for.
-    choices: Vec<(&'t str, &'t str)>,
-    variables: Vec<&'t str>,
-}
-
-impl<'t> Scope<'t> {
-    fn add_rules(&mut self, items: &[Item<'t>], table: &mut [Vec<Rule>]) {
-        for item in items {
-            match item {
-                Item::For(choices, items) => {
-                    let outer = self.choices.len();
-                    for round in 0..choices[0].1.len() {
-                        self.choices.extend(choices.iter().map(|(name, words)| (*name, words[round])));
-                        self.add_rules(items, table);
-                        self.choices.truncate(outer);
-                    }
+fn shelve(items: &[Item<'static>], choices: &mut Choices, shelves: &mut [Shelf]) {
+    let shared = Arc::new(choices.clone());
+    for item in items {
+        match item {
+            Item::For(lists, items) => {
+                for round in 0..lists[0].1.len() {
+                    choices.extend(lists.iter().map(|(name, words)| (*name, words[round])));
+                    shelve(items, choices, shelves);
+                    choices.truncate(shared.len());
                 }
-                Item::Rule { pattern, result, guards } => self.add_rule(pattern, result, guards, table),
+            }
+            Item::Rule(text) => {
+                let root = text[1..].split([' ', '@']).next().unwrap_or_default();
+                let (op, on_floats) = operation_named(chosen(choices, root));
+                shelves[usize::from(key(op, on_floats))].texts.push((text, shared.clone()));
             }
         }
     }
+}
 
-    fn add_rule(&mut self, pattern: &Tree<'t>, result: &Tree<'t>, guards: &[Tree<'t>], table: &mut [Vec<Rule>]) {
-        self.variables.clear();
+fn chosen(choices: &Choices, word: &'static str) -> &'static str {
+    choices.iter().find(|choice| choice.0 == word).map_or(word, |choice| choice.1)
+}
+
+/// The operation, and whether it is on floats.
+fn operation_named(word: &str) -> (Op, bool) {
+    let on_floats = || Some((text::simple_op(word.strip_prefix('f')?)?, true));
+    let found = text::simple_op(word).map(|op| (op, false)).or_else(on_floats);
+    found.unwrap_or_else(|| panic!("match.pd has no operation '{word}'"))
+}
+
+struct Scope<'c> {
+    choices: &'c Choices,
+    variables: Vec<&'static str>,
+}
+
+impl Scope<'_> {
+    /// One rule of the text, in each order of its operands.
+    fn rules(mut self, text: &'static str) -> Vec<Rule> {
+        let guards = opt(preceded(token("if"), separated_list1(token(","), tree))).map(Option::unwrap_or_default);
+        let parsed = all_consuming((tree, preceded(token("=>"), tree), guards)).parse(text);
+        let (_, (pattern, result, guards)) = &parsed.expect("match.pd is well formed");
         let offset = pattern.0.as_ptr().addr() - TABLE.as_ptr().addr();
         let pattern = self.term(pattern);
         let bound = self.variables.len();
@@ -240,24 +273,25 @@ impl<'t> Scope<'t> {
         let outcome = Arc::new(Outcome { offset, guards, result: self.term(result) });
         assert!(self.variables.len() == bound && bound <= MOST_VARIABLES, "unbound among {:?}", self.variables);
         assert!(outcome.guards.iter().all(Term::is_constant), "a guard needs a value among {:?}", self.variables);
-        for pattern in pattern.orders() {
+        let rule = |pattern: Term| {
             let Term::Operation(root) = &pattern else { unreachable!("a pattern is an operation") };
             let below = [0, 1, 2].map(|index| root.operands.get(index).map_or(ANYTHING, Term::key));
-            table[usize::from(pattern.key())].push(Rule { below, pattern, outcome: outcome.clone() });
-        }
+            Rule { below, pattern, outcome: outcome.clone() }
+        };
+        pattern.orders().into_iter().map(rule).collect()
     }
 
-    fn variable(&mut self, name: &'t str) -> usize {
+    fn variable(&mut self, name: &'static str) -> usize {
         self.variables.iter().position(|&known| known == name).unwrap_or_else(|| {
             self.variables.push(name);
             self.variables.len() - 1
         })
     }
 
-    fn term(&mut self, Tree(word, operands): &Tree<'t>) -> Term {
+    fn term(&mut self, Tree(word, operands): &Tree<'static>) -> Term {
         let (word, name) = word.split_once('@').map_or((*word, None), |(word, name)| (word, Some(name)));
         let (word, suffix) = word.split_once(':').map_or((word, None), |(word, suffix)| (word, Some(suffix)));
-        let word = self.choices.iter().find(|choice| choice.0 == word).map_or(word, |choice| choice.1);
+        let word = chosen(self.choices, word);
         if operands.is_empty() {
             return match word.parse() {
                 Ok(number) => Term::Number(number),
@@ -274,11 +308,10 @@ impl<'t> Scope<'t> {
             let like = suffix.map(|name| self.variable(name));
             return Term::Cast { signed: word == "scast", like, operand: Box::new(self.term(&operands[0])) };
         }
-        let plain = text::simple_op(word);
-        let op = plain.or_else(|| text::simple_op(word.strip_prefix('f')?));
+        let (op, on_floats) = operation_named(word);
         Term::Operation(Operation {
-            op: op.unwrap_or_else(|| panic!("match.pd has no operation '{word}'")),
-            on_floats: plain.is_none(),
+            op,
+            on_floats,
             is_single_use: suffix == Some("s"),
             name: name.map(|name| self.variable(name)),
             operands: operands.iter().map(|operand| self.term(operand)).collect(),

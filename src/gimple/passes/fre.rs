@@ -20,7 +20,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     let mut fre = Fre {
         rewriter: Rewriter::new("fre", func),
         memory: MemoryWalker::new(AliasOracle::new(cx.folding(), func), func),
-        table: ValueTable::default(),
+        table: ValueTable::for_function(func),
         dominators: func.cfg.dominators(),
         conditions: None,
     };
@@ -49,7 +49,8 @@ impl Fre<'_> {
         }
         let mut visited = 0;
         for stmt in std::mem::take(&mut func[block].stmts) {
-            self.rewriter.append(cx, func, stmt, None);
+            // Working out facts would take much of this pass's time, and `vrp` has better ones.
+            self.rewriter.append(cx, func, stmt, Some(&|_, _| None));
             while let Some(&stmt) = func[block].stmts.get(visited) {
                 func.resolve_args(stmt);
                 self.visit(cx, func, stmt, visited);

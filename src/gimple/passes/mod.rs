@@ -11,6 +11,7 @@ mod fma;
 mod forbidden_calls;
 mod forwprop;
 mod fre;
+mod hoist;
 mod loops;
 mod numbering;
 mod phiopt;
@@ -45,6 +46,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("store_merging", |options| options.flags.store_merging, store_merging::run)),
     Pass::Gimple(&on_ssa("uncross", |options| options.flags.tree_sink, uncross::run)),
     Pass::SimpleIpa(&switch_conversion::SwitchConversion),
+    Pass::Gimple(&on_ssa("hoist", |options| options.flags.tree_pre, hoist::run)),
     Pass::Gimple(&on_ssa("dse", |options| options.flags.tree_dse, dse::run)),
     Pass::Gimple(&on_ssa("profile_estimate", Options::optimize, predict::run)),
     Pass::Gimple(&on_ssa("vrp", |options| options.flags.tree_vrp || options.flags.tree_bit_ccp, vrp::run)),

@@ -44,15 +44,21 @@ impl Expression {
     }
 }
 
-#[derive(Default)]
 pub struct ValueTable {
     newest: HashMap<Expression, Stmt>,
     older: SecondaryMap<Stmt, PackedOption<Stmt>>,
 }
 
 impl ValueTable {
+    pub fn for_function(func: &Function) -> Self {
+        let statements: usize = func.cfg.blocks().map(|block| func[block].stmts.len()).sum();
+        Self { newest: HashMap::with_capacity(statements / 2), older: SecondaryMap::new() }
+    }
+
     pub fn insert(&mut self, expression: Expression, stmt: Stmt) {
-        self.older[stmt] = self.newest.insert(expression, stmt).into();
+        if let Some(older) = self.newest.insert(expression, stmt) {
+            self.older[stmt] = older.into();
+        }
     }
 
     /// The statements that compute the expression and have not been deleted.

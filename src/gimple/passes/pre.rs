@@ -31,7 +31,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     let mut pre = Pre {
         cx: cx.folding(),
         memory: MemoryWalker::new(AliasOracle::new(cx.folding(), func), func),
-        table: ValueTable::default(),
+        table: ValueTable::for_function(func),
         uses: count_uses(func),
         frequencies: Frequencies::new(&func.cfg),
         headers: cleanup::loop_headers(&func.cfg),
@@ -102,8 +102,9 @@ impl Pre<'_> {
             Supply::Copy { edge, is_free: false, .. } => Some(self.frequencies.edge(edge)),
             _ => None,
         });
-        copies.next().is_none_or(|copy| copy <= MOST_REMAINING * self.frequencies.block(*join))
-            && copies.next().is_none()
+        copies.next().is_none_or(|copy| {
+            !self.cx.options.optimize_size() && copy <= MOST_REMAINING * self.frequencies.block(*join)
+        }) && copies.next().is_none()
     }
 
     fn plan_arithmetic(&self, func: &mut Function, stmt: Stmt) -> Option<Supply> {

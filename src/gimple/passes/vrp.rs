@@ -7,7 +7,7 @@
 use super::rewrite::Rewriter;
 use crate::gimple::analysis::alias::{Base, split_address};
 use crate::gimple::analysis::facts::{self, Facts};
-use crate::gimple::{Case, FoldContext, Function, NoWrap, Op, Stmt, Type, Value};
+use crate::gimple::{Case, Def, FoldContext, Function, NoWrap, Op, Stmt, Type, Value};
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::{BinaryOp, Comparison, UnaryOp};
 use crate::support::cfg::{Block, Cfg, Edge};
@@ -92,6 +92,9 @@ impl<'a> Solver<'a> {
 
     fn of(&self, func: &Function, value: Value) -> Option<Facts> {
         let value = func.resolve(value);
+        if let Def::Constant(bits, _) = func.def(value) {
+            return Some(Facts::any(func.ty(value))?.with_value(bits));
+        }
         self.facts[value].or_else(|| {
             let facts = facts::of(func, value)?;
             if self.cx.is_nonnull_address(func.def(value)) { nonzero(facts) } else { Some(facts) }
@@ -164,7 +167,8 @@ impl<'a> Solver<'a> {
         let has_cases = self.note_cases(func, block);
         for &edge in func.cfg.out_edges(block) {
             let (length, target) = (self.undo.len(), func.cfg.target(edge));
-            if (!has_cases || self.cases.contains_key(&edge)) && self.take_edge(func, edge).is_some() {
+            let has_news = !self.live_edges.contains(edge) || !func[target].phis.is_empty();
+            if has_news && (!has_cases || self.cases.contains_key(&edge)) && self.take_edge(func, edge).is_some() {
                 let is_back = self.visited.contains(target);
                 self.changed |=
                     self.live_edges.insert(edge) && is_back && !func.cfg.dominators().dominates(target, block);

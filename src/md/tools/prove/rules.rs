@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::solver::{Modelled, Script, Term as Bits, all};
 use super::{Prover, Tally, Verdict};
 use crate::gimple::Op;
-use crate::gimple::fold::rules::{Operation, Query, RULES, Rule, TABLE, Term};
+use crate::gimple::fold::rules::{self, Operation, Query, Rule, TABLE, Term};
 use crate::support::arith::{BinaryOp, Conversion, UnaryOp};
 use crate::support::mode::Mode;
 
@@ -20,7 +20,7 @@ const MODES: [Mode; 6] = [Mode::BI, Mode::QI, Mode::HI, Mode::SI, Mode::DI, Mode
 /// The rules of each line of `match.pd`, in one order of their operands.
 pub fn rules_by_line() -> BTreeMap<usize, Vec<&'static Rule>> {
     let mut lines: BTreeMap<usize, Vec<&Rule>> = BTreeMap::new();
-    for rule in RULES.iter().flatten() {
+    for rule in rules::all() {
         let rules = lines.entry(TABLE[..rule.outcome.offset].lines().count()).or_default();
         if rules.iter().all(|other| !Arc::ptr_eq(&other.outcome, &rule.outcome)) {
             rules.push(rule);
