@@ -77,13 +77,18 @@ impl Unit<'_> {
         new
     }
 
+    /// In C23 a flexible array counts too, because a compatible struct may have a zero-length one in its place.
+    fn is_empty(&self, field: &Field) -> bool {
+        self.tree.types.fixed_size(field.ty).map_or(self.options.standard >= Standard::C23, |size| size == 0)
+    }
+
     fn alias_members(&mut self, record: &Record) -> Members {
         let types = &self.tree.types;
         let fields = record.fields.iter().map(|&field| &types[field]);
-        let occupied = fields.filter(|field| field.bits.is_none() && types.fixed_size(field.ty) != Some(0));
+        let occupied: Vec<_> = fields.filter(|field| field.bits.is_none() && !self.is_empty(field)).collect();
         let mut members: Vec<_> =
             bit_fields_offset(types, record).map(|offset| (offset, AliasType::ANY)).into_iter().collect();
-        members.extend(occupied.map(|field| (field.offset, self.alias_type(field.ty, true))));
+        members.extend(occupied.into_iter().map(|field| (field.offset, self.alias_type(field.ty, true))));
         members.sort_by_key(|member| member.0);
         members
     }
@@ -92,7 +97,7 @@ impl Unit<'_> {
     pub(super) fn member_route(&mut self, route: Route, record: CType, field: &Field) -> Route {
         let types = &self.tree.types;
         // An array of no length overlaps what follows it.
-        if !self.options.flags.strict_aliasing || types.fixed_size(field.ty) == Some(0) {
+        if !self.options.flags.strict_aliasing || self.is_empty(field) {
             return Route::Untyped;
         }
         let (base, outer) = match (route, self.alias_type(record, false)) {

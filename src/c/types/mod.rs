@@ -47,7 +47,7 @@ impl Type {
     pub const CHAR: Self = Self::int(IntKind::Char);
     pub const INT: Self = Self::int(IntKind::Int);
     pub const UNSIGNED: Self = Self::int(IntKind::UnsignedInt);
-    pub const LONG: Self = Self::int(IntKind::Long);
+
     pub const FLOAT: Self = Self::float(FloatKind::Float);
     pub const DOUBLE: Self = Self::float(FloatKind::Double);
     pub const VOID_POINTER: Self = Self::at(3 + IntKind::ALL.len() + FloatKind::ALL.len());

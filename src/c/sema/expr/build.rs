@@ -140,12 +140,6 @@ impl Checker<'_> {
         self.node(ExprKind::Builtin { builtin, arguments }, ty, location)
     }
 
-    /// A `void` expression that does nothing.
-    pub fn nothing(&mut self, location: Location) -> ExprId {
-        let zero = self.int(0, Type::INT, location);
-        self.node(ExprKind::Convert(zero), Type::VOID, location)
-    }
-
     /// Evaluates each of `first`, then yields `last`.
     pub fn after(
         &mut self,
