@@ -3,7 +3,7 @@
 //! The answers come from emitting the operation into a scratch function, so they follow the machine description, overlays too.
 
 use crate::gimple::Symbol;
-use crate::rtl::emit::{Emitter, operation_pattern};
+use crate::rtl::emit::Emitter;
 use crate::rtl::{Code, Function};
 use crate::support::arith::BinaryOp;
 use crate::support::mode::Mode;
@@ -40,11 +40,6 @@ impl<'a> TargetCosts<'a> {
         let mut scratch = Function::new(Symbol::from_u32(0));
         scratch.pool.big_endian = target.layout().big_endian;
         Self { target, scratch, answers: HashMap::new() }
-    }
-
-    /// Whether the target has a pattern for an operation. `IfThenElse` asks for a conditional move.
-    pub fn has_operation(target: &dyn Target, code: impl Into<Code>, mode: Mode) -> bool {
-        operation_pattern(target.machine(), code.into(), mode).is_some()
     }
 
     /// The cost of an operation on a register and a constant, or else on two registers.
