@@ -101,7 +101,7 @@ impl Describer<'_> {
         let die = self.info.add(DebugInfo::UNIT, tag);
         self.types.plain.insert(ty, die);
         match types.fixed_size(ty) {
-            _ if matches!(tag, DW_TAG_array_type | DW_TAG_subroutine_type) => {}
+            _ if [DW_TAG_array_type, DW_TAG_subroutine_type].contains(&tag) => {}
             Some(size) => self.info.set(die, DW_AT_byte_size, Attribute::Unsigned(size)),
             None => self.info.set(die, DW_AT_declaration, Attribute::Flag),
         }
