@@ -33,7 +33,7 @@ mod standard;
 pub use calls::CallRequest;
 pub use conditions::Condition;
 pub use graph::Exit;
-pub use standard::{operation_name, operation_pattern, standard_pattern};
+pub use standard::{operation_name, operation_pattern};
 
 use super::{Code, Function, InsnData, InsnKind, Rtx};
 use crate::gimple::{Label, Symbol};

@@ -1,4 +1,5 @@
 /* Multiplication, division, shifts and comparisons by a constant agree with the same operation on a variable.  */
+/* { dg-levels -O0 -O2 } */
 extern void abort (void);
 
 static const long long samples[] = {

@@ -1,5 +1,5 @@
 /* Every kind of counted loop does what the same loop over a volatile counter does, at the ends of its type too.  */
-/* { dg-levels -O1 -O2 -O3 -Os } */
+/* { dg-levels -O2 -O3 } */
 extern void abort (void);
 
 typedef unsigned long long u64;

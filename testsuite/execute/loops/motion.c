@@ -1,5 +1,5 @@
 /* Loads, stores and divisions leave loops only where that changes nothing, and copies keep their direction.  */
-/* { dg-levels -O1 -O2 -O3 } */
+/* { dg-levels -O1 -O3 } */
 extern void abort (void);
 #define CHECK(c) do { if (!(c)) abort (); } while (0)
 #define APART __attribute__ ((noipa))

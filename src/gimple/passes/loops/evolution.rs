@@ -1,8 +1,8 @@
 //! Scalar evolutions: which values of a loop are `base + step * k` in iteration `k`.
 //!
-//! A value is first written as a sum of invariants, products and the header's phis. A phi whose next value is itself plus an invariant
-//! is an induction variable. Extending a narrow value keeps its form only if nothing wrapped, which either the operations
-//! promise or the loop's exit test proves.
+//! A value is first written as a sum of invariants, products and the header's phis. A phi whose next value is itself
+//! plus an invariant is an induction variable. Extending a narrow value keeps its form only if nothing wrapped, which
+//! either the operations promise or the loop's exit test proves.
 
 use super::affine::{Affine, Reading, Term};
 use super::shape::{ExitTest, Shape};
