@@ -22,7 +22,7 @@ mod verify;
 
 pub use builder::Builder;
 pub use fold::FoldContext;
-pub use function::{BlockData, Def, Function, Label, Slot, SlotData, Stmt, StmtData, Value};
+pub use function::{Def, Function, Label, Slot, SlotData, Stmt, StmtData, Value};
 pub use module::*;
 pub use op::*;
 pub use types::Type;

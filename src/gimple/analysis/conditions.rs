@@ -100,10 +100,4 @@ impl Conditions {
             holding => (holding == possible).then_some(true),
         }
     }
-
-    /// The outcome of a comparison, from those relations and from the ranges of the two values.
-    pub fn prove(&self, func: &Function, relation @ (comparison, left, right): Relation) -> Option<bool> {
-        let facts = |value| self.refine(func, value, facts::of(func, value)?);
-        self.decide(func, relation).or_else(|| facts(left)?.decide(comparison, facts(right)?))
-    }
 }

@@ -2,9 +2,11 @@
 //! stores of nothing, and arithmetic that reports overflow.
 
 use crate::gimple::bytes::int_of_bytes;
-use crate::gimple::{Access, Builder, Def, FunctionFlags, NoWrap, Op, Stmt, Type, Value};
-use crate::support::arith::{BinaryOp, UnaryOp};
+use crate::gimple::{Access, Builder, Def, FunctionFlags, NoWrap, Op, Stmt, SymbolData, Type, Value};
+use crate::support::arith::{BinaryOp, Conversion, UnaryOp};
 use crate::support::memory::Align;
+use crate::support::mode::Mode;
+use crate::target::abi::{Extension, Param, Signature};
 use smallvec::{SmallVec, smallvec};
 
 /// One value for each result of the statement that is replaced.
@@ -152,9 +154,23 @@ fn fold_math_call(b: &mut Builder, name: &str, args: &[Value], ty: Type) -> Opti
         return None;
     }
     match (name, args) {
+        ("floor" | "ceil" | "trunc" | "round" | "rint" | "nearbyint", &[x]) => round_in_single(b, name, x),
         ("abs" | "labs" | "llabs", &[x]) if ty.is_int() => Some(b.unary(UnaryOp::Abs, x)),
         ("fabs" | "fabsf" | "fabsl", &[x]) if ty.is_float() => Some(b.unary(UnaryOp::Abs, x)),
         ("copysign" | "copysignf" | "copysignl", &[x, y]) if ty.is_float() => Some(b.binary(BinaryOp::CopySign, x, y)),
         _ => None,
     }
+}
+
+/// Rounds a widened `float` with the `float` function, which gives the same number, if the unit names that function.
+fn round_in_single(b: &mut Builder, name: &str, wide: Value) -> Option<Value> {
+    let single = Type::of(Mode::SF);
+    let narrow = b.func.operand_of(Op::Convert(Conversion::FloatExtend), wide).filter(|&it| b.func.ty(it) == single)?;
+    let is_twin = |data: &SymbolData| data.has(FunctionFlags::STANDARD) && data.name.strip_suffix('f') == Some(name);
+    let (twin, _) = b.cx.module.symbols.iter().find(|&(symbol, data)| is_twin(data) && symbol != b.func.symbol)?;
+    let scalar = vec![Param::new(single, Extension::None)];
+    let signature = Signature { params: scalar.clone(), results: scalar, named: None };
+    let callee = b.symbol_address(twin);
+    let call = b.call(signature.into(), callee, &[narrow]);
+    Some(b.convert(Conversion::FloatExtend, b.func[call].result(), b.func.ty(wide)))
 }

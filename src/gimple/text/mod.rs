@@ -1,13 +1,14 @@
 //! GIMPLE as text, for dumps and for testing a pass alone. `docs/gimple.md` gives the grammar.
 //!
-//! Invariant: reading what was printed gives the same program. Source locations are not kept.
+//! Invariant: reading what was printed gives the same program. Source locations are not kept, nor is what
+//! the IPA passes found out about memory.
 
 mod print;
 mod read_body;
 mod read_module;
 mod reader;
 
-pub use print::{declarations, function, module, statement};
+pub use print::{declarations, function, statement};
 pub use read_module::read;
 
 use super::{NoWrap, Op};

@@ -8,14 +8,6 @@ use crate::support::memory::{AddressSpace, Align};
 use crate::target::abi::{Extension, Param, Signature};
 use std::fmt::{self, Display, Formatter, from_fn};
 
-/// The whole unit.
-pub fn module(module: &Module) -> impl Display {
-    from_fn(move |f| {
-        write!(f, "{}", declarations(module))?;
-        module.bodies.values().flatten().try_for_each(|body| write!(f, "\n{}", function(module, body)))
-    })
-}
-
 /// Everything but the functions' bodies.
 pub fn declarations(module: &Module) -> impl Display {
     from_fn(move |f| {
@@ -26,6 +18,9 @@ pub fn declarations(module: &Module) -> impl Display {
         }
         for (tag, path) in module.alias_types.paths.iter().skip(1) {
             writeln!(f, "tag {tag} = {} at {} in {};", path.leaf, path.offset, path.base)?;
+        }
+        if module.needs_executable_stack {
+            writeln!(f, "executable_stack;")?;
         }
         for text in &module.top_level_asm {
             writeln!(f, "asm {};", quoted(text))?;

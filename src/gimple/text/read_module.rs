@@ -40,6 +40,8 @@ impl Unit {
         let known_type = |reader: &mut Reader| reader.numbered("type", known_types).map(AliasType::new);
         if reader.accept("source") {
             self.module.file_name = reader.string()?;
+        } else if reader.accept("executable_stack") {
+            self.module.needs_executable_stack = true;
         } else if reader.accept("asm") {
             self.module.top_level_asm.push(reader.bytes()?);
         } else if reader.accept("type") {
