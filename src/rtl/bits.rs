@@ -169,7 +169,7 @@ impl KnownBits {
                 ))
             }
             IfThenElse => pair(operand(1).either(operand(2))),
-            Popcount | Parity | Ffs | Clrsb => Some((127, bits)),
+            Popcount | Parity | Ffs | Clrsb | Clz | Ctz => Some((127, bits)),
             And | Ior | Xor | Smin | Smax | Umin | Umax | Plus | Minus | Mult => {
                 Some(Self::binary(code, operand(0), operand(1)))
             }

@@ -1,5 +1,5 @@
 /* Versions and implied extensions. The assembler is told only the names that it knows.  */
-/* { dg-options "-march=rv64imacxtheadse_zkn1p0_zicond -mabi=lp64" } */
+/* { dg-options "-march=rv64imacxtheadse_zkn1p0_zicond -mabi=lp64 -ffreestanding" } */
 /* { dg-do assemble } */
 /* { dg-final { scan-assembler {"rv64i2p1_m2p0_a2p1_c2p0_zbkb1p0_zbkc1p0_zbkx1p0_zkn1p0_zknd1p0_zkne1p0_zknh1p0_xtheadcmo1p0"} } } */
 

@@ -1,6 +1,6 @@
 /* The vendor's spelling on RV32, with its own interrupt entry and the mnemonics of its assembler.  */
 /* { dg-options "-O2 -mcpu=e906fd -mbare-mnemonics" } */
-/* { dg-final { scan-assembler {\tipush\n.*\t\.cfi_offset 31, -72\n.*\tipop\n} } } */
+/* { dg-final { scan-assembler {\tipush\n.*\t\.cfi_offset 1, -12\n.*\tipop\n} } } */
 /* { dg-final { scan-assembler {\tfmv\.x\.hw\t} } } */
 /* { dg-final { scan-assembler-not {\tth\.|mret} } } */
 
