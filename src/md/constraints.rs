@@ -63,7 +63,7 @@ pub struct OperandConstraint {
     /// The operand is an address, and fits once it is in a base register.
     pub address: bool,
     pub allows_memory: bool,
-    pub allows_constant: bool,
+
     tests: SmallVec<[ConstraintId; 2]>,
     /// The codes for which one of the `tests` may hold.
     codes: CodeSet,
@@ -261,7 +261,7 @@ impl Machine {
             }
         };
         constraint.allows_memory |= codes.contains(Code::Mem);
-        constraint.allows_constant |= codes.and(CodeSet::CONSTANTS) != CodeSet::NONE;
+
         constraint.memory |= matches!(kind, ConstraintKind::Memory(_) | ConstraintKind::Standard(b'm' | b'o' | b'g'));
         constraint.address |= matches!(kind, ConstraintKind::Address(_) | ConstraintKind::Standard(b'p'));
         constraint.codes = constraint.codes.or(if constraint.address { CodeSet::ALL } else { codes });

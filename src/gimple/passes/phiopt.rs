@@ -9,6 +9,8 @@ use super::target_has;
 use crate::gimple::analysis::uses::UseCounts;
 use crate::gimple::{Builder, FoldContext, Function, Op, Stmt, Value};
 use crate::pipeline::{PassContext, Todo};
+use crate::rtl::Code;
+use crate::rtl::emit::operation_pattern;
 use crate::support::arith::{BinaryOp, UnaryOp};
 use crate::support::cfg::{Block, Edge};
 use cranelift_entity::EntityRef;
@@ -17,6 +19,7 @@ use smallvec::SmallVec;
 const MOST_ARM_STATEMENTS: usize = 3;
 /// The most operations, the condition's aside, that take the place of a branch.
 const MOST_OPERATIONS: usize = 2;
+const MOST_OPERATIONS_TO_FUSE: usize = 4;
 /// A branch that goes one way more often than this is cheaper than a conditional move.
 const PREDICTABLE: f32 = 0.9;
 
@@ -142,7 +145,9 @@ fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_mo
     let odds = func.cfg.probability(edges[0]) / edges.iter().map(|&edge| func.cfg.probability(edge)).sum::<f32>();
     let may_move = uses_moves && odds.max(1.0 - odds) <= PREDICTABLE;
     let operations = needed.iter().filter(|&&stmt| !matches!(func[stmt].op, Op::Convert(_) | Op::Compare(_))).count();
-    let pays = operations <= MOST_OPERATIONS && needed.iter().all(|&stmt| is_branchless(cx, func, stmt, may_move));
+    let most =
+        if needed.iter().any(|&stmt| may_fuse(cx, func, stmt)) { MOST_OPERATIONS_TO_FUSE } else { MOST_OPERATIONS };
+    let pays = operations <= most && needed.iter().all(|&stmt| is_branchless(cx, func, stmt, may_move));
     if !pays || !cx.allows("phiopt") {
         trial.undo(func);
         return None;
@@ -158,6 +163,13 @@ fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_mo
     }
     func.keep_only_edge(edges[0]);
     Some(())
+}
+
+/// Whether the statement is a choice, and an overlay has an instruction with a choice inside it.
+fn may_fuse(cx: &PassContext, func: &Function, stmt: Stmt) -> bool {
+    let (machine, mode) = (cx.target.machine(), func.ty(func[stmt].result()).mode);
+    let moves = || operation_pattern(machine, Code::IfThenElse, mode);
+    func[stmt].op == Op::Select && moves().is_some_and(|code| machine.pattern(code).is_stand_in)
 }
 
 /// Whether the target does the statement without a branch of its own.

@@ -86,7 +86,7 @@ impl<'a> Prover<'a> {
         match (self.solver.can_hold(script, violation)?, &script.abstraction) {
             (Answer::Impossible, _) => tally.proved += 1,
             (Answer::Unknown, _) => tally.note_gap("it is too hard for the solver"),
-            (Answer::Possible(_), Some(name)) => tally.note_gap(format!("it depends on what '{name}' computes")),
+            (Answer::Possible(_), Some(name)) => tally.note_gap(format!("it depends on the value of {name}")),
             (Answer::Possible(values), None) => {
                 let values: Vec<_> = values.iter().map(|(label, value)| format!("{label} = {value}")).collect();
                 tally.counter_example = Some(format!("{}\nwith {}", describe(), values.join(", ")));

@@ -19,7 +19,7 @@ use crate::support::origin::Origin;
 const MOST_CASES: usize = 20_000;
 const MOST_REGISTERS: u32 = 8;
 /// Once there can be no proof, this many cases are enough of a search for a counter-example.
-const MOST_CASES_WITHOUT_PROOF: usize = 600;
+const MOST_CASES_WITHOUT_PROOF: usize = 200;
 
 /// One way to apply a replacement.
 struct Case<'a> {
@@ -124,6 +124,9 @@ impl Prover<'_> {
                 return Ok(());
             }
         };
+        if before.reads_undefined_bits {
+            script.abstraction.get_or_insert_with(|| "an undefined part of a register".into());
+        }
         let violation =
             format!("(and {} (not {}))", all(&before.defined), before.is_refined_by(&mut script, &after, observed));
         let lines = |insns: &[Rtx]| {

@@ -22,6 +22,8 @@ pub struct State<'a> {
     pending: Vec<(Rtx, Term)>,
     /// What has to hold for every result so far to mean anything.
     pub defined: Vec<String>,
+    /// Whether some result came from bits that mean nothing, and so may be anything.
+    pub reads_undefined_bits: bool,
 }
 
 impl<'a> State<'a> {
@@ -35,6 +37,7 @@ impl<'a> State<'a> {
             jump,
             pending: Vec::new(),
             defined: Vec::new(),
+            reads_undefined_bits: false,
         }
     }
 
@@ -74,6 +77,10 @@ impl<'a> State<'a> {
         if self.jump.value != Term::constant(FALLS_THROUGH, self.jump.bits).value {
             return Err("a jump comes before the end".into());
         }
+        if let Some((to, contents)) = self.partial_copy(pattern) {
+            self.registers.insert(to, contents);
+            return Ok(());
+        }
         let mut writes = Vec::new();
         for element in pool.elements(pattern) {
             let (destination, value) = match (pool.code(element), pool.operands(element)) {
@@ -99,6 +106,15 @@ impl<'a> State<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The destination and contents, if `pattern` copies a register of which fewer bits mean anything than are copied.
+    fn partial_copy(&self, pattern: Rtx) -> Option<(Reg, (Term, u32))> {
+        let pool = &self.func.pool;
+        let [to, from] = pool.unpack(pattern, Code::Set)?;
+        let (term, known) = self.registers.get(&pool.as_reg(from)?)?;
+        let is_partial = *known < term.bits && [to, from].iter().all(|&x| pool.mode(x).bits() == term.bits);
+        is_partial.then_some((pool.as_reg(to)?, (term.clone(), *known)))
     }
 
     /// `None` clobbers.
@@ -195,6 +211,8 @@ impl<'a> State<'a> {
             Code::LabelRef | Code::Const => operand(script, 0, mode)?,
             Code::SymbolRef => script.opaque(pool.as_symbol(x).map_or("", |symbol| &symbol.name), &[], bits),
             Code::Reg => {
+                let written = pool.as_reg(x).and_then(|reg| self.registers.get(&reg));
+                self.reads_undefined_bits |= written.is_some_and(|(term, known)| *known < bits.min(term.bits));
                 let parts = pool
                     .as_reg(x)
                     .into_iter()
@@ -214,6 +232,7 @@ impl<'a> State<'a> {
                 let inner = operand(script, 0, inner_mode)?;
                 let position = pool.subreg_position(mode, inner_mode, pool.as_subreg(x).map_or(0, |it| it.1));
                 if bits > inner.bits {
+                    self.reads_undefined_bits = true;
                     widen(script, &inner, bits)
                 } else {
                     inner.extract(position.min(inner.bits - bits), bits)
