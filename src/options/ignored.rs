@@ -10,13 +10,13 @@ static IGNORED: &str = "
     -fconserve-stack -fcse-* -fdefer-pop -fdevirtualize* -fdiagnostics-escape-format=* -fdiagnostics-urls=*
     -fdiagnostics-show-line-numbers -fdiagnostics-path-format=* -fdse -fdwarf2-cfi-asm -fexcess-precision=*
     -fexec-charset=UTF-8 -fexec-charset=utf-8 -fextended-identifiers -ffat-lto-objects -ffinite-loops -ffloat-store
-    -ffold-mem-offsets -ffunction-cse -fgcse-* -fgraphite* -fguess-branch-probability -fhoist-adjacent-loads
+    -ffold-mem-offsets -ffunction-cse -fgcse* -fgraphite* -fguess-branch-probability -fhoist-adjacent-loads
     -fident -fif-conversion2 -findirect-inlining -finline-atomics -finline-limit=* -finline-stringops*
     -finput-charset=UTF-8 -finput-charset=utf-8 -fipa-* -fira-* -fisolate-erroneous-paths-* -flifetime-dse*
     -flive-range-shrinkage -floop-* -flra-remat -flto* -fmerge-all-constants -fmessage-length=* -fmodulo-sched*
     -fmove-loop-stores -foptimize-strlen -fpartial-inlining -fpeephole -fpredictive-commoning -fprefetch-loop-arrays
     -fprintf-return-value -frandom-seed* -frename-registers -freorder-* -frerun-cse-after-loop -fsched-* -fsched2-*
-    -fschedule-fusion -fsel-sched-* -fselective-scheduling* -fsigned-bitfields
+    -fschedule-fusion -fsection-anchors -fsel-sched-* -fselective-scheduling* -fsigned-bitfields
     -fsplit-ivs-in-unroller -fsplit-loops -fsplit-paths -fsplit-wide-types* -fssa-backprop -fstack-reuse=*
     -fstdarg-opt -fstrict-flex-arrays* -fstrict-volatile-bitfields -ftoplevel-reorder -ftracer
     -ftrack-macro-expansion -ftree-* -funit-at-a-time -funroll-all-loops -funwind-tables -fuse-linker-plugin
