@@ -107,6 +107,8 @@ impl<'a> Prover<'a> {
         let count = choices.iter().fold(1, |count: usize, own| count.saturating_mul(own.len()));
         if count > MOST_COMBINATIONS {
             tally.note_gap("its constants have too many combinations to try");
+        }
+        if tally.gap.is_some() {
             return Ok(mixtures(&choices));
         }
         let combination = |mut index: usize| {

@@ -59,10 +59,17 @@ impl Prover<'_> {
         let mut seen = hashbrown::HashSet::new();
         for stage in stages.into_iter().filter(|&stage| stage != Stage::Pseudos || pattern.kind == PatternKind::Split) {
             sampler.func.stage = stage;
-            for operands in &combinations {
+            let is_search = tally.gap.is_some();
+            // Without a proof to gain, the stages that differ least are not worth the time.
+            for operands in combinations.iter().filter(|_| !(is_search && stage == Stage::Framed)) {
                 for (insns, registers) in assignments(&mut sampler, pattern, operands) {
-                    let subsets =
-                        if pattern.kind == PatternKind::Peephole { subsets_of(registers) } else { vec![RegSet::EMPTY] };
+                    let subsets = match pattern.kind {
+                        PatternKind::Peephole if !is_search => subsets_of(registers),
+                        PatternKind::Peephole => {
+                            registers.iter().map(|reg| RegSet::span(reg, 1)).chain([RegSet::EMPTY]).collect()
+                        }
+                        _ => vec![RegSet::EMPTY],
+                    };
                     for dead in subsets {
                         self.try_case(&mut sampler.func, &Case { code, insns: &insns, dead }, &mut seen, &mut tally)?;
                         let limit = if tally.gap.is_some() { MOST_CASES_WITHOUT_PROOF } else { MOST_CASES };
