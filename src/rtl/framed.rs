@@ -16,6 +16,8 @@ const COST_OF_A_REGION: f32 = 0.08;
 
 /// A register is saved apart from the prologue if that runs less than this share as often. It may cost jumps.
 pub const WORTH_A_SAVE_OF_ITS_OWN: f32 = 0.7;
+/// Each such save or restore takes room, and counts as running this much more often.
+pub const COST_OF_A_PLACE: f32 = 0.05;
 /// A loop may run far more often than is estimated, so a save inside one counts this many times.
 const DOUBT_IN_LOOPS: f32 = 8.0;
 
@@ -36,7 +38,7 @@ impl Entries {
             let entering = cfg.in_edges(block).iter().filter(|&&edge| !dominators.dominates(block, cfg.source(edge)));
             let is_in_loop = loops.depth(block) > u32::from(loops.headed_by(block).is_some());
             entries[block] = entering.map(|&edge| frequencies.edge(edge)).sum::<f32>()
-                * if is_in_loop { crate::rtl::live::knob(21, DOUBT_IN_LOOPS) } else { 1.0 };
+                * if is_in_loop { DOUBT_IN_LOOPS } else { 1.0 };
         }
         Self(entries)
     }
@@ -90,10 +92,8 @@ impl FramedBlocks {
         let dominators = cfg.dominators();
         let (mut costs, mut roots) = (SecondaryMap::<Block, f32>::new(), EntitySet::new());
         for &block in dominators.preorder().iter().rev() {
-            let as_root = entries.of(block) + crate::rtl::live::knob(3, COST_OF_A_REGION);
-            if needy.contains(block)
-                || as_root < costs[block] + crate::rtl::live::knob(3, COST_OF_A_REGION) * f32::from(block == Cfg::ENTRY)
-            {
+            let as_root = entries.of(block) + COST_OF_A_REGION;
+            if needy.contains(block) || as_root < costs[block] + COST_OF_A_REGION * f32::from(block == Cfg::ENTRY) {
                 costs[block] = as_root;
                 roots.insert(block);
             }

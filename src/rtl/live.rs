@@ -100,9 +100,3 @@ impl Function {
             && pool.elements(pattern).all(|x| is_set(x) || matches!(pool.code(x), Code::Use | Code::Clobber))
     }
 }
-
-pub fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> =
-        std::sync::LazyLock::new(|| (0..32).map(|it| std::env::var(format!("K{it}")).ok()?.parse().ok()).collect());
-    KNOBS[index].unwrap_or(default)
-}

@@ -36,11 +36,7 @@ impl FunctionPass<Function> for CrossJump {
             func.cfg.blocks().for_each(|block| merger.frequencies[block] = frequencies.block(block));
         }
         for _ in 0..MOST_ROUNDS {
-            let blocks = func
-                .cfg
-                .blocks()
-                .filter(|&block| merger.frequencies[block] < crate::rtl::live::knob(7, SELDOM))
-                .collect();
+            let blocks = func.cfg.blocks().filter(|&block| merger.frequencies[block] < SELDOM).collect();
             if !merger.merge_all(func, blocks) {
                 break;
             }

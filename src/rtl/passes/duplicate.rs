@@ -33,8 +33,7 @@ pub fn replace_jumps(cx: &PassContext, func: &mut Function) -> bool {
     let value = |frequency: f32, tail: &Tail| frequency * tail.saving / tail.insns.max(1) as f32;
     jumps.sort_by(|a, b| value(b.0, &b.3).total_cmp(&value(a.0, &a.3)));
     let size: usize = func.layout.iter().map(|&block| func[block].insns.len()).sum();
-    let (mut room, mut edge_room) =
-        (MOST_INSNS + (size as f32 * crate::rtl::live::knob(6, GROWTH)) as usize, MOST_NEW_EDGES);
+    let (mut room, mut edge_room) = (MOST_INSNS + (size as f32 * GROWTH) as usize, MOST_NEW_EDGES);
     let mut changed = false;
     for (frequency, block, next, _) in jumps {
         // An earlier copy may have changed the target.
@@ -43,8 +42,7 @@ pub fn replace_jumps(cx: &PassContext, func: &mut Function) -> bool {
         let (edges, is_dispatch) = (func.cfg.out_edges(last).len(), func.ends_in_computed_goto(last));
         let is_free =
             tail.insns == 1 && func.terminator(last).is_some_and(|it| matches!(func[it].kind, InsnKind::Return(_)));
-        let pays =
-            is_dispatch || (value(frequency, &tail) >= crate::rtl::live::knob(5, JUMPS_PER_INSN) && tail.insns <= room);
+        let pays = is_dispatch || (value(frequency, &tail) >= JUMPS_PER_INSN && tail.insns <= room);
         if (is_free || (pays && !cx.options.optimize_size())) && edges <= edge_room && cx.allows("duplicate") {
             room -= if is_free || is_dispatch { 0 } else { tail.insns };
             edge_room -= edges;

@@ -57,8 +57,7 @@ fn place(func: &Function, for_size: bool) -> Vec<Block> {
     edges.iter().for_each(|&(_, edge)| chains.link(cfg.source(edge), cfg.target(edge)));
     let mut heads = Vec::from_iter(loops.order().iter().copied().filter(|&block| !chains.is_entered[block]));
     heads.sort_by_cached_key(|&head| {
-        let is_cold =
-            !for_size && chains.from(head).all(|block| frequencies.block(block) < crate::rtl::live::knob(14, COLD));
+        let is_cold = !for_size && chains.from(head).all(|block| frequencies.block(block) < COLD);
         (is_cold, chains.from(head).map(|block| positions[block]).min())
     });
     heads.into_iter().flat_map(|head| chains.from(head)).collect()
@@ -78,7 +77,7 @@ pub fn can_fall_through(func: &Function, block: Block) -> bool {
 /// breaks ties, which keeps branches short.
 fn worth(cfg: &Cfg, frequencies: &Frequencies, edge: Edge, for_size: bool) -> f32 {
     let frequency = |edge| if for_size { 1.0 } else { frequencies.edge(edge) };
-    let taken = if for_size { 0.0 } else { crate::rtl::live::knob(4, TAKEN) };
+    let taken = if for_size { 0.0 } else { TAKEN };
     let &[first, second] = cfg.out_edges(cfg.source(edge)) else {
         return (1.0 + taken) * frequency(edge);
     };

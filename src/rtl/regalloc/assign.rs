@@ -10,7 +10,7 @@ use super::saves::Saves;
 use super::steps::{Point, Steps};
 use super::web::{Backing, Need, Segments, Stay, Uses, Web, Webs, append, segment_at};
 use super::{RegisterFile, blocked_starts};
-use crate::rtl::live::knob;
+
 use crate::rtl::{Function, Insn, Reg, RegSet};
 use crate::support::cfg::Block;
 use cranelift_entity::packed_option::PackedOption;
@@ -164,14 +164,15 @@ impl Assigner<'_> {
     }
 
     /// Pieces that cross calls have the fewest registers to choose from, and go first. Those within one block go
-    /// last and in order of their starts, which needs no more registers than are ever live at once.
+    /// last and in order of their starts, which needs no more registers than are ever live at once. For size,
+    /// the most used get the call-saved registers that come first in the order, which have the shortest encodings.
     fn rank(&self, id: PieceId) -> (u8, u32) {
         let piece = &self.pieces[id];
         match piece.segments[..] {
-            _ if piece.calls > 0.0 && knob(10, 0.0) > 0.0 => (0, !piece.spill_cost.to_bits()),
+            _ if piece.calls > 0.0 && self.file.for_size => (0, !piece.spill_cost.to_bits()),
             _ if piece.calls > 0.0 => (0, !self.worth_of_saved_register(piece).to_bits()),
             [only] if only.end < self.steps.end(self.steps.block_at(only.start)) => (2, only.start),
-            _ => (knob(11, 1.0) as u8, !piece.spill_cost.to_bits()),
+            _ => (1, !piece.spill_cost.to_bits()),
         }
     }
 
@@ -195,13 +196,11 @@ impl Assigner<'_> {
             if calls == 0.0 || it.partner.expand().is_none_or(Reg::is_pseudo) {
                 spill_cost += if it.reads { weight * data.reload_cost } else { 0.0 };
                 spill_cost += if it.writes { weight.min(data.store_cost) } else { 0.0 };
-            } else {
-                spill_cost += weight * knob(8, 0.0);
             }
         }
         if let (Backing::Recomputed { .. }, Some(write)) = (data.backing, uses.iter().find(|it| it.writes)) {
             // Without a register the definition vanishes.
-            spill_cost = (spill_cost * knob(22, 1.0) - self.steps.weight_at(write.start()) * data.reload_cost).max(0.0);
+            spill_cost = (spill_cost - self.steps.weight_at(write.start()) * data.reload_cost).max(0.0);
         }
         let density = match stage {
             Stage::SingleUse => URGENT * data.home.width as f32 / data.home.starts.len().max(1) as f32,
@@ -269,15 +268,13 @@ impl Assigner<'_> {
 
     /// Pieces that are live across other calls can share the register later, and so share its cost.
     pub fn cost_of_saving(&self, piece: &Piece) -> f32 {
+        let least = if self.file.for_size { 0.8 } else { 0.3 };
         let share = if piece.calls > 0.0 {
-            (piece.calls / self.all_calls / self.saves.frequency(piece.anchor)).min(1.0).sqrt().max(knob(1, 0.3))
+            (piece.calls / self.all_calls / self.saves.frequency(piece.anchor)).min(1.0).sqrt().max(least)
         } else {
             0.5
         };
-        crate::rtl::live::knob(0, SAVE_COST)
-            * self.saves.frequency(piece.anchor)
-            * share
-            * self.webs[piece.web].home.width as f32
+        SAVE_COST * self.saves.frequency(piece.anchor) * share * self.webs[piece.web].home.width as f32
     }
 
     fn free_register(&self, piece: &Piece) -> Option<Reg> {
@@ -306,7 +303,7 @@ impl Assigner<'_> {
             free = if rest.is_empty() { free } else { rest };
         }
         let reused = free & self.handed_over(piece);
-        let best = if reused.is_empty() || knob(13, 1.0) == 0.0 { free } else { reused };
+        let best = if reused.is_empty() { free } else { reused };
         registers.order.iter().copied().find(|&reg| best.contains(reg))
     }
 
@@ -354,8 +351,7 @@ impl Assigner<'_> {
         let (width, registers) = (self.webs[piece.web].home.width, self.file.machine.registers());
         let candidates = self.candidates(piece) - blocked_starts(self.fixed.union_over(&piece.segments), width);
         let goes_around_calls = piece.calls > 0.0 && self.has_room_between_calls(piece);
-        let mut lowest =
-            if goes_around_calls { knob(9, 0.9) * self.worth_of_saved_register(piece) } else { piece.density };
+        let mut lowest = if goes_around_calls { 0.9 * self.worth_of_saved_register(piece) } else { piece.density };
         let mut best = None;
         let in_order = registers.order.iter().copied().filter(|&reg| candidates.contains(reg));
         for reg in self.hint(piece, candidates).into_iter().chain(in_order) {

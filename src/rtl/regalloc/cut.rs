@@ -47,24 +47,19 @@ impl Network {
         }
     }
 
-    /// For each node, whether it is on the source's side. Among equal cuts, that side is the smallest, or the largest.
-    pub fn cut(&mut self, nearest: Node) -> Vec<bool> {
+    /// For each node, whether it is on the source's side. Among equal cuts, that side is the smallest.
+    pub fn cut(&mut self) -> Vec<bool> {
         let mut is_settled = false;
         for _ in 0..MOST_PHASES {
-            self.measure(SINK);
+            self.search(SINK, 0.0);
             is_settled = self.distances[SOURCE as usize] == NONE;
             if is_settled {
                 break;
             }
             self.saturate();
         }
-        let (nearest, least_room) = if is_settled { (nearest, 0.0) } else { (SOURCE, f32::MAX) };
-        self.search(nearest, least_room);
-        self.distances.iter().map(|&distance| (distance != NONE) == (nearest == SOURCE)).collect()
-    }
-
-    fn measure(&mut self, root: Node) {
-        self.search(root, 0.0);
+        self.search(SOURCE, if is_settled { 0.0 } else { f32::MAX });
+        self.distances.iter().map(|&distance| distance != NONE).collect()
     }
 
     /// Breadth first, from the source along the arcs or from the sink against them, where there is over `least_room`.

@@ -6,7 +6,7 @@
 use super::RegisterFile;
 use super::steps::Steps;
 use super::web::Segment;
-use crate::rtl::framed::{Entries, WORTH_A_SAVE_OF_ITS_OWN};
+use crate::rtl::framed::{COST_OF_A_PLACE, Entries, WORTH_A_SAVE_OF_ITS_OWN};
 use crate::rtl::{Function, RegSet};
 use crate::support::cfg::{Block, Cfg};
 use crate::support::dominators::Dominators;
@@ -35,13 +35,12 @@ impl Saves {
         let frequency = steps.framed.as_ref().map_or(1.0, |it| it.frequency);
         let mut anchors = SecondaryMap::with_default(Anchor { outer: None, frequency, saved: RegSet::EMPTY });
         let mut anchors_of_blocks = SecondaryMap::with_default(Cfg::ENTRY);
-        if file.shrink_wraps && steps.order.len() > 1 && crate::rtl::live::knob(16, 1.0) > 0.0 {
+        if file.shrink_wraps && steps.order.len() > 1 {
             let entries = Entries::new(&func.cfg);
             for (block, parent) in dominators.preorder().iter().filter_map(|&it| Some((it, dominators.parent(it)?))) {
-                let (outer, frequency) =
-                    (anchors_of_blocks[parent], entries.of(block) + crate::rtl::live::knob(17, 0.05));
+                let (outer, frequency) = (anchors_of_blocks[parent], entries.of(block) + COST_OF_A_PLACE);
                 anchors_of_blocks[block] = outer;
-                if frequency < crate::rtl::live::knob(18, WORTH_A_SAVE_OF_ITS_OWN) * anchors[outer].frequency {
+                if frequency < WORTH_A_SAVE_OF_ITS_OWN * anchors[outer].frequency {
                     anchors_of_blocks[block] = block;
                     anchors[block] = Anchor { outer: Some(outer), frequency, saved: RegSet::EMPTY };
                 }

@@ -165,7 +165,7 @@ impl Assigner<'_> {
         }
         outline.links.iter().for_each(|link| charge(link.blocked, link.store + link.load));
         let mut chosen = SmallVec::new();
-        while chosen.len() < crate::rtl::live::knob(15, CANDIDATES as f32) as usize && !left.is_empty() {
+        while chosen.len() < CANDIDATES && !left.is_empty() {
             let score = |reg: Reg| obstruction[reg.index()] + saving(reg);
             let least = left.iter().map(score).fold(f32::INFINITY, f32::min);
             let equals: RegSet = left.iter().filter(|&reg| score(reg) <= least).collect();
@@ -199,7 +199,7 @@ impl Assigner<'_> {
                 self.network.connect(node(index), SINK, cost - site.cost_in_memory, 0.0);
             }
         }
-        let inside = self.network.cut(SOURCE).split_off(2);
+        let inside = self.network.cut().split_off(2);
         let at_sites = outline
             .sites
             .iter()

@@ -77,14 +77,7 @@ impl Steps {
         }
         steps.push(next);
         let framed = file.shrink_wraps.then(|| FramedBlocks::before_allocation(file.target, func)).flatten();
-        Self {
-            order,
-            framed: framed.filter(|it| it.frequency < crate::rtl::live::knob(2, MOST_PROLOGUES)),
-            steps,
-            insns,
-            blocks,
-            edge_weights,
-        }
+        Self { order, framed: framed.filter(|it| it.frequency < MOST_PROLOGUES), steps, insns, blocks, edge_weights }
     }
 
     pub fn point_count(&self) -> Point {

@@ -60,7 +60,7 @@ pub fn place(cfg: &Cfg, steps: &Steps, web: &Web, network: &mut Network) -> Vec<
             }
         }
     }
-    let is_unstored = placer.network.cut(SOURCE);
+    let is_unstored = placer.network.cut();
     let chosen =
         placer.choices.into_iter().filter(|&(from, to, _)| is_unstored[from as usize] && !is_unstored[to as usize]);
     chosen.map(|(.., site)| site).collect()

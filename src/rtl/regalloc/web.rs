@@ -187,11 +187,10 @@ impl Webs {
                 (weights(|it| it.reads), weights(|it| it.writes && it.need != Need::Nothing));
             web.store_cost = writes;
             let Some((backing, cost)) = recomputation(file, func, steps, web) else { continue };
-            if cost * (reads - writes / 2.0) > crate::rtl::live::knob(12, MEMORY_ACCESS) * (reads + writes) {
+            if cost * (reads - writes / 2.0) > MEMORY_ACCESS * (reads + writes) {
                 continue;
             }
-            (web.backing, web.reload_cost, web.store_cost) =
-                (backing, cost / crate::rtl::live::knob(12, MEMORY_ACCESS), 0.0);
+            (web.backing, web.reload_cost, web.store_cost) = (backing, cost / MEMORY_ACCESS, 0.0);
             for it in &mut web.uses {
                 let copies_straight = it.partner.expand().is_some_and(|reg| web.home.starts.contains(reg));
                 if it.writes {
@@ -236,7 +235,7 @@ fn recomputation(file: &RegisterFile, func: &mut Function, steps: &Steps, web: &
         code = file.machine.recognize(func, pattern).filter(|it| is_general && it.pattern == pattern)?.code;
     }
     let cost = file.machine.cost(func, code, pattern, file.for_size) as f32 / 4.0;
-    let cost = if func.pool.mentions_mem(value) { cost.min(crate::rtl::live::knob(12, MEMORY_ACCESS)) } else { cost };
+    let cost = if func.pool.mentions_mem(value) { cost.min(MEMORY_ACCESS) } else { cost };
     Some((Backing::Recomputed { pseudo, value }, cost))
 }
 

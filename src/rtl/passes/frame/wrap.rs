@@ -5,15 +5,12 @@
 
 use crate::pipeline::PassContext;
 use crate::rtl::emit::Emitter;
-use crate::rtl::framed::{Entries, FramedBlocks, WORTH_A_SAVE_OF_ITS_OWN, guarded_registers};
+use crate::rtl::framed::{COST_OF_A_PLACE, Entries, FramedBlocks, WORTH_A_SAVE_OF_ITS_OWN, guarded_registers};
 use crate::rtl::live::Liveness;
 use crate::rtl::{Function, RegSet};
 use crate::support::cfg::{Block, Edge};
 use crate::target::frame::{Exit, FrameLayout};
 use cranelift_entity::{EntitySet, SecondaryMap};
-
-/// Each save or restore beyond the first two takes room, and has to save this many insns for each call.
-const COST_OF_A_PLACE: f32 = 0.05;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct State {
@@ -63,8 +60,8 @@ impl Wrapping {
             let Some(region) = FramedBlocks::around(&func.cfg, &entries, &needy) else { continue };
             let inside = || order.iter().copied().filter(|&block| region.contains(block));
             let further_places = region.count_places(func).saturating_sub(2);
-            let frequency = region.frequency + crate::rtl::live::knob(19, COST_OF_A_PLACE) * further_places as f32;
-            if frequency < crate::rtl::live::knob(20, WORTH_A_SAVE_OF_ITS_OWN) * self.frequency
+            let frequency = region.frequency + COST_OF_A_PLACE * further_places as f32;
+            if frequency < WORTH_A_SAVE_OF_ITS_OWN * self.frequency
                 && inside().all(|block| self.states[block].is_framed)
                 && cx.allows("shrink_wrap")
             {
