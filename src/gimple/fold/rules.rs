@@ -40,7 +40,7 @@ struct Shelf {
 pub fn with_root(key: Key) -> &'static [Rule] {
     let shelf = &SHELVES[usize::from(key)];
     let read = |(text, choices): &(&'static str, Arc<Choices>)| Scope { choices, variables: Vec::new() }.rules(text);
-    shelf.rules.get_or_init(|| shelf.texts.iter().flat_map(read).collect())
+    shelf.rules.get_or_init(|| shelf.texts.iter().flat_map(read).filter(|rule| rule.pattern.key() == key).collect())
 }
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
@@ -238,7 +238,10 @@ fn shelve(items: &[Item<'static>], choices: &mut Choices, shelves: &mut [Shelf])
             Item::Rule(text) => {
                 let root = text[1..].split([' ', '@']).next().unwrap_or_default();
                 let (op, on_floats) = operation_named(chosen(choices, root));
-                shelves[usize::from(key(op, on_floats))].texts.push((text, shared.clone()));
+                // With its operands exchanged, a comparison has another operation at the root.
+                for root in [Some(op), op.swapped().filter(|&swapped| swapped != op)].into_iter().flatten() {
+                    shelves[usize::from(key(root, on_floats))].texts.push((text, shared.clone()));
+                }
             }
         }
     }
