@@ -247,6 +247,17 @@ fn no_built_in_split_or_peephole_is_wrong() {
     }
 }
 
+/// The whole table takes minutes, so this proves a rule with a guard and one with a promise.
+#[test]
+fn rules_are_proved() {
+    for start in ["(shl (shl x C) D)", "(sub.nsw x C)"] {
+        let line =
+            include_str!("../../src/gimple/fold/match.pd").lines().position(|line| line.starts_with(start)).unwrap()
+                + 1;
+        assert_contains(&Workspace::with(&[]).shell(&format!("rgcc-md prove match.pd:{line}")).succeeds(), ": proved");
+    }
+}
+
 /// In a `console` block, `$ ` starts a command. The lines after it have to be in its output, and `…` stands for any text.
 #[test]
 fn the_tutorial_is_true() {

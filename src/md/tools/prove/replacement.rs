@@ -20,6 +20,7 @@ const MOST_CASES: usize = 20_000;
 const MOST_REGISTERS: u32 = 8;
 /// Once there can be no proof, this many cases are enough of a search for a counter-example.
 const MOST_CASES_WITHOUT_PROOF: usize = 200;
+const MOST_TRIES_WITHOUT_PROOF: usize = 4000;
 
 /// One way to apply a replacement.
 struct Case<'a> {
@@ -56,7 +57,7 @@ impl Prover<'_> {
         }
         let combinations = self.combinations(&mut sampler, pattern, &mut tally)?;
         let stages = [Stage::Allocated, Stage::Framed, Stage::Pseudos];
-        let mut seen = hashbrown::HashSet::new();
+        let (mut seen, mut tries) = (hashbrown::HashSet::new(), 0);
         for stage in stages.into_iter().filter(|&stage| stage != Stage::Pseudos || pattern.kind == PatternKind::Split) {
             sampler.func.stage = stage;
             let is_search = tally.gap.is_some();
@@ -72,8 +73,12 @@ impl Prover<'_> {
                     };
                     for dead in subsets {
                         self.try_case(&mut sampler.func, &Case { code, insns: &insns, dead }, &mut seen, &mut tally)?;
+                        tries += 1;
                         let limit = if tally.gap.is_some() { MOST_CASES_WITHOUT_PROOF } else { MOST_CASES };
-                        if tally.counter_example.is_some() || seen.len() >= limit {
+                        if tally.counter_example.is_some()
+                            || seen.len() >= limit
+                            || (is_search && tries >= MOST_TRIES_WITHOUT_PROOF)
+                        {
                             tally.note_gap("it has too many cases to try");
                             return Ok(tally.verdict());
                         }

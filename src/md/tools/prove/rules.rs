@@ -199,6 +199,9 @@ impl Case<'_> {
     fn query(&mut self, query: Query, of: &[usize]) -> Modelled<Bits> {
         let [x, other] = [0, of.len() - 1].map(|index| self.values.get(&of[index]).cloned());
         let (x, other) = x.zip(other).ok_or("a name is not bound")?;
+        if query == Query::Width {
+            return Ok(Bits::constant(x.bits.into(), 128));
+        }
         let is_bits = matches!(query, Query::Zeros | Query::Ones | Query::Highest);
         let answer = self.script.input(
             &format!(
@@ -210,7 +213,6 @@ impl Case<'_> {
         let ([zero, one], yes) = ([0, 1].map(|value| Bits::constant(value, x.bits)), answer.is_true());
         let fits = |signed| format!("(=> {yes} (= {x} {}))", x.resized(other.bits, signed).resized(x.bits, signed));
         self.assumptions.push(match query {
-            Query::Width => return Ok(Bits::constant(x.bits.into(), 128)),
             Query::Zeros => format!("(= (bvand {answer} {x}) {zero})"),
             Query::Ones => format!("(= (bvand {answer} {x}) {answer})"),
             Query::Highest => format!("(bvule {x} {answer})"),
@@ -218,7 +220,9 @@ impl Case<'_> {
             Query::PowerOfTwo => format!("(= {yes} (and {} (= (bvand {x} (bvsub {x} {one})) {zero})))", x.is_true()),
             Query::FitsSigned => fits(true),
             Query::FitsUnsigned => fits(false),
-            Query::Small | Query::Pointer | Query::Invertible | Query::HasAbs | Query::Saturates => "true".into(),
+            Query::Width | Query::Small | Query::Pointer | Query::Invertible | Query::HasAbs | Query::Saturates => {
+                "true".into()
+            }
         });
         Ok(answer)
     }
