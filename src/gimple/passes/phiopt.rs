@@ -145,9 +145,13 @@ fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_mo
     let odds = func.cfg.probability(edges[0]) / edges.iter().map(|&edge| func.cfg.probability(edge)).sum::<f32>();
     let may_move = uses_moves && odds.max(1.0 - odds) <= PREDICTABLE;
     let operations = needed.iter().filter(|&&stmt| !matches!(func[stmt].op, Op::Convert(_) | Op::Compare(_))).count();
-    let most =
-        if needed.iter().any(|&stmt| may_fuse(cx, func, stmt)) { MOST_OPERATIONS_TO_FUSE } else { MOST_OPERATIONS };
-    let pays = operations <= most && needed.iter().all(|&stmt| is_branchless(cx, func, stmt, may_move));
+    let moves = needed.iter().filter(|&&stmt| func[stmt].op == Op::Select).count();
+    let is_short = if needed.iter().any(|&stmt| may_fuse(cx, func, stmt)) {
+        operations <= MOST_OPERATIONS_TO_FUSE
+    } else {
+        operations <= MOST_OPERATIONS && moves <= 1
+    };
+    let pays = is_short && needed.iter().all(|&stmt| is_branchless(cx, func, stmt, may_move));
     if !pays || !cx.allows("phiopt") {
         trial.undo(func);
         return None;
