@@ -18,4 +18,4 @@ pub use compiler::{Compiler, Interface};
 pub use interpreter::{CurrentInsn, Flow, Interpreter, MAX_OPERANDS};
 pub use library::add_library;
 pub use names::{DefinedFunction, Symbol, Variable};
-pub use native::{Native, Natives, Query, Value, Word};
+pub use native::{Native, Natives, Value, Word};

@@ -15,9 +15,12 @@ const POSITION_BITS: u32 = 16;
 
 type Pseudos = SmallVec<[Rtx; 4]>;
 
+/// A named pattern, if there is one, and its operands with their modes.
+type Request = (Option<InsnCode>, SmallVec<[(Mode, Rtx); 4]>);
+
 #[derive(Default)]
 pub struct Memo {
-    insns: HashMap<(Option<InsnCode>, SmallVec<[(Mode, Rtx); 4]>), (Rtx, InsnCode)>,
+    insns: HashMap<Request, (Rtx, InsnCode)>,
     /// The part of an offset from a register that an address can hold.
     pub(super) low_parts: HashMap<(Mode, i64), i64>,
 }

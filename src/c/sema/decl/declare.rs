@@ -138,11 +138,10 @@ impl Checker<'_> {
         let (name, location, storage) = (self.text(data.name).into_owned(), data.location, specifiers.storage);
         let is_automatic = data.kind == DeclKind::Variable(Storage::Automatic);
         match (context, storage) {
-            (Context::File, Some(StorageClass::Register)) if data.attributes.asm_name.is_some() => {
-                if initialized {
-                    self.error(location, msg!("global register variable '{0}' has an initial value", name));
-                }
+            (Context::File, Some(StorageClass::Register)) if data.attributes.asm_name.is_some() && initialized => {
+                self.error(location, msg!("global register variable '{0}' has an initial value", name));
             }
+            (Context::File, Some(StorageClass::Register)) if data.attributes.asm_name.is_some() => {}
             (Context::File, Some(StorageClass::Auto | StorageClass::Register)) => {
                 self.error(location, msg!("file-scope declaration of '{0}' specifies 'auto' or 'register'", name));
             }
