@@ -68,9 +68,12 @@ fn a_failure_leaves_no_output_and_harms_no_file() {
 
 #[test]
 fn an_interruption_leaves_no_file() {
+    // The mock goes on for a moment, as an assembler in mid-run would; else it could finish before the signal arrives.
     let workspace = Workspace::with(&[ANSWER]);
-    workspace
-        .write_script("tools/as", "cat >/dev/null; for last; do :; done; echo partial >\"$last\"; kill -TERM $PPID");
+    workspace.write_script(
+        "tools/as",
+        "cat >/dev/null; for last; do :; done; echo partial >\"$last\"; kill -TERM $PPID; sleep 1",
+    );
     for stage in ["-c", ""] {
         assert_eq!(workspace.shell(&format!("exec rgcc -B tools {stage} a.c")).status, None);
         assert_eq!(workspace.files(), ["a.c", "tools"]);
