@@ -55,12 +55,16 @@ impl Configuration {
     pub fn new(options: &Options) -> Self {
         let has_arch = options.machine_flags.iter().any(|flag| flag.starts_with("arch="));
         let inspects = options.inspects_description;
-        Self {
+        let mut configuration = Self {
             keeps_disabled: inspects,
             enables_overlays: inspects && !has_arch,
             explores: options.explores_expressions,
             ..Self::default()
-        }
+        };
+        configuration.variable("optimize", i32::from(options.level.number()));
+        configuration.variable("optimize_size", options.optimize_size());
+        configuration.variable("flag_trapping_math", options.flags.trapping_math);
+        configuration
     }
 
     pub fn variable<T: Word>(&mut self, name: &'static str, value: T) {

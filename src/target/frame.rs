@@ -2,7 +2,9 @@
 
 use crate::gimple::FunctionAttributes;
 use crate::rtl::emit::Emitter;
-use crate::rtl::{Frame, Reg, RegSet};
+use crate::rtl::{Frame, MemAttrs, MemBase, Reg, RegSet, Rtx};
+use crate::support::memory::Align;
+use crate::support::mode::Mode;
 
 pub struct FrameNeeds<'a> {
     pub frame: &'a Frame,
@@ -20,6 +22,17 @@ pub struct FrameNeeds<'a> {
 pub struct FrameBase {
     pub reg: Reg,
     pub offset: i64,
+}
+
+impl FrameBase {
+    /// The memory here, as the place where a register of `mode` is saved.
+    pub fn save_slot(self, emitter: &mut Emitter, mode: Mode) -> Rtx {
+        let (pointer, pool) = (emitter.pointer_mode(), &mut emitter.func.pool);
+        let base = pool.reg(pointer, self.reg);
+        let address = pool.plus_constant(pointer, base, self.offset);
+        let attrs = MemAttrs { base: MemBase::Spill, ..MemAttrs::aligned(Align::of(mode.bytes().into())) };
+        pool.mem(mode, address, attrs)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,20 +59,26 @@ pub trait FrameLayout {
     fn can_be_deferred(&self) -> bool;
 
     /// The saved registers that can as well be saved anywhere after the prologue.
-    fn separable(&self) -> RegSet;
+    fn separable(&self) -> RegSet {
+        RegSet::EMPTY
+    }
 
     /// Leaves one of those out of the prologue and the epilogues, for `emit_saves` and `emit_restores`.
-    fn separate(&mut self, reg: Reg);
+    fn separate(&mut self, _reg: Reg) {}
 
-    fn emit_saves(&self, emitter: &mut Emitter, registers: RegSet);
+    fn emit_saves(&self, _emitter: &mut Emitter, _registers: RegSet) {}
 
-    fn emit_restores(&self, emitter: &mut Emitter, registers: RegSet);
+    fn emit_restores(&self, _emitter: &mut Emitter, _registers: RegSet) {}
 
     /// Whether the epilogue cannot be parted from its return, so that a sibling call has to be an ordinary one.
-    fn must_return(&self) -> bool;
+    fn must_return(&self) -> bool {
+        false
+    }
 
     /// The registers that the function has to leave as it found them, beyond the call-saved ones.
-    fn also_preserved(&self) -> RegSet;
+    fn also_preserved(&self) -> RegSet {
+        RegSet::EMPTY
+    }
 
     /// Puts an address near `place` into `scratch`, and returns how far `place` is from that.
     fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64;

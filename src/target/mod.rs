@@ -2,8 +2,10 @@
 
 pub mod abi;
 pub mod assembler;
+pub mod flags;
 pub mod frame;
 mod layout;
+pub mod macros;
 mod riscv;
 pub mod toolchain;
 
@@ -23,13 +25,16 @@ use frame::{FrameLayout, FrameNeeds};
 
 type Selected = Result<Box<dyn Target>, Error>;
 
-/// A family of targets. The first triple of the first is the default.
+/// A family of targets, which share a description.
 struct Family {
     triples: &'static [&'static str],
     select: fn(&'static str, &Options) -> Selected,
 }
 
-const FAMILIES: &[Family] = &[Family { triples: riscv::TRIPLES, select: riscv::select }];
+const FAMILIES: &[Family] = &[
+    // Its first triple is the default.
+    Family { triples: riscv::TRIPLES, select: riscv::select },
+];
 
 /// A target's own passes.
 #[derive(Clone, Copy, Default)]
@@ -80,14 +85,18 @@ pub trait Target: Sync {
 
     fn assembler(&self) -> &Assembler;
 
-    fn passes(&self) -> Passes;
+    fn passes(&self) -> Passes {
+        Passes::default()
+    }
 
     /// `None` where only `-S` works.
     fn toolchain(&self) -> Option<Toolchain>;
 
     /// How well a library variant of an installed toolchain suits this configuration: higher is better, and `None` is
     /// not at all. `variant` is a multilib folder, or `.` for the default of `triple`.
-    fn library_fit(&self, triple: &str, variant: &str) -> Option<u32>;
+    fn library_fit(&self, _triple: &str, variant: &str) -> Option<u32> {
+        (variant == ".").then_some(1)
+    }
 
     fn layout(&self) -> &TypeLayout;
 
@@ -95,7 +104,9 @@ pub trait Target: Sync {
     fn macros(&self) -> Vec<(String, String)>;
 
     /// Whether a function attribute is the target's own.
-    fn claims_attribute(&self, name: &str) -> bool;
+    fn claims_attribute(&self, _name: &str) -> bool {
+        false
+    }
 
     /// Whether a function with these attributes may end by jumping to another.
     fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool;

@@ -103,8 +103,12 @@ impl Attempt<'_> {
     fn build_and_run(&self, assembly: &Path, checks: &mut Vec<Check>) -> Result<()> {
         let test = &self.test;
         let program = self.product("exe");
-        let mut command = self.compiler();
-        command.args(["-x", "none"]).arg(assembly).arg("-o").arg(&program);
+        let mut command = self.tools.linker(&test.flags)?.unwrap_or_else(|| {
+            let mut compiler = self.compiler();
+            compiler.args(["-x", "none"]);
+            compiler
+        });
+        command.arg(assembly).arg("-o").arg(&program);
         let name = if test.action == Action::Assemble {
             command.arg("-c");
             "assembly test"

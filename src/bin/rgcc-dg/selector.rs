@@ -83,8 +83,8 @@ impl Scope<'_> {
             [keyword, sets @ ..] if keyword == "any-opts" => Ok(self.has_any_set(sets)),
             [keyword, sets @ ..] if keyword == "no-opts" => Ok(!self.has_any_set(sets)),
             [group] if group.contains([' ', '\t', '{']) => self.evaluate(&tcl::words(group)?, depth + 1),
-            [glob] if glob.contains('-') => Ok(self.tools.is_target(glob)),
-            [keyword] => self.tools.is_effective_target(keyword),
+            [glob] if glob.contains('-') => Ok(self.tools.is_target(&self.flags, glob)),
+            [keyword] => self.tools.is_effective_target(&self.flags, keyword),
             alternatives => alternatives.chunks(1).try_fold(false, |any, word| Ok(any | operand(word)?)),
         }
     }

@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     }
 
     fn require(&mut self, keyword: &str) -> Result<()> {
-        self.test.unsupported |= !self.tools.is_effective_target(keyword)?;
+        self.test.unsupported |= !self.tools.is_effective_target(&self.scope().flags, keyword)?;
         Ok(())
     }
 

@@ -22,10 +22,11 @@ pub struct Tools {
     pub flags: Vec<String>,
     pub timeout: Duration,
     emulator: Option<String>,
-    /// `PATH`, after the folder in which the set-up script puts tools.
+    /// `PATH`, after the folder in which the set-up script puts tools, and before the project's `tools`.
     search_path: OsString,
     triple: String,
-    effective_targets: Mutex<HashMap<String, bool>>,
+    /// By triple and keyword.
+    effective_targets: Mutex<HashMap<(String, String), bool>>,
 }
 
 /// How a program ended, and all that it printed.
@@ -56,12 +57,13 @@ impl Tools {
         let own_path = std::env::current_exe()?;
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let unpacked_tools = own_path.with_file_name("../test-tools");
+        let folders = [unpacked_tools].into_iter().chain(std::env::split_paths(&inherited));
         let mut tools = Self {
             compiler: std::path::absolute(arguments.rgcc.clone().unwrap_or_else(|| own_path.with_file_name("rgcc")))?,
             flags: shlex::split(&arguments.flags).ok_or("unbalanced quotes in --flags")?,
             timeout: Duration::from_secs(arguments.timeout.into()),
             emulator: arguments.emulator.clone(),
-            search_path: std::env::join_paths([unpacked_tools].into_iter().chain(std::env::split_paths(&inherited)))?,
+            search_path: std::env::join_paths(folders.chain([std::path::absolute("tools")?]))?,
             triple: String::new(),
             effective_targets: Mutex::default(),
         };
@@ -78,21 +80,28 @@ impl Tools {
         if finished.succeeded() { Ok(finished.output.trim().to_owned()) } else { Err(finished.transcript().into()) }
     }
 
-    /// Whether `glob` matches the target. Tests name a vendor, which Debian's triples leave out.
-    pub fn is_target(&self, glob: &str) -> bool {
-        let glob = WildMatch::new(glob);
-        glob.matches(&self.triple) || glob.matches(&self.triple.replacen("-linux", "-unknown-linux", 1))
+    /// The target of a test with these flags.
+    fn target<'a>(&'a self, flags: &'a [String]) -> &'a str {
+        let own = flags.get(self.flags.len()..).unwrap_or_default();
+        own.iter().rev().find_map(|flag| flag.strip_prefix("--target=")).unwrap_or(&self.triple)
     }
 
-    pub fn is_effective_target(&self, keyword: &str) -> Result<bool> {
+    /// Whether `glob` matches the target. Tests name a vendor and a system, of which many triples leave one out.
+    pub fn is_target(&self, flags: &[String], glob: &str) -> bool {
+        let (glob, triple) = (WildMatch::new(glob), self.target(flags));
+        glob.matches(triple) || glob.matches(&triple.replacen('-', "-unknown-", 1))
+    }
+
+    pub fn is_effective_target(&self, flags: &[String], keyword: &str) -> Result<bool> {
         let mut known = self.effective_targets.lock().map_err(|error| error.to_string())?;
-        if !known.contains_key(keyword) {
-            known.insert(keyword.to_owned(), self.probe(keyword)?);
+        let key = (self.target(flags).to_owned(), keyword.to_owned());
+        if !known.contains_key(&key) {
+            known.insert(key.clone(), self.probe(&key.0, keyword)?);
         }
-        Ok(known[keyword])
+        Ok(known[&key])
     }
 
-    fn probe(&self, keyword: &str) -> Result<bool> {
+    fn probe(&self, triple: &str, keyword: &str) -> Result<bool> {
         let entry =
             look_up("effective", |name| name == keyword).ok_or(format!("unknown effective target '{keyword}'"))?;
         let (flags, condition) = entry.split_once(';').unwrap_or(("", entry));
@@ -100,6 +109,7 @@ impl Tools {
         let source = folder.path().join("probe.c");
         std::fs::write(&source, format!("#if {condition}\nprobe_holds\n#endif\n"))?;
         let mut command = self.compiler(&self.flags);
+        command.args((triple != self.triple).then(|| format!("--target={triple}")));
         let finished = self.run(command.args(flags.split_whitespace()).arg("-E").arg(source), self.timeout)?;
         // Only a refusal of the probe's own flags is an answer; a broken compiler must not make tests vanish.
         if !finished.succeeded() && (flags.is_empty() || finished.code() != Some(1)) {
@@ -128,11 +138,18 @@ impl Tools {
                     .ok_or(format!("no emulator is known for {triple}; name one with --emulator"))?
             }
         };
-        let words = shlex::split(text).ok_or("unbalanced quotes in --emulator")?;
-        let (name, arguments) = words.split_first().ok_or("--emulator is empty")?;
-        let mut command = Command::new(name);
-        command.args(arguments).arg(program);
+        let mut command = command_line(text)?;
+        command.arg(program);
         Ok(command)
+    }
+
+    /// What assembles and links in the compiler's place, for a target that has no GNU toolchain.
+    pub fn linker(&self, flags: &[String]) -> Result<Option<Command>> {
+        let triple = self.target(flags);
+        let Some(text) = look_up("linker", |glob| WildMatch::new(glob).matches(triple)) else { return Ok(None) };
+        let mut command = command_line(text)?;
+        command.env("RGCC", &self.compiler).env("RGCC_FLAGS", shlex::try_join(flags.iter().map(String::as_str))?);
+        Ok(Some(command))
     }
 
     pub fn run(&self, command: &mut Command, timeout: Duration) -> Result<Finished> {
@@ -154,6 +171,14 @@ impl Tools {
         let command = shlex::try_join(words.iter().map(AsRef::as_ref))?;
         Ok(Finished { status, output: String::from_utf8_lossy(&output).into_owned(), command })
     }
+}
+
+fn command_line(text: &str) -> Result<Command> {
+    let words = shlex::split(text).ok_or_else(|| format!("unbalanced quotes in the command {text}"))?;
+    let (name, arguments) = words.split_first().ok_or("a command is empty")?;
+    let mut command = Command::new(name);
+    command.args(arguments);
+    Ok(command)
 }
 
 /// The value of the first line of `targets.txt` with this kind and a name that `matches`.

@@ -107,6 +107,20 @@ impl<'a> Emitter<'a> {
         self.sequence.push(Emitted::Insn(InsnData::new(kind, pattern, self.origin)));
     }
 
+    /// The insn `destination = source`, just as it stands.
+    pub fn emit_set(&mut self, destination: Rtx, source: Rtx) {
+        let pattern = self.func.pool.set(destination, source);
+        self.emit(InsnKind::Plain, pattern);
+    }
+
+    /// Emits a pattern that the target cannot do without.
+    pub fn emit_named(&mut self, name: &str, operands: &[Rtx]) {
+        let machine = self.machine();
+        if !machine.named(name).is_some_and(|code| machine.generate(self, code, operands)) {
+            machine.lacks(format_args!("'{name}'"));
+        }
+    }
+
     pub fn new_label(&mut self) -> Rtx {
         self.labels.push(None);
         self.func.pool.numbered(Code::CodeLabel, Mode::VOID, &[], self.labels.len() as u32 - 1)

@@ -3,10 +3,18 @@
 use super::arch::{self, Arch};
 use super::calls::Abi;
 use crate::diagnostics::{Message, msg};
-use crate::md::{Core, Description};
+use crate::md::Description;
 use crate::options::{Options, PositionIndependence};
-use crate::target::{Error, nearest};
-use std::fmt::Write;
+use crate::target::Error;
+use crate::target::flags::FlagTable;
+
+pub const FLAGS: FlagTable = FlagTable {
+    title: "RISC-V",
+    valued: VALUED,
+    switches: SWITCHES,
+    without_effect: WITHOUT_EFFECT,
+    exact: &["little-endian", "isa-spec=20191213"],
+};
 
 /// The flags that take a value, each with a word for it and its help.
 const VALUED: &[(&str, &str, &str)] = &[
@@ -37,7 +45,6 @@ const SWITCHES: &[(&str, &str)] = &[
 const WITHOUT_EFFECT: &[&str] = &[
     "explicit-relocs",
     "shorten-memrefs",
-    "little-endian",
     "movcc",
     "inline-atomics",
     "inline-strlen",
@@ -76,15 +83,10 @@ pub struct Settings {
     pub optimize_size: bool,
 }
 
-/// The `-m` flags of a command line. Of two that disagree, the later holds.
-pub struct Flags<'a>(pub &'a [String]);
-
 impl Settings {
     pub fn new(triple: &'static str, options: &Options, description: &Description) -> Result<Self, Error> {
-        let flags = Flags(&options.machine_flags);
-        flags.check()?;
-        let core = |flag| flags.value(flag).map(|name| find_core(flag, name, description)).transpose();
-        let (cpu, tune) = (core("cpu")?, core("tune")?);
+        let flags = FLAGS.read(options)?;
+        let (cpu, tune) = (flags.core("cpu", description)?, flags.core("tune", description)?);
         let default_arch = if triple.starts_with("riscv32") { "rv32gc" } else { "rv64gc" };
         let arch = match flags.value("arch").or(cpu.and_then(|core| core.arch.as_deref())).unwrap_or(default_arch) {
             "help" => return Err(Error::Listing(arch::listing(description))),
@@ -127,61 +129,6 @@ impl Settings {
     }
 }
 
-impl<'a> Flags<'a> {
-    fn value(&self, name: &str) -> Option<&'a str> {
-        self.0.iter().rev().find_map(|flag| flag.strip_prefix(name)?.strip_prefix('='))
-    }
-
-    fn number<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>, Message> {
-        let parse = |text: &str| text.parse().map_err(|_| msg!("'-m{0}=' needs a number, not '{1}'", name, text));
-        self.value(name).map(parse).transpose()
-    }
-
-    pub fn switch(&self, name: &str) -> Option<bool> {
-        self.0.iter().rfind(|flag| flag.strip_prefix("no-").unwrap_or(flag) == name).map(|flag| flag == name)
-    }
-
-    fn check(&self) -> Result<(), Message> {
-        let switches = || SWITCHES.iter().map(|switch| switch.0).chain(WITHOUT_EFFECT.iter().copied());
-        let valued = || VALUED.iter().map(|flag| flag.0);
-        for flag in self.0 {
-            let (name, is_known) = match flag.split_once('=') {
-                Some(("isa-spec", "20191213")) => continue,
-                Some((name, _)) => (name, valued().any(|known| known == name)),
-                None => {
-                    let name = flag.strip_prefix("no-").unwrap_or(flag);
-                    (name, flag != "no-little-endian" && switches().any(|known| known == name))
-                }
-            };
-            if !is_known {
-                return Err(match nearest(name, switches().chain(valued())).filter(|&other| other != name) {
-                    Some(other) => msg!("unrecognized command-line option '-m{0}'; did you mean '-m{1}'?", flag, other),
-                    None => msg!("unrecognized command-line option '-m{0}'; --help=target lists them", flag),
-                });
-            }
-        }
-        Ok(())
-    }
-}
-
-fn find_core<'a>(flag: &str, name: &str, description: &'a Description) -> Result<&'a Core, Error> {
-    let cores = description.cores();
-    if name == "help" {
-        let row =
-            |core: &Core| format!("  {:<18}{:<36}{}\n", core.name, core.summary, core.arch.as_deref().unwrap_or(""));
-        return Err(Error::Listing(format!(
-            "Cores for -mcpu and -mtune:\n{}",
-            cores.iter().map(row).collect::<String>()
-        )));
-    }
-    cores.iter().find(|core| core.name == name).ok_or_else(|| {
-        Error::Option(match nearest(name, cores.iter().map(|core| &*core.name)) {
-            Some(other) => msg!("'-m{0}={1}': unknown core; did you mean '{2}'?", flag, name, other),
-            None => msg!("'-m{0}={1}': unknown core; -mcpu=help lists them", flag, name),
-        })
-    })
-}
-
 /// The vendor's groups of extensions each stand for a family of cores.
 fn default_tune(arch: &Arch) -> &'static str {
     let families = [("xtheadc", "c910"), ("xtheade", "e906"), ("xtheadse", "e902")];
@@ -202,13 +149,4 @@ fn abi_for(name: &str, arch: &Arch) -> Result<Abi, Message> {
     } else {
         Ok(abi)
     }
-}
-
-pub fn help() -> String {
-    let mut text = String::from("RISC-V options:\n");
-    let valued = VALUED.iter().map(|(name, value, help)| (format!("-m{name}={value}"), help));
-    for (flag, help) in valued.chain(SWITCHES.iter().map(|(name, help)| (format!("-m[no-]{name}"), help))) {
-        let _ = writeln!(text, "  {flag:<28}{help}");
-    }
-    text
 }

@@ -7,14 +7,13 @@
 //! `sp` goes down in a first step that keeps the saved registers within reach, and then in a second if the frame is
 //! large. `ra` is the scratch register throughout, so a function that needs one saves it.
 
-use super::helpers::{emit_integer, emit_set, toolbox};
+use super::helpers::{emit_integer, toolbox};
 use super::integers::{is_small, low_part};
 use super::{F0, RA, RiscV, S0, SP, T0, T1, calls};
 use crate::diagnostics::{Message, msg};
 use crate::gimple::FunctionAttributes;
 use crate::rtl::emit::Emitter;
-use crate::rtl::{Code, InsnKind, MemAttrs, MemBase, Reg, RegSet, Rtx};
-use crate::support::memory::Align;
+use crate::rtl::{Code, InsnKind, Reg, RegSet, Rtx};
 use crate::support::mode::Mode;
 use crate::target::frame::{Exit, FrameBase, FrameLayout, FrameNeeds};
 
@@ -205,11 +204,8 @@ impl<'a> Layout<'a> {
 
     /// The slot's register and its memory, with `sp` at the first step.
     fn operands(&self, emitter: &mut Emitter, slot: Slot) -> [Rtx; 2] {
-        let sp = self.word(emitter, SP);
-        let pool = &mut emitter.func.pool;
-        let address = pool.plus_constant(pool.mode(sp), sp, self.first_step - slot.depth);
-        let attrs = MemAttrs { base: MemBase::Spill, ..MemAttrs::aligned(Align::of(slot.mode.bytes().into())) };
-        [pool.reg(slot.mode, slot.reg), pool.mem(slot.mode, address, attrs)]
+        let place = FrameBase { reg: SP, offset: self.first_step - slot.depth };
+        [emitter.func.pool.reg(slot.mode, slot.reg), place.save_slot(emitter, slot.mode)]
     }
 
     fn transfer(&self, emitter: &mut Emitter, slots: impl IntoIterator<Item = Slot>, is_store: bool) {
@@ -245,7 +241,7 @@ impl<'a> Layout<'a> {
             emitter.func.pool.make(Code::Plus, mode, &[base, scratch])
         };
         if sum != destination {
-            emit_set(emitter, destination, sum);
+            emitter.emit_set(destination, sum);
         }
     }
 
@@ -268,12 +264,6 @@ impl<'a> Layout<'a> {
         }
         let pattern = emitter.func.pool.make(Code::Parallel, Mode::VOID, &elements);
         emitter.emit(InsnKind::Plain, pattern);
-    }
-
-    fn generate(&self, emitter: &mut Emitter, name: &str, operands: &[Rtx]) {
-        let machine = &self.target.machine;
-        let is_done = machine.named(name).is_some_and(|code| machine.generate(emitter, code, operands));
-        assert!(is_done, "the description has no pattern '{name}'");
     }
 
     fn fcsr_slot(&self) -> Option<Slot> {
@@ -386,7 +376,7 @@ impl FrameLayout for Layout<'_> {
         self.transfer_all(emitter, true);
         if let Some(slot) = self.fcsr_slot() {
             let [scratch, _] = self.operands(emitter, slot);
-            self.generate(emitter, "riscv_frcsr", &[scratch]);
+            emitter.emit_named("riscv_frcsr", &[scratch]);
             self.transfer(emitter, [slot], true);
         }
         if let Some(depth) = self.frame_pointer_depth {
@@ -403,7 +393,7 @@ impl FrameLayout for Layout<'_> {
         if let Some(slot) = self.fcsr_slot() {
             let [scratch, _] = self.operands(emitter, slot);
             self.transfer(emitter, [slot], false);
-            self.generate(emitter, "riscv_fscsr", &[scratch]);
+            emitter.emit_named("riscv_fscsr", &[scratch]);
         }
         self.transfer_all(emitter, false);
         self.add(emitter, SP, SP, self.first_step - self.helper_bytes);
@@ -411,11 +401,11 @@ impl FrameLayout for Layout<'_> {
             _ if exit == Exit::Onward => {}
             (Helper::Library(count), _) => {
                 let count = emitter.func.pool.int(count.into());
-                self.generate(emitter, "restore_registers", &[count]);
+                emitter.emit_named("restore_registers", &[count]);
             }
-            (Helper::Push, _) => self.generate(emitter, "th_ipop", &[]),
-            (Helper::None, Kind::Normal) => self.generate(emitter, "simple_return", &[]),
-            (Helper::None, Kind::Interrupt(name)) => self.generate(emitter, name, &[]),
+            (Helper::Push, _) => emitter.emit_named("th_ipop", &[]),
+            (Helper::None, Kind::Normal) => emitter.emit_named("simple_return", &[]),
+            (Helper::None, Kind::Interrupt(name)) => emitter.emit_named(name, &[]),
             (Helper::None, Kind::Naked) => {}
         }
     }

@@ -6,7 +6,7 @@ use crate::gimple::TlsModel;
 use crate::md::Configuration;
 use crate::options::Options;
 use crate::rtl::emit::Emitter;
-use crate::rtl::{Code, InsnKind, Pool, Rtx, SymbolFlags};
+use crate::rtl::{Code, Pool, Rtx, SymbolFlags};
 
 /// A larger offset might take a symbol out of the code model's reach, so it is added at run time.
 const LARGEST_SYMBOL_OFFSET: u64 = 1 << 24;
@@ -34,7 +34,6 @@ pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
         ("STACK_BOUNDARY", 8 * settings.abi.stack_align().bytes() as i32),
         ("OPTION_BRANCH_COST", settings.branch_cost.map_or(-1, i32::from)),
         ("OPTION_STRICT_ALIGN", settings.strict_align.map_or(-1, i32::from)),
-        ("optimize", options.level.number().into()),
     ] {
         configuration.variable(name, value);
     }
@@ -45,8 +44,6 @@ pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
         ("TARGET_DIV", settings.divide),
         ("TARGET_FDIV", settings.float_divide),
         ("flag_pic", settings.is_position_independent()),
-        ("flag_trapping_math", options.flags.trapping_math),
-        ("optimize_size", options.optimize_size()),
     ] {
         configuration.variable(name, value);
     }
@@ -80,13 +77,8 @@ fn add_constant_helpers(configuration: &mut Configuration, toolbox: Toolbox) {
 pub fn emit_integer(emitter: &mut Emitter, toolbox: Toolbox, register: Rtx, value: i64) {
     for step in toolbox.steps(value) {
         let source = step.source(&mut emitter.func.pool, register);
-        emit_set(emitter, register, source);
+        emitter.emit_set(register, source);
     }
-}
-
-pub fn emit_set(emitter: &mut Emitter, destination: Rtx, source: Rtx) {
-    let pattern = emitter.func.pool.set(destination, source);
-    emitter.emit(InsnKind::Plain, pattern);
 }
 
 fn add_symbol_helpers(configuration: &mut Configuration, settings: &Settings) {

@@ -62,7 +62,7 @@ impl Target for RiscV {
     }
 
     fn help(&self) -> String {
-        flags::help()
+        flags::FLAGS.help()
     }
 
     fn position_independence(&self) -> PositionIndependence {

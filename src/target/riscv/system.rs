@@ -4,10 +4,11 @@ use super::arch::Arch;
 use super::calls::Abi;
 use super::flags::{CodeModel, Settings};
 use crate::md::{Description, Machine};
-use crate::options::{Options, PositionIndependence};
+use crate::options::Options;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::target::assembler::Assembler;
+use crate::target::macros::for_elf;
 use crate::target::{IntRank, Toolchain, TypeLayout};
 use std::fmt::Write;
 
@@ -45,7 +46,7 @@ pub fn macros(settings: &Settings, machine: &Machine) -> Vec<(String, String)> {
         _ if machine.integer("FAST_UNALIGNED_ACCESS") == Some(1) => "fast",
         _ => "slow",
     };
-    ["__ELF__", "__riscv", "__riscv_arch_test"].into_iter().for_each(|name| define(name, 1));
+    ["__riscv", "__riscv_arch_test"].into_iter().for_each(|name| define(name, 1));
     for (stem, choice) in [("float_abi", float_abi), ("cmodel", model), ("misaligned", misaligned)] {
         define(&format!("__riscv_{stem}_{choice}"), 1);
     }
@@ -60,16 +61,7 @@ pub fn macros(settings: &Settings, machine: &Machine) -> Vec<(String, String)> {
     if settings.abi.is_embedded {
         define("__riscv_abi_rve", 1);
     }
-    if settings.is_linux {
-        let names = ["__linux__", "__linux", "linux", "__gnu_linux__", "__unix__", "__unix", "unix"];
-        names.into_iter().for_each(|name| define(name, 1));
-    }
-    let (names, level): (&[&str], u8) = match settings.position_independence {
-        PositionIndependence::Fixed => (&[], 0),
-        PositionIndependence::Executable { level } => (&["__pic__", "__PIC__", "__pie__", "__PIE__"], level),
-        PositionIndependence::Library { level } => (&["__pic__", "__PIC__"], level),
-    };
-    names.iter().for_each(|name| define(name, level.into()));
+    macros.extend(for_elf(settings.is_linux, settings.position_independence));
     macros
 }
 

@@ -6,6 +6,7 @@ mod dsext;
 use crate::options::Options;
 use crate::pipeline::Pass;
 use crate::target::Passes;
+use crate::target::flags::Flags;
 
 pub const PASSES: Passes = Passes {
     table: &[Pass::Rtl(&dfsrm::DeleteRoundingWrites), Pass::Rtl(&dsext::DeleteSignExtensions)],
@@ -14,5 +15,5 @@ pub const PASSES: Passes = Passes {
 
 /// Both passes run from `-O1` on, unless their flag turns them off.
 fn is_on(options: &Options, flag: &str) -> bool {
-    options.optimize() && super::flags::Flags(&options.machine_flags).switch(flag) != Some(false)
+    options.optimize() && Flags(&options.machine_flags).switch(flag) != Some(false)
 }
