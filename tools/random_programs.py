@@ -1,37 +1,60 @@
 #!/usr/bin/env python3
 """Compiles csmith's random programs with rgcc and with GCC, runs them under QEMU, and compares their checksums.
 
-rgcc runs with its verifiers on. A program that GCC's build does not finish in time is skipped.
-Each program that fails is kept, with the command to repeat it.
+rgcc runs with its verifiers on. A program that GCC's build does not finish in time is skipped, and the next seed takes
+its place. The programs and GCC's checksums are kept, so a second run over the same seeds only pays for rgcc.
 """
 
 import argparse
+import hashlib
 import os
 import shlex
-import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).resolve().parent.parent / "target"))
-COMMON_FLAGS = ["-w", "-I/usr/include/csmith", "-static"]
-EMULATOR = [
-    "qemu-riscv64",
-    "-cpu",
-    "max"
-    + "".join(f",xthead{name}=true" for name in ("ba", "bb", "bs", "condmov", "fmemidx", "mac", "memidx", "mempair")),
-]
-# The programs that end at all do so almost at once.
-REFERENCE_SECONDS = 2
-SUBJECT_SECONDS = 60
+TOOLS = Path(__file__).resolve().parent
+BUILD = Path(os.environ.get("CARGO_TARGET_DIR", TOOLS.parent / "target"))
+RUNTIME = TOOLS / "random-runtime"
+COMMON_FLAGS = ["-w", f"-I{RUNTIME}", "-I/usr/include/csmith"]
+LINUX_FLAGS = ["-static", "-nostdlib"]
+THEAD = "".join(f",xthead{name}=true" for name in ("ba", "bb", "bs", "condmov", "fmemidx", "mac", "memidx", "mempair"))
+# The programs that end at all do so almost at once. This is processor time, so that a busy machine skips no more.
+REFERENCE_SECONDS = 0.4
+SUBJECT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Machine:
+    """How programs for one kind of machine are built and run."""
+
+    rgcc_flags: Sequence[str]
+    gcc: Sequence[str]
+    emulator: Sequence[str]
+
+
+MACHINES = {
+    "rv64": Machine([], ["riscv64-linux-gnu-gcc"], ["qemu-riscv64", "-cpu", f"max{THEAD}"]),
+    "rv32": Machine(
+        ["--target=riscv32-linux-gnu", "-march=rv32gc"],
+        ["riscv64-linux-gnu-gcc", "-march=rv32gc", "-mabi=ilp32d"],
+        ["qemu-riscv32", "-cpu", f"max{THEAD}"],
+    ),
+}
 
 
 class Failure(Exception):
     """A step that ended badly."""
+
+
+class Endless(Failure):
+    """A program that used up its processor time."""
 
 
 def use_test_tools() -> None:
@@ -39,72 +62,126 @@ def use_test_tools() -> None:
     os.environ["PATH"] = f"{BUILD.resolve() / 'test-tools'}{os.pathsep}{os.environ['PATH']}"
 
 
-def run(command: Sequence[str | Path], work: Path, seconds: int = SUBJECT_SECONDS) -> str:
+def run(command: Sequence[str | Path], work: Path, before: Callable[[], object] | None = None) -> str:
     done = subprocess.run(
-        command, cwd=work, capture_output=True, text=True, errors="replace", timeout=seconds, check=False
+        command,
+        cwd=work,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=SUBJECT_SECONDS,
+        check=False,
+        preexec_fn=before,
     )
     if done.returncode:
-        raise Failure(f"{Path(command[0]).name} ended with status {done.returncode}\n{done.stderr[:600]}".rstrip())
+        kind = Endless if done.returncode == -signal.SIGPROF else Failure
+        raise kind(f"{Path(command[0]).name} ended with status {done.returncode}\n{done.stderr[:600]}".rstrip())
     return done.stdout
 
 
-def check_seed(seed: int, arguments: argparse.Namespace) -> str:
-    """Returns "agreed", "skipped" or "failed"."""
-    with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
-        source = work / f"seed-{seed}.c"
-        run(["csmith", "--seed", str(seed), *shlex.split(arguments.csmith), "--output", source.name], work)
-        run(["riscv64-linux-gnu-gcc", *COMMON_FLAGS, source, "-o", "reference"], work)
+def remembered(path: Path, compute: Callable[[], str]) -> str:
+    if not path.exists():
+        unfinished = path.with_name(f"{path.name}.{os.getpid()}")
+        unfinished.write_text(compute())
+        unfinished.replace(path)
+    return path.read_text()
+
+
+@dataclass
+class Comparison:
+    """One run over many seeds."""
+
+    arguments: argparse.Namespace
+    machine: Machine
+    corpus: Path
+    runtime: Path
+
+    def check_seed(self, seed: int) -> str:
+        """Returns "agreed", "skipped" or "failed"."""
+        source = self.corpus / f"{seed}.c"
+        with tempfile.TemporaryDirectory() as folder:
+            work = Path(folder)
+            csmith = ["csmith", "--seed", str(seed), "--no-argc", "--concise", *shlex.split(self.arguments.csmith)]
+            remembered(source, lambda: run(csmith, work))
+            expected = remembered(source.with_suffix(f".{self.arguments.machine}"), lambda: self.expect(source, work))
+            if not expected:
+                return "skipped"
+            verdicts = [self.agrees(source, level, expected, work) for level in self.arguments.levels.split(",")]
+        return "agreed" if all(verdicts) else "failed"
+
+    def expect(self, source: Path, work: Path) -> str:
+        """What GCC's build prints, or nothing if it does not end."""
+        run([*self.machine.gcc, *COMMON_FLAGS, *LINUX_FLAGS, source, self.runtime, "-o", "reference"], work)
         try:
-            expected = run([*EMULATOR, "reference"], work, REFERENCE_SECONDS)
-        except subprocess.TimeoutExpired:
-            return "skipped"
-        verdicts = [agrees(source, level, expected, arguments) for level in arguments.levels.split(",")]
-    return "agreed" if all(verdicts) else "failed"
+            command = [*self.machine.emulator, "reference"]
+            return run(command, work, lambda: signal.setitimer(signal.ITIMER_PROF, REFERENCE_SECONDS))
+        except Endless:
+            return ""
+
+    def agrees(self, source: Path, level: str, expected: str, work: Path) -> bool:
+        flags = [*self.machine.rgcc_flags, *level.split(), *shlex.split(self.arguments.flags)]
+        command = [str(self.arguments.rgcc.resolve()), "-fchecking", *COMMON_FLAGS, *flags, "-c", str(source)]
+        try:
+            run([*command, "-o", "subject.o"], work)
+            run([*self.machine.gcc, *LINUX_FLAGS, "subject.o", self.runtime, "-o", "subject"], work)
+            limit = 20 * REFERENCE_SECONDS
+            printed = run(
+                [*self.machine.emulator, "subject"], work, lambda: signal.setitimer(signal.ITIMER_PROF, limit)
+            )
+            if printed != expected:
+                raise Failure(f"printed {printed.strip()!r}, not {expected.strip()!r}")
+        except (Failure, subprocess.TimeoutExpired) as failure:
+            print(f"FAIL: {shlex.join(command)}\n{failure}", flush=True)
+            return False
+        return True
 
 
-def agrees(source: Path, level: str, expected: str, arguments: argparse.Namespace) -> bool:
-    command = [
-        str(arguments.rgcc.resolve()),
-        "-fchecking",
-        *COMMON_FLAGS,
-        *level.split(),
-        *shlex.split(arguments.flags),
-    ]
+def prepare(arguments: argparse.Namespace) -> Comparison:
+    """Finds the folder for programs of this kind, and builds the runtime in it."""
+    machine = MACHINES[arguments.machine]
+    recipe = [arguments.csmith, *((RUNTIME / name).read_text() for name in ("csmith.h", "checksum.c"))]
+    corpus = arguments.keep.resolve() / hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
+    corpus.mkdir(parents=True, exist_ok=True)
+    runtime = corpus / f"runtime-{arguments.machine}-{os.getpid()}.o"
+    sources = [RUNTIME / "checksum.c", RUNTIME / "linux.c"]
+    run([*machine.gcc, "-O1", "-ffreestanding", "-nostdlib", "-r", *sources, "-o", runtime], corpus)
+    return Comparison(arguments, machine, corpus, runtime)
+
+
+def compare(arguments: argparse.Namespace) -> Counter[str]:
+    comparison = prepare(arguments)
+    verdicts: Counter[str] = Counter()
+    pool = ProcessPoolExecutor(arguments.jobs)
     try:
-        run([*command, source, "-o", "subject"], source.parent)
-        if (printed := run([*EMULATOR, "subject"], source.parent)) != expected:
-            raise Failure(f"printed {printed.strip()!r}, not {expected.strip()!r}")
-    except (Failure, subprocess.TimeoutExpired) as failure:
-        arguments.keep.mkdir(parents=True, exist_ok=True)
-        kept = shutil.copy(source, arguments.keep)
-        print(f"FAIL: {shlex.join([*command, str(kept)])}\n{failure}", flush=True)
-        return False
-    return True
+        while (wanted := arguments.count - verdicts["agreed"] - verdicts["failed"]) > 0:
+            first = arguments.first + verdicts.total()
+            verdicts.update(pool.map(comparison.check_seed, range(first, first + min(wanted, 100))))
+            print(", ".join(f"{verdicts[name]} {name}" for name in ("agreed", "skipped", "failed")), flush=True)
+            if verdicts["skipped"] > 100 + 10 * (verdicts["agreed"] + verdicts["failed"]):
+                raise Failure("hardly any program ends in time")
+    finally:
+        pool.shutdown(cancel_futures=True)
+        comparison.runtime.unlink()
+    return verdicts
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("count", type=int, help="how many programs")
+    parser.add_argument("count", type=int, help="how many programs to compare")
     parser.add_argument("--first", type=int, default=1, help="the first seed")
+    parser.add_argument("--machine", choices=MACHINES, default="rv64")
     parser.add_argument("--levels", default="-O1,-O2,-O3,-Os", help="write --levels=-O0,-O2 (default: %(default)s)")
     parser.add_argument("--flags", default="", help="more flags for rgcc; write --flags=-march=rv64gc_xthead")
-    parser.add_argument("--csmith", default="", help="more flags for csmith")
+    parser.add_argument("--csmith", default="", help="more flags for csmith; write --csmith='--max-funcs 4'")
     parser.add_argument("--rgcc", type=Path, default=BUILD / "release/rgcc")
-    parser.add_argument("--keep", type=Path, default=BUILD / "random-programs", help="where failing programs go")
+    parser.add_argument("--keep", type=Path, default=BUILD / "random-programs", help="where the programs are kept")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     use_test_tools()
-
-    seeds = range(arguments.first, arguments.first + arguments.count)
-    pool = ThreadPoolExecutor(arguments.jobs)
     try:
-        verdicts = Counter(pool.map(lambda seed: check_seed(seed, arguments), seeds))
+        verdicts = compare(arguments)
     except (Failure, OSError, subprocess.TimeoutExpired) as error:
         sys.exit(f"random_programs: {error}")
-    finally:
-        pool.shutdown(cancel_futures=True)
-    print(", ".join(f"{verdicts[verdict]} {verdict}" for verdict in ("agreed", "skipped", "failed")))
     return int(verdicts["failed"] > 0 or verdicts["agreed"] == 0)
 
 
