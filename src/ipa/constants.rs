@@ -11,8 +11,9 @@ use cranelift_entity::SecondaryMap;
 use super::call_graph::{call_fits, functions_with_known_callers, is_transparent};
 use super::cost::HiddenSize;
 use super::summary::{Known, Summary};
+use crate::diagnostics::msg;
 use crate::gimple::{Def, FoldContext, Function, FunctionFlags, Linkage, Stmt, Symbol, SymbolData, Visibility};
-use crate::options::Options;
+use crate::options::{Options, Remark, Topic};
 use crate::pipeline::{IpaContext, IpaPass, PassContext, PassInfo, Todo, bottom_up_waves};
 
 /// A copy must save this share of the function's time...
@@ -232,7 +233,8 @@ impl Cloner<'_, '_> {
         module.bodies[symbol] = module.bodies[original].clone();
         module.bodies[symbol].iter_mut().for_each(|func| func.symbol = symbol);
         self.plan[symbol].params = params;
-        self.cx.detail(format_args!("made {name}"));
+        let location = self.cx.module.symbols[original].location;
+        self.cx.remark(Remark::Optimized, Topic::Ipa, location, || msg!("made {0} for constant arguments", name));
         symbol
     }
 }

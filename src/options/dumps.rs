@@ -1,5 +1,6 @@
 //! Flags that look inside the compiler: dumps, single passes turned on or off, and debug counters.
 
+use super::RemarkRequest;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -35,6 +36,9 @@ pub struct DumpOptions {
     /// `-fdisable-*` and `-fenable-*`, in order.
     pub overrides: Vec<PassOverride>,
     pub counter_limits: Vec<DebugCounterLimit>,
+    pub remarks: Vec<RemarkRequest>,
+    /// `--explore=FILE`
+    pub page: Option<PathBuf>,
     /// `-dp`: mark each instruction with its pattern.
     pub annotate_assembly: bool,
     /// How the names of dump files start, such as `out/f.c`. The driver sets it for each input.
@@ -57,10 +61,15 @@ pub struct DumpRequest {
 impl DumpRequest {
     /// Writes a dump to a file, or to the stream that `path` names. `log` stands for standard error.
     pub fn write(path: &Path, text: &str, log: &mut dyn Write) -> io::Result<()> {
-        match path.to_str() {
-            Some("stdout" | "-") => io::stdout().write_all(text.as_bytes()),
-            Some("stderr") => log.write_all(text.as_bytes()),
-            _ => std::fs::write(path, text),
+        Self::write_stream(path, text, log).unwrap_or_else(|| std::fs::write(path, text))
+    }
+
+    /// `None` if `path` names no stream.
+    pub fn write_stream(path: &Path, text: &str, log: &mut dyn Write) -> Option<io::Result<()>> {
+        match path.to_str()? {
+            "stdout" | "-" => Some(io::stdout().write_all(text.as_bytes())),
+            "stderr" => Some(log.write_all(text.as_bytes())),
+            _ => None,
         }
     }
 

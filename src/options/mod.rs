@@ -12,12 +12,14 @@ pub mod help;
 mod ignored;
 mod parse;
 mod refused;
+mod remarks;
 mod switches;
 mod table;
 
 use std::path::PathBuf;
 
 pub use dumps::{DebugCounterLimit, DumpOptions, DumpRequest, PassFamily, PassOverride};
+pub use remarks::{Remark, RemarkRequest, Topic};
 pub use switches::Flags;
 
 use crate::diagnostics::{Message, WarningOptions};

@@ -3,7 +3,7 @@
 use super::parse::Parser;
 use super::{
     ColorChoice, DebugCounterLimit, Dialect, DumpRequest, Input, Language, MacroDump, MacroOption, OptimizationLevel,
-    PassOverride, PositionIndependence, Query, Stage, Standard, Visibility,
+    PassOverride, PositionIndependence, Query, RemarkRequest, Stage, Standard, Visibility,
 };
 
 /// A heading of `--help`.
@@ -247,6 +247,9 @@ flags! {
         "-fenable-" [Joined "KIND-PASS[=FUNCTIONS]"] "Run PASS whatever its gate says" => o.dumps.overrides.push(PassOverride::parse(value, true)?);
         "-fdbg-cnt=" [Joined "COUNTER:[LOW-]HIGH,..."] "Allow only those of a counter's transformations"
             => for item in value.split(',') { o.dumps.counter_limits.push(DebugCounterLimit::parse(item)?) };
+        "-fopt-info" [Joined "[-KIND][-TOPIC][=FILE]"] "Report decisions; KIND is optimized, missed, note or all, and TOPIC is inline, ipa, loop or vec"
+            => o.dumps.remarks.push(RemarkRequest::parse(value)?);
+        "--explore" [Either "FILE"] "Write a web page that shows each function after each pass" => o.dumps.page = Some(value.into());
         "-dp" "Mark each instruction with its pattern" => o.dumps.annotate_assembly = true;
         "--passes" [Either "FILE"] "Run the pipeline in FILE instead of passes.def" => o.passes_file = Some(value.into());
         "--start-at" [Either "PASS"] "Compile GIMPLE or RTL text from PASS onward" => o.start_at = Some(value.into());

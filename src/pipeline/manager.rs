@@ -6,6 +6,7 @@
 use super::body::print_declarations;
 use super::counters::DebugCounters;
 use super::pass::{Environment, IpaContext, IpaPass, Pass, PassContext, Properties, Todo};
+use super::remarks::{self, Remarked};
 use super::reports::DumpPart;
 use super::run::Run;
 use super::tree::{Node, Pipeline};
@@ -45,6 +46,7 @@ pub struct Manager<'a> {
     /// The text of each dump by node: what comes first, then each function's part.
     dumps: BTreeMap<usize, (String, BTreeMap<Symbol, DumpPart>)>,
     diagnostics: Vec<Diagnostic>,
+    remarks: Vec<Remarked>,
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
@@ -74,6 +76,7 @@ impl<'a> Manager<'a> {
             properties: Properties::GIMPLE,
             dumps: BTreeMap::new(),
             diagnostics: Vec::new(),
+            remarks: Vec::new(),
         }
     }
 
@@ -159,7 +162,8 @@ impl<'a> Manager<'a> {
         let started = Instant::now();
         let result = catch_unwind(AssertUnwindSafe(|| execute(&mut cx)));
         instance.nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
-        let PassContext { diagnostics, details, .. } = cx;
+        let PassContext { diagnostics, details, remarks, .. } = cx;
+        self.remarks.extend(remarks);
         self.diagnostics.extend(diagnostics);
         let result = result.unwrap_or_else(|panic| {
             let message = msg!("during ipa pass '{0}'", node.name);
@@ -231,24 +235,31 @@ impl<'a> Manager<'a> {
             if result.is_err() {
                 run.note_crash();
             }
-            (symbol, result, run.properties, run.dumps, run.cx.diagnostics)
+            (symbol, result, run.properties, run.dumps, run.cx.diagnostics, run.cx.remarks)
         };
         let outcomes = workers::map(self.environment.options, jobs, |job| job.1, run_one);
         if let Some(common) = outcomes.iter().map(|outcome| outcome.2).reduce(Properties::intersection) {
             self.properties = common;
         }
-        let merge =
-            |(symbol, result, _, dumps, diagnostics): (_, std::thread::Result<R>, _, Vec<(usize, DumpPart)>, _)| {
-                self.diagnostics.extend::<Vec<_>>(diagnostics);
-                for (node, text) in dumps {
-                    let (_, functions) = self
-                        .dumps
-                        .entry(node)
-                        .or_insert_with(|| (self.pipeline.nodes()[node].0.dump_heading(module), BTreeMap::new()));
-                    functions.insert(symbol, text);
-                }
-                (symbol, result.unwrap_or_else(|panic| resume_unwind(panic)))
-            };
+        let merge = |(symbol, result, _, dumps, diagnostics, remarks): (
+            _,
+            std::thread::Result<R>,
+            _,
+            Vec<(usize, DumpPart)>,
+            _,
+            _,
+        )| {
+            self.remarks.extend::<Vec<_>>(remarks);
+            self.diagnostics.extend::<Vec<_>>(diagnostics);
+            for (node, text) in dumps {
+                let (_, functions) = self
+                    .dumps
+                    .entry(node)
+                    .or_insert_with(|| (self.pipeline.nodes()[node].0.dump_heading(module), BTreeMap::new()));
+                functions.insert(symbol, text);
+            }
+            (symbol, result.unwrap_or_else(|panic| resume_unwind(panic)))
+        };
         outcomes.into_iter().map(merge).collect()
     }
 
@@ -261,6 +272,7 @@ impl<'a> Manager<'a> {
         if options.flags.time_report {
             let _ = reports::report_times(self.pipeline, &self.instances, log);
         }
+        self.diagnostics.extend(remarks::write(&options.dumps.remarks, &self.remarks, log).err());
         for (index, (heading, functions)) in std::mem::take(&mut self.dumps) {
             let (Some(request), (node, _)) = (self.instances[index].dump, self.pipeline.nodes()[index]) else {
                 continue;

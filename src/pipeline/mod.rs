@@ -10,6 +10,7 @@ mod input;
 mod manager;
 mod order;
 mod pass;
+mod remarks;
 mod reports;
 mod run;
 mod syntax;

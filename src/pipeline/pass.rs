@@ -2,6 +2,7 @@
 
 use super::counters::DebugCounters;
 use super::manager::Manager;
+use super::remarks::Remarked;
 use super::tree::Node;
 use crate::diagnostics::Diagnostic;
 use crate::gimple::{self, Module, Symbol};
@@ -102,6 +103,7 @@ pub struct PassContext<'a, M = &'a Module> {
     pub callee_clobbers: &'a HashMap<Name, rtl::RegSet>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) details: Option<String>,
+    pub(super) remarks: Vec<Remarked>,
     counters: &'a DebugCounters,
 }
 
@@ -123,6 +125,7 @@ impl<'a, M> PassContext<'a, M> {
             callee_clobbers,
             diagnostics,
             details: None,
+            remarks: Vec::new(),
             counters,
         }
     }

@@ -7,11 +7,14 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::InlineSummary;
+use super::legality;
+use crate::diagnostics::{Message, msg};
 use crate::gimple::fold::FoldContext;
 use crate::gimple::{FunctionFlags, Linkage, Stmt, Symbol};
 use crate::ipa::call_graph::{call_fits, functions_with_known_callers};
 use crate::ipa::cost::Cost;
 use crate::ipa::summary::{CallSite, Known, Summary};
+use crate::options::{Remark, Topic};
 use crate::pipeline::{IpaContext, bottom_up_waves};
 
 /// The growth allowed for a call that runs about once for each call of its function, in instructions.
@@ -60,6 +63,9 @@ pub fn decide(cx: &mut IpaContext, summaries: &[(Symbol, InlineSummary)]) -> Sec
     decider.budget = (unit_size * UNIT_GROWTH).max(SMALL_UNIT_GROWTH);
     order.iter().for_each(|&symbol| decider.inline_for_speed(symbol));
     decider.inline_for_size(&order);
+    if decider.cx.wants_remarks(Remark::Missed, Topic::Inline) {
+        order.iter().for_each(|&symbol| decider.explain_refusals(symbol));
+    }
 
     let mut plan = SecondaryMap::<Symbol, Vec<Stmt>>::new();
     for symbol in order {
@@ -175,15 +181,43 @@ impl<'a> Decider<'a, '_> {
         self.has(call.callee, FunctionFlags::ALWAYS_INLINE) || self.has(caller, FunctionFlags::FLATTEN)
     }
 
-    fn choose(&mut self, caller: Symbol, index: usize, reason: std::fmt::Arguments) -> bool {
+    fn choose(&mut self, caller: Symbol, index: usize, reason: impl FnOnce() -> Message) -> bool {
         let is_allowed = self.cx.allows("inline");
         self.node_mut(caller).inlined[index] = is_allowed;
-        if is_allowed && self.cx.wants_details() {
-            let [callee, caller] =
-                [self.node(caller).body.calls[index].callee, caller].map(|it| self.cx.module.symbols[it].name.clone());
-            self.cx.detail(format_args!("inlining {callee} into {caller}: {reason}"));
+        if is_allowed && self.cx.wants_remarks(Remark::Optimized, Topic::Inline) {
+            let body = self.node(caller).body;
+            self.remark(Remark::Optimized, caller, &body.calls[index], reason());
         }
         is_allowed
+    }
+
+    fn remark(&mut self, kind: Remark, caller: Symbol, call: &CallSite, reason: Message) {
+        let location = self.cx.module.bodies[caller].as_ref().map(|func| func[call.stmt].origin.location);
+        let [callee, caller] = [call.callee, caller].map(|it| self.cx.module.symbols[it].name.clone());
+        self.cx.remark(kind, Topic::Inline, location.unwrap_or_default(), || match kind {
+            Remark::Optimized => msg!("inlining {0} into {1}: {2}", callee, caller, reason),
+            Remark::Missed | Remark::Note => msg!("{0} stays a call in {1}: {2}", callee, caller, reason),
+        });
+    }
+
+    fn explain_refusals(&mut self, caller: Symbol) {
+        let refused: Vec<_> = self.node(caller).calls().filter(|(_, inlined)| !inlined).collect();
+        for (call, _) in refused {
+            let module = &*self.cx.module;
+            let reason = match (&module.bodies[call.callee], &self.nodes[call.callee]) {
+                (Some(func), Some(callee)) if !callee.can_be_inlined => legality::obstacle(module, func)
+                    .unwrap_or(msg!("its attributes, its linkage or the flags forbid inlining it")),
+                (_, Some(callee)) if callee.wave >= self.node(caller).wave => msg!("the call is recursive"),
+                (_, Some(callee)) if !call_fits(&call.signature, &callee.body.signature) => {
+                    msg!("the call does not fit its definition")
+                }
+                (_, Some(_)) if !self.is_possible(caller, call) => msg!("its frame is large"),
+                (_, Some(_)) if call.frequency < COLD_FREQUENCY => msg!("the call is seldom made"),
+                (_, Some(_)) => msg!("the code would grow too much"),
+                (_, None) => msg!("its body is not in this unit"),
+            };
+            self.remark(Remark::Missed, caller, call, reason);
+        }
     }
 
     fn inline_for_speed(&mut self, caller: Symbol) {
@@ -209,7 +243,9 @@ impl<'a> Decider<'a, '_> {
                 room.min(self.budget).max(0.0)
             };
             if growth <= limit
-                && self.choose(caller, index, format_args!("grows by {growth:.1}, saves {time_saved:.1}"))
+                && self.choose(caller, index, || {
+                    msg!("grows by {0}, saves {1}", format!("{growth:.1}"), format!("{time_saved:.1}"))
+                })
             {
                 room -= growth;
                 self.budget -= growth;
@@ -307,7 +343,7 @@ impl<'a> Decider<'a, '_> {
         }
         let mut all_chosen = true;
         for &(caller, index) in calls {
-            all_chosen &= self.choose(caller, index, format_args!("the unit shrinks by {:.1}", -growth));
+            all_chosen &= self.choose(caller, index, || msg!("the unit shrinks by {0}", format!("{:.1}", -growth)));
             self.node_mut(placements[caller].host.unwrap_or(caller)).whole.cost.size += whole.cost.size;
         }
         all_chosen

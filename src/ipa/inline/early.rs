@@ -9,6 +9,7 @@ use crate::gimple::fold::FoldContext;
 use crate::gimple::{Function, FunctionFlags, Op, Stmt};
 use crate::ipa::call_graph::{call_fits, call_signature};
 use crate::ipa::cost::{HiddenSize, statement_cost};
+use crate::options::{Remark, Topic};
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Todo};
 
 /// How much larger than the call a callee may be, if it makes no calls itself.
@@ -72,7 +73,10 @@ fn choose<'a>(cx: &mut PassContext<'a>, func: &Function, call: Stmt) -> Option<&
     if !is_forced && !cx.allows("inline") {
         return None;
     }
-    cx.detail(format_args!("inlining {} into {}", data.name, module.symbols[func.symbol].name));
+    cx.remark(Remark::Optimized, Topic::Inline, func[call].origin.location, || {
+        let reason = if is_forced { msg!("it is 'always_inline'") } else { msg!("it is tiny") };
+        msg!("inlining {0} into {1}: {2}", data.name, module.symbols[func.symbol].name, reason)
+    });
     Some(callee)
 }
 

@@ -4,7 +4,9 @@ use super::affine::{Reading, Term};
 use super::evolution::{Evolution, Evolutions, View};
 use super::shape::{Shape, Use, normalize, outside_uses};
 use super::trips::Trips;
+use crate::diagnostics::msg;
 use crate::gimple::{Builder, Effects, Function, Op, Stmt, Type};
+use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::BinaryOp;
 
@@ -68,11 +70,10 @@ fn replace(cx: &mut PassContext, func: &mut Function, shape: &Shape, uses: &[Use
         };
         builder.func[it.stmt].args[it.index] = value;
     }
-    cx.detail(format_args!(
-        "loop at {}: {}",
-        shape.header,
-        if is_deleted { "deleted" } else { "final values replaced" }
-    ));
+    shape.remark(cx, func, Remark::Optimized, || match is_deleted {
+        true => msg!("deleted the loop, as what it leaves can be computed without it"),
+        false => msg!("computed the final values of the loop outside it"),
+    });
     if is_deleted {
         func.keep_only_edge(exit);
     }

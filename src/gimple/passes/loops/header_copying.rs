@@ -4,8 +4,10 @@
 
 use super::shape::{Shape, normalize};
 use super::size_of;
+use crate::diagnostics::msg;
 use crate::gimple::duplicate::{Duplicator, can_duplicate};
 use crate::gimple::{Function, Op};
+use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
 
 const LARGEST_HEADER: u32 = 16;
@@ -20,7 +22,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
         Shape::all(func).into_iter().filter(|shape| should_rotate(cx, func, shape) && cx.allows("ch")).collect();
     let mut duplicator = Duplicator::default();
     for shape in rotated {
-        cx.detail(format_args!("copied the header {}", shape.header));
+        shape.remark(cx, func, Remark::Note, || msg!("moved the test of the loop to its bottom"));
         let guard = duplicator.copy_region(func, &[shape.header])[0];
         duplicator.retarget(func, shape.entry, guard);
     }

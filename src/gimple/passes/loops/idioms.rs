@@ -7,8 +7,10 @@ use super::affine::Affine;
 use super::evolution::Evolutions;
 use super::shape::{Shape, normalize};
 use super::trips::Trips;
+use crate::diagnostics::msg;
 use crate::gimple::analysis::alias::{AliasOracle, Base, Place, Reach};
 use crate::gimple::{Access, AliasTag, Builder, Effects, Function, Op, Stmt, Type, Value};
+use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
 
 enum Source {
@@ -40,7 +42,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     let mut oracle = None;
     for shape in Shape::all(func).iter().filter(|it| it.blocks().len() == 1 && it.exits.len() == 1) {
         if let Some(idiom) = recognize(cx, func, shape, &mut oracle).filter(|_| cx.allows("ldist")) {
-            cx.detail(format_args!("the loop at {} is a block operation", shape.header));
+            shape.remark(cx, func, Remark::Optimized, || msg!("replaced the loop by a block operation"));
             replace(cx, func, shape, idiom);
         }
     }

@@ -1,11 +1,15 @@
 //! The form that loop passes want loops in, and the parts of such a loop.
 
+use crate::diagnostics::Message;
 use crate::gimple::{Def, Effects, Function, Module, Op, Stmt, Value};
+use crate::options::{Remark, Topic};
+use crate::pipeline::PassContext;
 use crate::support::arith::Comparison;
 use crate::support::cfg::{Block, Edge};
 use crate::support::dominators::Dominators;
 use crate::support::loops::{Loop, Loops};
 use crate::support::origin::Origin;
+use crate::support::source::Location;
 use cranelift_entity::SecondaryMap;
 use std::sync::Arc;
 
@@ -92,6 +96,20 @@ impl Shape {
             }
         };
         loops.iter().filter(|&id| loops.depth(loops.header(id)) <= super::DEEPEST_LOOP).map(shape).collect()
+    }
+
+    /// Where the source has the loop: its test, which comes before its body unless it is a `do` loop.
+    pub fn location(&self, func: &Function) -> Location {
+        let tests = self.exits.iter().map(|&exit| func.terminator(func.cfg.source(exit)));
+        let known = |stmt: Stmt| Some(func[stmt].origin.location).filter(|&it| it != Location::UNKNOWN);
+        tests.filter_map(known).min().or_else(|| self.stmts(func).find_map(known)).unwrap_or(Location::UNKNOWN)
+    }
+
+    /// Tells `-fopt-info-loop` of a decision about the loop.
+    pub fn remark(&self, cx: &mut PassContext, func: &Function, kind: Remark, message: impl FnOnce() -> Message) {
+        if cx.wants_remarks(kind, Topic::Loop) {
+            cx.remark(kind, Topic::Loop, self.location(func), message);
+        }
     }
 
     pub fn blocks(&self) -> &[Block] {

@@ -5,8 +5,10 @@ use super::evolution::Evolutions;
 use super::shape::{Shape, normalize};
 use super::size_of;
 use super::trips::Trips;
+use crate::diagnostics::{Message, msg};
 use crate::gimple::duplicate::{Duplicator, can_duplicate};
 use crate::gimple::{Builder, Def, Function, NoWrap, Op, Type, Value};
+use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::{BinaryOp, Comparison};
 use crate::support::cfg::{Block, Edge};
@@ -34,12 +36,21 @@ pub fn unroll_completely(cx: &mut PassContext, func: &mut Function) -> Todo {
     if !normalize(func) {
         return Todo::NONE;
     }
-    let plans =
-        unrollable_loops(cx, func).into_iter().filter_map(|shape| Some((plan_complete(cx, func, &shape)?, shape)));
-    let plans: Vec<_> = plans.filter(|_| cx.allows("cunroll")).collect();
+    let mut plans = Vec::new();
+    for shape in unrollable_loops(cx, func) {
+        match plan_complete(cx, func, &shape) {
+            Ok((exit, trips)) if cx.allows("cunroll") => {
+                shape.remark(cx, func, Remark::Optimized, || {
+                    msg!("loop with {0} iterations completely unrolled", trips + 1)
+                });
+                plans.push(((exit, trips), shape));
+            }
+            Ok(_) => {}
+            Err(reason) => shape.remark(cx, func, Remark::Missed, || msg!("loop not completely unrolled: {0}", reason)),
+        }
+    }
     let mut duplicator = Duplicator::default();
     for ((exit, trips), shape) in plans {
-        cx.detail(format_args!("unrolled the {} iterations of the loop at {}", trips + 1, shape.header));
         prepend_iterations(func, &mut duplicator, &shape, exit, &[shape.entry], trips);
         func.keep_only_edge(exit);
     }
@@ -48,11 +59,14 @@ pub fn unroll_completely(cx: &mut PassContext, func: &mut Function) -> Todo {
 }
 
 /// The exit that ends the loop, and how often it is passed before that.
-fn plan_complete(cx: &PassContext, func: &Function, shape: &Shape) -> Option<(Edge, u32)> {
+fn plan_complete(cx: &PassContext, func: &Function, shape: &Shape) -> Result<(Edge, u32), Message> {
     let mut evolutions = Evolutions::new(func, shape);
     let counted =
         shape.exits.iter().filter_map(|&exit| Some((Trips::of(&mut evolutions, exit, false)?.constant()?, exit)));
-    let (trips, exit) = counted.min().filter(|it| it.0 < MOST_ITERATIONS)?;
+    let (trips, exit) = counted.min().ok_or(msg!("the number of its iterations is not a constant"))?;
+    if trips >= MOST_ITERATIONS {
+        return Err(msg!("it has too many iterations"));
+    }
     let rolled: u32 = shape.stmts(func).map(|stmt| size_of(func, stmt)).sum();
     let unrolled = size_of_one_copy(cx, &mut evolutions) * (trips as u32 + 1);
     let is_straight = shape.blocks().len() <= 2 && !shape.stmts(func).any(|stmt| matches!(func[stmt].op, Op::Call(_)));
@@ -63,7 +77,8 @@ fn plan_complete(cx: &PassContext, func: &Function, shape: &Shape) -> Option<(Ed
         false if is_straight => MOST_GROWTH,
         false => 0,
     };
-    (trips == 0 || unrolled <= rolled + LOOP_OVERHEAD + growth).then_some((exit, trips as u32))
+    let fits = trips == 0 || unrolled <= rolled + LOOP_OVERHEAD + growth;
+    fits.then_some((exit, trips as u32)).ok_or(msg!("the code would grow too much"))
 }
 
 /// What is left of an iteration once its number is known.
@@ -137,7 +152,7 @@ pub fn unroll_partially(cx: &mut PassContext, func: &mut Function) -> Todo {
         .collect();
     let mut duplicator = Duplicator::default();
     for ((copies, odd), shape) in plans {
-        cx.detail(format_args!("unrolled the loop at {} {copies} times", shape.header));
+        shape.remark(cx, func, Remark::Optimized, || msg!("unrolled the loop {0} times", copies));
         let mut entries = vec![shape.entry, shape.back.expect("the loop has one latch")];
         if func.constant(odd) != Some(0) {
             entries.push(run_odd_iterations(cx, func, &mut duplicator, &shape, odd));

@@ -2,9 +2,11 @@
 
 use super::shape::{Shape, normalize};
 use super::size_of;
+use crate::diagnostics::msg;
 use crate::gimple::cleanup::clean_cfg;
 use crate::gimple::duplicate::{Duplicator, can_duplicate};
 use crate::gimple::{Function, Op};
+use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
 
 /// Each round doubles a loop, so each allows half the size of the one before.
@@ -24,7 +26,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
         }
         let mut duplicator = Duplicator::default();
         for (position, shape) in chosen {
-            cx.detail(format_args!("unswitched the loop at {}", shape.header));
+            shape.remark(cx, func, Remark::Optimized, || msg!("unswitched the loop on an invariant condition"));
             unswitch(func, &mut duplicator, &shape, position);
         }
         duplicator.finish(func);
