@@ -24,6 +24,9 @@ pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> 
         Op::Binary(BinaryOp::Sub, _) if !func.is_invariant(first) => {
             return address_difference(func, first, args[1]).map(|bytes| b.int(ty, bytes));
         }
+        Op::Compare(comparison) if is_nan(func, args[1]) && !b.cx.options.flags.signaling_nans => {
+            return Some(b.constant(ty, comparison.holds(None).into()));
+        }
         _ if !func.is_invariant(first) => return None,
         _ => {}
     }
@@ -49,6 +52,11 @@ pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> 
         (Op::Convert(Conversion::Truncate | Conversion::Bitcast), Def::Undefined) => Some(b.undefined(ty)),
         _ => None,
     }
+}
+
+fn is_nan(func: &Function, value: Value) -> bool {
+    let mode = func.ty(value).mode;
+    mode.is_float() && func.constant(value).is_some_and(|bits| float::is_nan(mode, bits))
 }
 
 /// The bits of an operation on constants. `from` is the mode of the first argument, and `to` that of the result.
