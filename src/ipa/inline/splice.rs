@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use crate::gimple::fold::FoldContext;
-use crate::gimple::{Builder, CallData, Def, Function, Intrinsic, Op, Slot, Stmt, Value};
+use crate::gimple::{Builder, CallData, Def, Function, Intrinsic, Label, Op, Slot, Stmt, Value};
 use crate::ipa::summary::taken_successor;
 use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::debug::FrameVariable;
@@ -62,6 +62,8 @@ struct Splice<'a, 'f> {
     site: InlineSite,
     values: SecondaryMap<Value, Option<Value>>,
     slots: SecondaryMap<Slot, Option<Slot>>,
+    /// The number of the copy of the callee's first label. The others follow it.
+    first_label: u32,
     arrivals: SecondaryMap<Block, Option<Arrival>>,
     /// The blocks that an edge reaches after they have been copied.
     is_header: SecondaryMap<Block, bool>,
@@ -76,8 +78,10 @@ impl<'a, 'f> Splice<'a, 'f> {
         let name = cx.module.symbols[callee.symbol].name.clone();
         let site = func.inline_sites.push(InlinedCall { callee: name, call: func[call].origin });
         let (values, slots, arrivals, is_header) = Default::default();
+        let first_label = func.labels.len() as u32;
+        callee.labels.keys().for_each(|_| _ = func.labels.push(()));
         let mut splice =
-            Self { cx, func, callee, site, values, slots, arrivals, is_header, may_prune: true, returns: Vec::new() };
+            Self { cx, func, callee, site, values, slots, first_label, arrivals, is_header, may_prune: true, returns: Vec::new() };
         for inner in callee.inline_sites.values() {
             let call = splice.origin(inner.call);
             splice.func.inline_sites.push(InlinedCall { callee: inner.callee.clone(), call });
@@ -212,7 +216,7 @@ impl<'a, 'f> Splice<'a, 'f> {
             }
         };
         let target = callee.cfg.target(only_edge);
-        if callee.cfg.in_edges(target).len() == 1 {
+        if callee.cfg.in_edges(target).len() == 1 && callee[target].label.is_none() {
             self.arrivals[target] = Some(Arrival { block: copy, incoming: vec![self.edge_arguments(only_edge)] });
         } else {
             self.append(copy, stmt, Op::Goto, &[]);
@@ -221,9 +225,11 @@ impl<'a, 'f> Splice<'a, 'f> {
     }
 
     fn copy_edge(&mut self, source: Block, edge: Edge, probability: f32) {
-        let args = self.edge_arguments(edge);
-        let arrival = self.arrivals[self.callee.cfg.target(edge)]
+        let (args, target) = (self.edge_arguments(edge), self.callee.cfg.target(edge));
+        let label = self.callee[target].label.map(|label| self.label(label));
+        let arrival = self.arrivals[target]
             .get_or_insert_with(|| Arrival { block: self.func.add_block(), incoming: Vec::new() });
+        self.func[arrival.block].label = label;
         self.func.add_edge(source, arrival.block, probability, &args);
         arrival.incoming.push(args);
     }
@@ -262,12 +268,17 @@ impl<'a, 'f> Splice<'a, 'f> {
                     *self.slots[slot].get_or_insert_with(|| self.func.slots.push(self.callee.slots[slot].clone()));
                 Def::Slot { slot, offset }
             }
+            Def::Label(label) => Def::Label(self.label(label)),
             def @ (Def::Constant(..) | Def::Symbol { .. } | Def::Undefined) => def,
-            def @ (Def::Stmt(_) | Def::Param(_) | Def::Label(_) | Def::Replaced(_)) => {
+            def @ (Def::Stmt(_) | Def::Param(_) | Def::Replaced(_)) => {
                 unreachable!("{def:?} has no copy")
             }
         };
         *self.values[value].insert(self.func.invariant(def, self.callee.ty(value)))
+    }
+
+    fn label(&self, label: Label) -> Label {
+        Label::from_u32(self.first_label + label.as_u32())
     }
 
     fn origin(&self, origin: Origin) -> Origin {
