@@ -1,9 +1,12 @@
 //! Values seen as the bytes that they occupy in memory: taking a part out of one, and reading initializers.
 
-use super::{Builder, Datum, Def, Symbol, Type, Value, Variable};
+use super::{Builder, Datum, Def, Function, Symbol, Type, Value, Variable};
 use crate::gimple::FoldContext;
 use crate::support::arith::BinaryOp;
 use crate::support::mode::Mode;
+
+/// Strings are read up to this length.
+pub const LONGEST_STRING: u64 = 4096;
 
 /// The integer type of so many bytes.
 pub fn int_of_bytes(bytes: u64) -> Option<Type> {
@@ -44,6 +47,15 @@ impl FoldContext<'_> {
             bytes[(low - start) as usize..(high - start) as usize]
                 .copy_from_slice(&piece[(low - at) as usize..(high - at) as usize]);
         }
+        Some(bytes)
+    }
+
+    /// The constant string at an address, without its terminator.
+    pub fn constant_string(&self, func: &Function, address: Value) -> Option<Vec<u8>> {
+        let Def::Symbol { symbol, offset } = func.def(address) else { return None };
+        let rest = self.constant_variable(symbol)?.size?.checked_sub(u64::try_from(offset).ok()?)?;
+        let mut bytes = self.constant_bytes(symbol, offset, rest.min(LONGEST_STRING))?;
+        bytes.truncate(memchr::memchr(0, &bytes)?);
         Some(bytes)
     }
 }

@@ -3,12 +3,14 @@
 use super::function::{Function, Label};
 use super::op::Effects;
 use super::types::Type;
+use crate::options::Options;
 use crate::support::Name;
 use crate::support::debug::DebugInfo;
 use crate::support::memory::{AddressSpace, Align};
 use crate::support::named::named_enum;
 use crate::support::source::Location;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Module {
@@ -21,6 +23,13 @@ pub struct Module {
     pub top_level_asm: Vec<Vec<u8>>,
     /// Some function writes a trampoline to the stack.
     pub needs_executable_stack: bool,
+}
+
+impl Module {
+    /// The options under which a function is compiled.
+    pub fn options_of<'a>(&'a self, function: Symbol, unit: &'a Options) -> &'a Options {
+        self.symbols[function].function().and_then(|attributes| attributes.options.as_deref()).unwrap_or(unit)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -87,7 +96,7 @@ pub struct FunctionAttributes {
     pub flags: FunctionFlags,
     pub effects: Effects,
     /// It holds for calls that pass what the definition takes.
-    pub footprint: Option<std::sync::Arc<Footprint>>,
+    pub footprint: Option<Arc<Footprint>>,
     /// Priorities; 65535 when none was given.
     pub constructor: Option<u16>,
     pub destructor: Option<u16>,
@@ -96,6 +105,8 @@ pub struct FunctionAttributes {
     pub call_warning: Option<String>,
     /// Attributes that the target claimed, each with its string argument.
     pub target: Vec<(String, Option<String>)>,
+    /// Those that the attribute `optimize` gave it, in place of the unit's.
+    pub options: Option<Arc<Options>>,
 }
 
 impl Default for FunctionAttributes {
@@ -109,6 +120,7 @@ impl Default for FunctionAttributes {
             call_error: None,
             call_warning: None,
             target: Vec::new(),
+            options: None,
         }
     }
 }

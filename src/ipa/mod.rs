@@ -10,6 +10,7 @@ mod inline;
 mod modref;
 mod no_return;
 mod pointers;
+mod printing;
 mod signatures;
 mod stack_protector;
 mod statics;
@@ -22,6 +23,7 @@ pub const PASSES: &[Pass] = &[
     Pass::SimpleIpa(&unreachable::Unreachable { after_inlining: false }),
     Pass::SimpleIpa(&unreachable::Unreachable { after_inlining: true }),
     Pass::SimpleIpa(&no_return::NoReturn),
+    Pass::SimpleIpa(&printing::Printing),
     Pass::SimpleIpa(&stack_protector::StackProtector),
     Pass::Gimple(&inline::EarlyInline),
     Pass::Ipa(&constants::PropagateConstants),

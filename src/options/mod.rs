@@ -15,6 +15,7 @@ mod refused;
 mod remarks;
 mod switches;
 mod table;
+mod tuning;
 
 use std::path::PathBuf;
 

@@ -25,11 +25,18 @@ pub struct Parser {
     /// The words of `-Wp,` and `-Xpreprocessor`.
     pub preprocessor_flags: Vec<String>,
     /// Switches wait for the end, because they override the defaults of an `-O` that comes later.
-    switches: Vec<(&'static Switch, bool)>,
+    pub(super) switches: Vec<(&'static Switch, bool)>,
     errors: Vec<Message>,
 }
 
 impl Parser {
+    /// What one flag says, if it is valid.
+    pub(super) fn of_flag(flag: &str) -> Option<Self> {
+        let mut parser = Self::default();
+        parser.read_flag(flag, &mut std::iter::empty()).ok()?;
+        Some(parser)
+    }
+
     fn read(&mut self, words: &mut dyn Iterator<Item = &str>) {
         while let Some(word) = words.next() {
             if word == "-" || !word.starts_with('-') {

@@ -42,6 +42,7 @@ pub struct Switch {
     pub name: &'static str,
     pub group: Group,
     pub help: &'static str,
+    pub get: fn(&Flags) -> bool,
     pub set: fn(&mut Flags, bool),
 }
 
@@ -67,7 +68,7 @@ macro_rules! switches {
         }
 
         pub static SWITCHES: &[Switch] = &[
-            $($(Switch { name: $name, group: Group::$group, help: $help, set: |flags, on| flags.$field = on },)*)*
+            $($(Switch { name: $name, group: Group::$group, help: $help, get: |flags| flags.$field, set: |flags, on| flags.$field = on },)*)*
         ];
     };
 }

@@ -27,6 +27,8 @@ use std::time::Instant;
 /// What this compilation's options say about one node of the pipeline, and the time spent in it.
 pub struct Instance<'a> {
     pub gate: bool,
+    /// A flag has overridden the gate, so that no function's own options matter.
+    pub is_forced: bool,
     /// Overrides that name functions.
     pub overrides: Vec<&'a PassOverride>,
     pub dump: Option<&'a DumpRequest>,
@@ -64,7 +66,7 @@ impl<'a> Manager<'a> {
                     || (request.family == node.pass.family() && request.pass == "all")
             });
             let gate = everywhere.last().map_or_else(|| node.pass.gate(options), |last| last.enabled);
-            Instance { gate, overrides, dump, nanoseconds: AtomicU64::new(0) }
+            Instance { gate, is_forced: !everywhere.is_empty(), overrides, dump, nanoseconds: AtomicU64::new(0) }
         };
         Self {
             environment,
@@ -228,7 +230,8 @@ impl<'a> Manager<'a> {
         work: impl Fn(&mut Run<'_>, J) -> R + Sync,
     ) -> Vec<(Symbol, R)> {
         let run_one = |(symbol, _, job)| {
-            let cx = PassContext::new(self, module);
+            let mut cx = PassContext::new(self, module);
+            cx.options = module.options_of(symbol, cx.unit_options);
             let mut run =
                 Run { manager: self, cx, symbol, properties: self.properties, dumps: Vec::new(), current: None };
             let result = catch_unwind(AssertUnwindSafe(|| work(&mut run, job)));

@@ -91,7 +91,9 @@ pub struct Environment<'a> {
 /// What a pass sees besides its function. The bodies in `module` are those that no pass is working on:
 /// under an IPA pass the function's callees, which are finished first, and in `all_passes` none.
 pub struct PassContext<'a, M = &'a Module> {
+    /// For a pass over one function, that function's. The command line's are `unit_options`.
     pub options: &'a Options,
+    pub unit_options: &'a Options,
     pub target: &'a dyn Target,
     pub sources: &'a SourceMap,
     pub module: M,
@@ -117,6 +119,7 @@ impl<'a, M> PassContext<'a, M> {
         let (assembly, diagnostics) = (Vec::new(), Vec::new());
         Self {
             options,
+            unit_options: options,
             target,
             sources,
             module,

@@ -101,7 +101,9 @@ impl Run<'_> {
         let instance = &self.manager.instances[node.index];
         let name = &self.cx.module.symbols[self.symbol].name;
         let chosen = instance.overrides.iter().rfind(|it| it.functions.iter().any(|function| **function == **name));
-        if !chosen.map_or(instance.gate, |chosen| chosen.enabled) || has_errors(&self.cx.diagnostics) {
+        let is_settled = instance.is_forced || std::ptr::eq(self.cx.options, self.cx.unit_options);
+        let gate = if is_settled { instance.gate } else { node.pass.gate(self.cx.options) };
+        if !chosen.map_or(gate, |chosen| chosen.enabled) || has_errors(&self.cx.diagnostics) {
             return false;
         }
         let Some((property, missing)) = node.info.requires.difference(self.properties).iter_names().next() else {

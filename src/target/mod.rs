@@ -124,6 +124,11 @@ pub trait Target: Sync {
         None
     }
 
+    /// Whether a C library that has `printf` has `puts`, `putchar`, `fputs`, `fputc` and `fwrite` too.
+    fn has_standard_streams(&self) -> bool {
+        true
+    }
+
     fn assign_places(&self, signature: &Signature) -> Assignment;
 
     fn stack_align(&self) -> Align;

@@ -64,6 +64,8 @@ impl Unit<'_> {
                 self.define_function(&nested.into(), symbol, body);
             }
         }
+        let around = self.options;
+        self.options = tree[id].attributes.options.as_deref().unwrap_or(self.unit_options);
         let mut lowering = Lowering {
             unit: self,
             tree,
@@ -84,6 +86,7 @@ impl Unit<'_> {
         };
         lowering.body(body, instance.forwarded.as_deref());
         let Lowering { func, lacks_forwarded, .. } = lowering;
+        self.options = around;
         let data = &mut self.module.symbols[symbol];
         if !lacks_forwarded {
             self.module.bodies[symbol] = Some(Box::new(func));

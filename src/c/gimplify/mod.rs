@@ -72,6 +72,7 @@ pub fn gimplify(
         tree,
         interner,
         options,
+        unit_options: options,
         target,
         diagnostics,
         module: Module { top_level_asm: tree.top_level_asm.clone(), ..Module::default() },
@@ -99,7 +100,9 @@ pub fn gimplify(
 struct Unit<'a> {
     tree: &'a Tree,
     interner: &'a Interner,
+    /// Those of the function that is being lowered.
     options: &'a Options,
+    unit_options: &'a Options,
     target: &'a dyn Target,
     diagnostics: &'a mut Diagnostics,
     module: Module,

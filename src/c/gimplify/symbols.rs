@@ -197,6 +197,10 @@ impl Unit<'_> {
         if decl.linkage == tree::Linkage::External && is_like_setjmp(name) {
             flags |= FunctionFlags::RETURNS_TWICE;
         }
+        // Passes across functions work under the unit's options.
+        if attributes.options.as_ref().is_some_and(|own| !self.unit_options.respects(own)) {
+            flags |= FunctionFlags::NO_IPA;
+        }
         // A result in memory is written through a parameter, whatever the attributes say.
         let result = self.tree.types.signature(decl.ty).map(|signature| signature.result);
         let effects = match () {
@@ -220,6 +224,7 @@ impl Unit<'_> {
             call_error: attributes.call_error.map(|text| self.interner.text(text).into_owned()),
             call_warning: attributes.call_warning.map(|text| self.interner.text(text).into_owned()),
             target,
+            options: attributes.options.clone(),
         }
     }
 

@@ -9,6 +9,7 @@ use super::Parser;
 use crate::c::token::{Token, TokenKind};
 use crate::diagnostics::{Warning, msg};
 use crate::options::Visibility;
+use crate::support::source::Location;
 
 /// Removes the pragmas from `tokens`. Each comes back from its `PragmaStart` on, with the position where it stood.
 pub fn extract(tokens: &mut Vec<Token>) -> VecDeque<(usize, Vec<Token>)> {
@@ -61,14 +62,18 @@ impl Parser<'_> {
                 self.sema.pragmas.visibility.push(Visibility::from_name(visibility)?);
             }
             ["GCC", "visibility", "pop"] => drop(self.sema.pragmas.visibility.pop()?),
+            ["GCC", "optimize", arguments @ ..] => self.optimize_pragma(arguments, location)?,
+            ["GCC", "push_options"] => self.sema.pragmas.pushed_options.push(self.sema.pragmas.options.clone()),
+            ["GCC", "pop_options"] => self.sema.pragmas.options = self.sema.pragmas.pushed_options.pop()?,
+            ["GCC", "reset_options"] => self.sema.pragmas.options = None,
 
-            // These only suggest or permit what rgcc need not do, or save and restore what it ignores.
+            // These only suggest or permit what rgcc need not do.
             ["GCC", "unroll", _, ..]
-            | ["GCC", "ivdep" | "novector" | "push_options" | "pop_options" | "reset_options"]
+            | ["GCC", "ivdep" | "novector"]
             | ["STDC", "CX_LIMITED_RANGE", "ON" | "OFF" | "DEFAULT"]
             | ["STDC", "FP_CONTRACT", "ON" | "DEFAULT"]
             | ["STDC", "FENV_ACCESS", "OFF" | "DEFAULT"] => {}
-            ["GCC", kind @ ("optimize" | "target"), ..] => {
+            ["GCC", kind @ "target", ..] => {
                 self.sema.warning(
                     Warning::Pragmas,
                     location,
@@ -82,6 +87,19 @@ impl Parser<'_> {
                 self.sema.warning(Warning::UnknownPragmas, location, message);
             }
         }
+        Some(())
+    }
+
+    /// Strings or numbers, with or without parentheses and commas.
+    fn optimize_pragma(&mut self, arguments: &[&str], location: Location) -> Option<()> {
+        let list = |&word: &&str| match word.strip_prefix('"') {
+            Some(rest) => rest.strip_suffix('"').map(str::to_owned),
+            None => word.parse::<u32>().ok().map(|level| level.to_string()),
+        };
+        let words = arguments.iter().filter(|word| !matches!(**word, "(" | ")" | ","));
+        let lists = words.map(list).collect::<Option<Vec<_>>>().filter(|lists| !lists.is_empty())?;
+        let before = self.sema.pragmas.options.take();
+        self.sema.pragmas.options = Some(self.sema.tuned_options(before, &lists, Warning::Pragmas, location));
         Some(())
     }
 

@@ -5,9 +5,10 @@ use super::{Checker, Name};
 use crate::c::token::Symbol;
 use crate::c::tree::{AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Linkage, Tree};
 use crate::c::types::{IntKind, Length, Type, TypeKind};
-use crate::diagnostics::msg;
-use crate::options::Visibility;
+use crate::diagnostics::{Warning, msg};
+use crate::options::{Options, Visibility};
 use crate::support::source::Location;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Pragmas {
@@ -16,6 +17,9 @@ pub struct Pragmas {
     /// Each pushed value with its label, which may be empty.
     pub pushed_packs: Vec<(String, Option<u32>)>,
     pub visibility: Vec<Visibility>,
+    /// From `#pragma GCC optimize`, and what `push_options` has saved.
+    pub options: Option<Arc<Options>>,
+    pub pushed_options: Vec<Option<Arc<Options>>>,
     /// From `#pragma weak`: the name, and what it is an alias of.
     weak: Vec<(Name, Option<Symbol>)>,
     /// From `#pragma redefine_extname`.
@@ -23,6 +27,23 @@ pub struct Pragmas {
 }
 
 impl Checker<'_> {
+    /// The options `before`, or else the unit's, with the lists of flags that `optimize` was given.
+    pub fn tuned_options(
+        &mut self,
+        before: Option<Arc<Options>>,
+        lists: &[String],
+        warning: Warning,
+        location: Location,
+    ) -> Arc<Options> {
+        let mut options = before.map_or_else(|| self.options.clone(), Arc::unwrap_or_clone);
+        for word in lists.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|word| !word.is_empty()) {
+            if options.tune(word).is_none() {
+                self.warning(warning, location, msg!("bad option '{0}' to 'optimize' is ignored", word));
+            }
+        }
+        Arc::new(options)
+    }
+
     pub fn begin_unit(&mut self) {
         let predefined = [
             ("__builtin_va_list", Type::VOID_POINTER),

@@ -206,6 +206,8 @@ pub struct Attributes {
     pub format: Option<FormatAttribute>,
     /// Bit `n` is set if argument `n`, counted from 0, must not be null.
     pub nonnull: u32,
+    /// The unit's options, as `optimize` changed them.
+    pub options: Option<std::sync::Arc<crate::options::Options>>,
 }
 
 bitflags! {

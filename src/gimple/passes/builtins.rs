@@ -1,7 +1,7 @@
 //! Folds the statements that have effects or several results: calls to the C library, block copies and fills,
 //! stores of nothing, and arithmetic that reports overflow.
 
-use crate::gimple::bytes::int_of_bytes;
+use crate::gimple::bytes::{LONGEST_STRING, int_of_bytes};
 use crate::gimple::{Access, Builder, Def, FunctionFlags, NoWrap, Op, Stmt, SymbolData, Type, Value};
 use crate::support::arith::{BinaryOp, Conversion, UnaryOp};
 use crate::support::memory::Align;
@@ -11,9 +11,6 @@ use smallvec::{SmallVec, smallvec};
 
 /// One value for each result of the statement that is replaced.
 pub type Replacement = SmallVec<[Value; 2]>;
-
-/// Strings are read up to this length.
-const LONGEST_STRING: u64 = 4096;
 
 /// Adds what takes the statement's place, if anything simpler does.
 pub fn fold(b: &mut Builder, stmt: Stmt) -> Option<Replacement> {
@@ -112,28 +109,24 @@ fn bytes_at(b: &Builder, address: Value, count: u64) -> Option<Vec<u8>> {
     b.cx.constant_bytes(symbol, offset, count)
 }
 
-/// The constant string at an address, without its terminator.
-fn string_at(b: &Builder, address: Value) -> Option<Vec<u8>> {
-    let Def::Symbol { symbol, offset } = b.func.def(address) else { return None };
-    let rest = b.cx.constant_variable(symbol)?.size?.checked_sub(u64::try_from(offset).ok()?)?;
-    let mut bytes = bytes_at(b, address, rest.min(LONGEST_STRING))?;
-    bytes.truncate(memchr::memchr(0, &bytes)?);
-    Some(bytes)
-}
-
 fn fold_string_call(b: &mut Builder, name: &str, args: &[Value], ty: Type) -> Option<Value> {
     match (name, args) {
-        ("strlen", &[text]) if ty.is_int() => Some(b.constant(ty, string_at(b, text)?.len() as u128)),
+        ("strlen", &[text]) if ty.is_int() => Some(b.constant(ty, b.cx.constant_string(b.func, text)?.len() as u128)),
         ("strcmp", &[left, right]) if ty.is_int() => {
-            Some(b.int(ty, string_at(b, left)?.cmp(&string_at(b, right)?) as i64))
+            Some(b.int(ty, b.cx.constant_string(b.func, left)?.cmp(&b.cx.constant_string(b.func, right)?) as i64))
         }
         ("strncmp", &[left, right, count]) if ty.is_int() => {
             let count = b.func.constant(count)? as usize;
-            let order = string_at(b, left)?.iter().take(count).cmp(string_at(b, right)?.iter().take(count));
+            let order =
+                b.cx.constant_string(b.func, left)?
+                    .iter()
+                    .take(count)
+                    .cmp(b.cx.constant_string(b.func, right)?.iter().take(count));
             Some(b.int(ty, order as i64))
         }
         ("strchr" | "strrchr", &[text, wanted]) if ty.is_pointer => {
-            let (bytes, wanted) = ([string_at(b, text)?, vec![0]].concat(), b.func.constant(wanted)? as u8);
+            let (bytes, wanted) =
+                ([b.cx.constant_string(b.func, text)?, vec![0]].concat(), b.func.constant(wanted)? as u8);
             let found = if name == "strchr" { memchr::memchr(wanted, &bytes) } else { memchr::memrchr(wanted, &bytes) };
             Some(match found {
                 Some(index) => b.pointer_offset(text, index as i64),
@@ -141,7 +134,7 @@ fn fold_string_call(b: &mut Builder, name: &str, args: &[Value], ty: Type) -> Op
             })
         }
         ("strcpy", &[to, from]) if ty.is_pointer && b.func.ty(to) == ty && !b.cx.options.optimize_size() => {
-            let bytes = b.constant(Type::of(ty.mode), string_at(b, from)?.len() as u128 + 1);
+            let bytes = b.constant(Type::of(ty.mode), b.cx.constant_string(b.func, from)?.len() as u128 + 1);
             copy(b, to, from, bytes, false);
             Some(to)
         }

@@ -172,6 +172,7 @@ impl<'a> Decider<'a, '_> {
         let Some(callee) = &self.nodes[call.callee] else { return false };
         let has_large_frame = callee.body.frame_bytes > LARGE_FRAME_BYTES.max(self.node(caller).body.frame_bytes);
         callee.can_be_inlined
+            && super::legality::options_agree(self.cx.module, self.cx.unit_options, caller, call.callee)
             && callee.wave < self.node(caller).wave
             && call_fits(&call.signature, &callee.body.signature)
             && (!has_large_frame || call.frequency > 0.9 || self.is_forced(caller, call))

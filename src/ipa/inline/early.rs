@@ -2,7 +2,7 @@
 //!
 //! It runs on callees first, between the first clean-ups, so the main inliner sees through wrappers and accessors.
 
-use super::legality::{is_permitted, obstacle};
+use super::legality::{is_permitted, obstacle, options_agree};
 use super::splice::inline_calls;
 use crate::diagnostics::{Diagnostic, msg};
 use crate::gimple::fold::FoldContext;
@@ -58,6 +58,7 @@ fn choose<'a>(cx: &mut PassContext<'a>, func: &Function, call: Stmt) -> Option<&
         std::iter::successors(func[call].origin.site.expand(), |&site| func.inline_sites[site].call.site.expand());
     if !is_wanted
         || !is_permitted(data, cx.options)
+        || !options_agree(module, cx.unit_options, func.symbol, symbol)
         || !call_fits(call_signature(func, call), &callee.signature)
         || enclosing.any(|site| func.inline_sites[site].callee == data.name)
     {

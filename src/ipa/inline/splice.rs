@@ -80,8 +80,19 @@ impl<'a, 'f> Splice<'a, 'f> {
         let (values, slots, arrivals, is_header) = Default::default();
         let first_label = func.labels.len() as u32;
         callee.labels.keys().for_each(|_| _ = func.labels.push(()));
-        let mut splice =
-            Self { cx, func, callee, site, values, slots, first_label, arrivals, is_header, may_prune: true, returns: Vec::new() };
+        let mut splice = Self {
+            cx,
+            func,
+            callee,
+            site,
+            values,
+            slots,
+            first_label,
+            arrivals,
+            is_header,
+            may_prune: true,
+            returns: Vec::new(),
+        };
         for inner in callee.inline_sites.values() {
             let call = splice.origin(inner.call);
             splice.func.inline_sites.push(InlinedCall { callee: inner.callee.clone(), call });
@@ -227,8 +238,8 @@ impl<'a, 'f> Splice<'a, 'f> {
     fn copy_edge(&mut self, source: Block, edge: Edge, probability: f32) {
         let (args, target) = (self.edge_arguments(edge), self.callee.cfg.target(edge));
         let label = self.callee[target].label.map(|label| self.label(label));
-        let arrival = self.arrivals[target]
-            .get_or_insert_with(|| Arrival { block: self.func.add_block(), incoming: Vec::new() });
+        let arrival =
+            self.arrivals[target].get_or_insert_with(|| Arrival { block: self.func.add_block(), incoming: Vec::new() });
         self.func[arrival.block].label = label;
         self.func.add_edge(source, arrival.block, probability, &args);
         arrival.incoming.push(args);

@@ -50,6 +50,7 @@ impl Attributes {
     pub fn merge(&mut self, later: &Self) {
         self.flags |= later.flags;
         self.nonnull |= later.nonnull;
+        self.options = later.options.clone().or(self.options.take());
         self.align = self.align.max(later.align);
         macro_rules! keep_first {
             ($($field:ident)*) => { $(self.$field = self.$field.or(later.$field);)* };
@@ -209,6 +210,16 @@ impl Checker<'_> {
                     resolved.nonnull |=
                         1u32.checked_shl(self.number_argument::<u32>(attribute, index)?.wrapping_sub(1)).unwrap_or(0);
                 }
+            }
+            Kind::Optimize => {
+                let word = |&argument: &ExprId| match self.literal_text(argument) {
+                    Some(text) => Some(String::from_utf8_lossy(text).into_owned()),
+                    None => self.int_value(argument).map(|level| level.to_string()),
+                };
+                let words = attribute.arguments.iter().map(word).collect::<Option<Vec<_>>>().filter(|_| !is_bare);
+                let words = words.or_else(|| self.bad_argument(attribute))?;
+                let before = resolved.options.take().or_else(|| self.pragmas.options.clone());
+                resolved.options = Some(self.tuned_options(before, &words, Warning::Attributes, attribute.location));
             }
             Kind::Section => resolved.section = self.text_argument(attribute, false),
             Kind::StorageOrder => {

@@ -95,6 +95,9 @@ impl Checker<'_> {
         let result = self.check_definition(&data, &parameters);
         let is_extern_inline = data.flags.contains(DeclFlags::DECLARED_EXTERN_INLINE);
         let decl = self.enter(data, specifiers.storage);
+        if self.tree[decl].attributes.options.is_none() {
+            self.tree[decl].attributes.options = self.pragmas.options.clone();
+        }
         if is_extern_inline && self.has_gnu_inline_rules(decl) && self.tree[decl].linkage == Linkage::External {
             self.tree[decl].flags |= DeclFlags::INLINE_ONLY;
         }

@@ -50,7 +50,8 @@ impl Checker<'_> {
 
     /// The result of a floating operation, if it may stand in for the operation.
     fn foldable(&self, result: StatusAnd<u128>) -> Option<u128> {
-        let flags = &self.options.flags;
+        let own = self.current_function().and_then(|function| self.tree[function].attributes.options.as_deref());
+        let flags = &own.unwrap_or(self.options).flags;
         let traps = flags.trapping_math
             && result.status.intersects(Status::INVALID_OP | Status::DIV_BY_ZERO | Status::OVERFLOW);
         let rounds = flags.rounding_math && result.status.contains(Status::INEXACT);
