@@ -22,5 +22,6 @@ mod pipeline;
 mod rtl;
 mod support;
 mod target;
+mod translation;
 
 pub use driver::{CompileError, Compiled, Compiler, main, md_main};

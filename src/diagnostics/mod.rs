@@ -1,20 +1,25 @@
 //! Errors, warnings and notes, in GCC's format.
 //!
-//! A `Diagnostic` is a plain value that any thread can make. `Diagnostics` queues them, and `flush` decides what
-//! becomes of each warning (flags, pragmas, system headers) and writes the text. Reporting therefore needs neither
-//! the source map nor a place to print.
+//! A `Diagnostic` is a plain value that any thread can make. `Diagnostics` queues them, then decides what
+//! becomes of each warning (flags, pragmas, system headers) and makes `Report`s, which a `Log` writes as text, JSON or
+//! SARIF. Reporting therefore needs neither the source map nor a place to print.
 
-mod message;
-mod render;
+mod json;
+mod log;
+mod report;
+mod sarif;
+pub mod text;
 mod warning;
 
-use std::io::{self, Write};
+use std::sync::Arc;
 
-pub use message::Message;
-pub(crate) use message::msg;
+pub use log::{Format, Log};
+pub use report::Report;
 pub use warning::{Disposition, Warning, WarningOptions};
 
 use crate::support::source::{Location, SourceMap};
+pub use crate::translation::Message;
+pub(crate) use crate::translation::{msg, msg_plural, translatable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -28,6 +33,16 @@ pub enum Severity {
     Fatal,
 }
 
+/// A change that would mend the fault at a diagnostic's location.
+#[derive(Clone, Debug)]
+pub enum FixIt {
+    /// In place of the token there.
+    Replace(String),
+    Insert(String),
+    /// At the top of that file.
+    AddFirstLine(String),
+}
+
 /// One message and the notes that belong to it.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -38,8 +53,7 @@ pub struct Diagnostic {
     pub message: Message,
     /// The first and last token of what to underline.
     pub range: Option<(Location, Location)>,
-    /// Text to put in place of the token at `location`.
-    pub fix_it: Option<String>,
+    pub fix_it: Option<Box<FixIt>>,
     pub notes: Vec<(Location, Message)>,
 }
 
@@ -80,8 +94,8 @@ impl Diagnostic {
         self
     }
 
-    pub fn with_fix_it(mut self, replacement: String) -> Self {
-        self.fix_it = Some(replacement);
+    pub fn with_fix_it(mut self, fix_it: FixIt) -> Self {
+        self.fix_it = Some(Box::new(fix_it));
         self
     }
 }
@@ -96,6 +110,7 @@ pub struct DiagnosticOptions {
     pub color: bool,
     /// `-fno-diagnostics-show-caret`
     pub hide_caret: bool,
+    pub format: Format,
 }
 
 /// A `#pragma GCC diagnostic`.
@@ -110,27 +125,27 @@ pub enum DiagnosticPragma {
 /// The diagnostics of one compilation.
 #[derive(Debug)]
 pub struct Diagnostics {
-    /// Starts a message that has no location.
-    program: &'static str,
+    /// The function that is being read, which is named before messages about it.
+    pub function: Option<Arc<str>>,
     options: DiagnosticOptions,
     /// The warning options from each `#pragma GCC diagnostic` onward, in reading order.
     regions: Vec<(Location, WarningOptions)>,
     pushed: Vec<WarningOptions>,
-    queue: Vec<Diagnostic>,
+    queue: Vec<(Diagnostic, Option<Arc<str>>)>,
     failed: bool,
     errors_shown: usize,
 }
 
 impl Diagnostics {
-    pub fn new(program: &'static str, options: DiagnosticOptions) -> Self {
+    pub fn new(options: DiagnosticOptions) -> Self {
         let (regions, pushed, queue) = Default::default();
-        Self { program, options, regions, pushed, queue, failed: false, errors_shown: 0 }
+        Self { function: None, options, regions, pushed, queue, failed: false, errors_shown: 0 }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.failed |= matches!(diagnostic.severity, Severity::Error | Severity::Fatal);
         if diagnostic.flag.is_none_or(|flag| self.is_enabled(flag)) {
-            self.queue.push(diagnostic);
+            self.queue.push((diagnostic, self.function.clone()));
         }
     }
 
@@ -151,7 +166,7 @@ impl Diagnostics {
         self.options.warnings.is_enabled(flag) || self.regions.last().is_some_and(|last| last.1.was_ever_enabled(flag))
     }
 
-    /// Whether the compilation has failed. A warning that options make an error counts once it has been flushed.
+    /// Whether the compilation has failed. A warning that options make an error counts once its report is taken.
     pub fn has_errors(&self) -> bool {
         self.failed
     }
@@ -178,24 +193,37 @@ impl Diagnostics {
         options.disposition(diagnostic, sources)
     }
 
-    /// Writes out, and forgets, all that has been reported.
-    pub fn flush(&mut self, sources: &SourceMap, out: &mut dyn Write) -> io::Result<()> {
-        let mut renderer = render::Renderer::new(self.program, &self.options, sources);
-        let limit = self.options.max_errors;
-        for diagnostic in std::mem::take(&mut self.queue) {
+    /// What is to be shown of all that has been reported, which is then forgotten.
+    pub fn take_reports(&mut self, sources: &SourceMap) -> Vec<Report> {
+        let (limit, mut reports) = (self.options.max_errors, Vec::new());
+        for (diagnostic, function) in std::mem::take(&mut self.queue) {
             let disposition = self.disposition(&diagnostic, sources);
             if disposition == Disposition::Ignored || (limit != 0 && self.errors_shown >= limit) {
                 continue;
             }
-            renderer.diagnostic(&diagnostic, disposition);
-            if disposition == Disposition::Error {
-                self.failed = true;
-                self.errors_shown += 1;
-                if self.errors_shown == limit {
-                    renderer.line(&msg!("compilation terminated due to -fmax-errors={0}.", limit));
-                }
+            let is_error = disposition == Disposition::Error;
+            let flag = self.responsible_flag(&diagnostic, is_error);
+            let mut report = Report { flag, function, ..Report::new(&diagnostic, is_error, sources) };
+            self.failed |= is_error;
+            self.errors_shown += usize::from(is_error);
+            if limit != 0 && self.errors_shown == limit {
+                report.ending.get_or_insert(msg!("compilation terminated due to -fmax-errors={0}.", limit));
             }
+            reports.push(report);
         }
-        out.write_all(renderer.finish().as_bytes())
+        reports
+    }
+
+    fn responsible_flag(&self, diagnostic: &Diagnostic, is_error: bool) -> Option<String> {
+        let is_warning = match diagnostic.severity {
+            Severity::Warning => true,
+            Severity::Pedwarn => !self.options.warnings.pedantic_errors,
+            Severity::Note | Severity::Permerror | Severity::Error | Severity::Fatal => false,
+        };
+        match (diagnostic.flag, is_warning && is_error) {
+            (Some(flag), true) => Some(format!("-Werror={}", flag.name())),
+            (Some(flag), false) => Some(format!("-W{}", flag.name())),
+            (None, is_promoted) => is_promoted.then(|| "-Werror".to_owned()),
+        }
     }
 }

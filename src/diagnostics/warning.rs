@@ -1,6 +1,6 @@
 //! The table of warnings, and the options that turn each on, off or into an error.
 
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Severity, translatable};
 use crate::support::source::SourceMap;
 
 /// Stands in the table for "on unless turned off".
@@ -22,92 +22,101 @@ macro_rules! warnings {
 
 // Each line has the flag without `-W`, the flags that imply it, and its help text.
 warnings! {
-    Address "address" ["all"] "Warn about tests of addresses that are never null, and comparisons with string literals.";
-    ArrayBounds "array-bounds" ["all"] "Warn about constant indexes outside an array.";
-    ForbiddenCall "attribute-warning" [DEFAULT] "Warn about calls to functions with the attribute 'warning'.";
-    Attributes "attributes" [DEFAULT] "Warn about attributes that are unknown or misplaced.";
-    BuiltinDeclarationMismatch "builtin-declaration-mismatch" [DEFAULT] "Warn when a library function is given another type.";
-    BuiltinMacroRedefined "builtin-macro-redefined" [DEFAULT] "Warn when a built-in macro is redefined or undefined.";
-    C11C23Compat "c11-c23-compat" ["pedantic"] "Let '-pedantic' report features of C23 in older dialects.";
-    C90C99Compat "c90-c99-compat" ["pedantic"] "Let '-pedantic' report features of C99 in older dialects.";
-    C99C11Compat "c99-c11-compat" ["pedantic"] "Let '-pedantic' report features of C11 in older dialects.";
-    CastQual "cast-qual" [] "Warn about casts that drop a qualifier.";
-    CharSubscripts "char-subscripts" ["all"] "Warn about subscripts of type 'char'.";
-    Comment "comment" ["all", "comments"] "Warn about '/*' within a comment, and '//' comments over several lines.";
-    CompareDistinctPointerTypes "compare-distinct-pointer-types" [DEFAULT] "Warn about comparing unrelated pointers.";
-    Conversion "conversion" [] "Warn about implicit conversions that may change a value.";
-    Cpp "cpp" [DEFAULT] "Show the text of '#warning' directives.";
-    DanglingElse "dangling-else" ["all", "parentheses"] "Warn when an 'else' could be read as belonging to an outer 'if'.";
-    DeclarationAfterStatement "declaration-after-statement" [] "Warn about declarations that follow a statement.";
-    DeclarationMissingParameterType "declaration-missing-parameter-type" [DEFAULT] "Warn about parameter names without types.";
-    DateTime "date-time" [] "Warn about uses of '__DATE__', '__TIME__' and '__TIMESTAMP__'.";
-    Deprecated "deprecated" [DEFAULT] "Warn about deprecated features.";
-    DeprecatedDeclarations "deprecated-declarations" [DEFAULT] "Warn about uses of what is marked 'deprecated'.";
-    DiscardedQualifiers "discarded-qualifiers" [DEFAULT] "Warn when a pointer conversion drops a qualifier.";
-    DivByZero "div-by-zero" [DEFAULT] "Warn about integer division by zero.";
-    DuplicateDeclSpecifier "duplicate-decl-specifier" ["all"] "Warn about repeated qualifiers.";
-    EmptyBody "empty-body" ["extra"] "Warn about an empty body of 'if' or 'else'.";
-    EndifLabels "endif-labels" [DEFAULT] "Warn about text after '#else' and '#endif'.";
-    ExpansionToDefined "expansion-to-defined" ["extra", "pedantic"] "Warn when a macro in '#if' expands to 'defined'.";
-    FloatConversion "float-conversion" ["conversion"] "Warn about implicit conversions that lose floating precision.";
-    Format "format" ["all"] "Check the arguments of printf and scanf against their format.";
-    FormatExtraArgs "format-extra-args" ["all", "format"] "Warn about arguments that a format does not use.";
-    FormatSecurity "format-security" [] "Warn about a format that is no literal and has no arguments.";
-    ImplicitFallthrough "implicit-fallthrough" ["extra"] "Warn when one case of a switch runs into the next.";
-    ImplicitFunctionDeclaration "implicit-function-declaration" [DEFAULT, "implicit"] "Warn about calls of undeclared functions.";
-    ImplicitInt "implicit-int" [DEFAULT, "implicit"] "Warn about declarations without a type.";
-    IncompatiblePointerTypes "incompatible-pointer-types" [DEFAULT] "Warn about implicit conversions between unrelated pointers.";
-    IntConversion "int-conversion" [DEFAULT] "Warn about implicit conversions between integers and pointers.";
-    IntToPointerCast "int-to-pointer-cast" [DEFAULT] "Warn about casts to a pointer from an integer of another size.";
-    LogicalNotParentheses "logical-not-parentheses" ["all"] "Warn about '!' on the left of a comparison.";
-    LongLong "long-long" ["pedantic"] "Warn about 'long long' before C99.";
-    Main "main" ["all", "pedantic"] "Warn about a suspicious declaration of 'main'.";
-    MissingDeclarations "missing-declarations" [] "Warn about global functions defined without an earlier declaration.";
-    MissingPrototypes "missing-prototypes" [] "Warn about global functions defined without an earlier prototype.";
-    Multichar "multichar" [DEFAULT] "Warn about character constants of several characters.";
-    Nonnull "nonnull" ["all"] "Warn about null arguments for parameters marked 'nonnull'.";
-    OldStyleDefinition "old-style-definition" [] "Warn about functions defined without a prototype.";
-    Overflow "overflow" [DEFAULT] "Warn about overflow in constant expressions.";
-    OverrideInit "override-init" ["extra"] "Warn when an initializer overrides an earlier one.";
-    Parentheses "parentheses" ["all"] "Warn where missing parentheses often hide a mistake.";
-    Pedantic "pedantic" [] "Warn about all that strict ISO C forbids.";
-    PointerArith "pointer-arith" ["pedantic"] "Warn about arithmetic on pointers to 'void' or to functions.";
-    PointerSign "pointer-sign" ["all", "pedantic"] "Warn about conversions between pointers that differ in signedness.";
-    PointerToIntCast "pointer-to-int-cast" [DEFAULT] "Warn about casts from a pointer to an integer of another size.";
-    Pragmas "pragmas" [DEFAULT] "Warn about malformed pragmas.";
-    ReturnLocalAddr "return-local-addr" [DEFAULT] "Warn about returning the address of a local variable.";
-    ReturnMismatch "return-mismatch" [DEFAULT] "Warn about 'return' with a value in a 'void' function, and the reverse.";
-    ReturnType "return-type" ["all"] "Warn when a function can end without returning its value.";
-    Shadow "shadow" [] "Warn when a local declaration hides another.";
-    ShiftCountNegative "shift-count-negative" [DEFAULT] "Warn about negative shift counts.";
-    ShiftCountOverflow "shift-count-overflow" [DEFAULT] "Warn about shift counts of the type's width or more.";
-    ShiftOverflow "shift-overflow" [DEFAULT] "Warn about constant left shifts that overflow.";
-    SignCompare "sign-compare" ["extra"] "Warn when a comparison converts a signed value to unsigned.";
-    SignConversion "sign-conversion" ["conversion"] "Warn about implicit conversions that may change a sign.";
-    SizeofArrayArgument "sizeof-array-argument" [DEFAULT] "Warn about 'sizeof' of a parameter declared as an array.";
-    StrictPrototypes "strict-prototypes" [] "Warn about function declarators without parameter types.";
-    Switch "switch" ["all"] "Warn when a switch without 'default' misses an enumerator, or a case is none.";
-    SwitchDefault "switch-default" [] "Warn about a switch without 'default'.";
-    SwitchEnum "switch-enum" [] "Warn when a switch misses an enumerator, even if it has 'default'.";
-    Trigraphs "trigraphs" [DEFAULT] "Warn about trigraphs that are ignored.";
-    Undef "undef" [] "Warn when '#if' evaluates a name that is not a macro.";
-    Uninitialized "uninitialized" ["all", "extra"] "Warn when a variable is read before anything is stored in it.";
-    UnknownPragmas "unknown-pragmas" ["all"] "Warn about pragmas that are not understood.";
-    UnusedButSetVariable "unused-but-set-variable" ["all", "unused"] "Warn about variables that are assigned and never read.";
-    UnusedFunction "unused-function" ["all", "unused"] "Warn about static functions that are never used.";
-    UnusedLabel "unused-label" ["all", "unused"] "Warn about labels that are never used.";
-    UnusedLocalTypedefs "unused-local-typedefs" ["all", "unused"] "Warn about local typedefs that are never used.";
-    UnusedMacros "unused-macros" [] "Warn about macros of the main file that are never used.";
-    UnusedParameter "unused-parameter" ["extra"] "Warn about parameters that are never used.";
-    UnusedResult "unused-result" [DEFAULT] "Warn when the result of a function marked 'warn_unused_result' is dropped.";
-    UnusedValue "unused-value" ["all", "unused"] "Warn about expressions whose value is dropped and that have no effect.";
-    UnusedVariable "unused-variable" ["all", "unused"] "Warn about variables that are never used.";
-    Varargs "varargs" [DEFAULT] "Warn about questionable uses of 'va_start'.";
-    VariadicMacros "variadic-macros" ["pedantic"] "Warn about variadic macros that the chosen standard lacks.";
-    Vla "vla" [] "Warn about variable-length arrays.";
+    Address "address" ["all"] "Warn about tests of addresses that are never null, and comparisons with string literals";
+    ArrayBounds "array-bounds" ["all"] "Warn about constant indexes outside an array";
+    ForbiddenCall "attribute-warning" [DEFAULT] "Warn about calls to functions with the attribute 'warning'";
+    Attributes "attributes" [DEFAULT] "Warn about attributes that are unknown or misplaced";
+    BuiltinDeclarationMismatch "builtin-declaration-mismatch" [DEFAULT] "Warn when a library function is given another type";
+    BuiltinMacroRedefined "builtin-macro-redefined" [DEFAULT] "Warn when a built-in macro is redefined or undefined";
+    C11C23Compat "c11-c23-compat" ["pedantic"] "Let '-pedantic' report features of C23 in older dialects";
+    C90C99Compat "c90-c99-compat" ["pedantic"] "Let '-pedantic' report features of C99 in older dialects";
+    C99C11Compat "c99-c11-compat" ["pedantic"] "Let '-pedantic' report features of C11 in older dialects";
+    CastQual "cast-qual" [] "Warn about casts that drop a qualifier";
+    CharSubscripts "char-subscripts" ["all"] "Warn about subscripts of type 'char'";
+    Comment "comment" ["all", "comments"] "Warn about '/*' within a comment, and '//' comments over several lines";
+    CompareDistinctPointerTypes "compare-distinct-pointer-types" [DEFAULT] "Warn about comparing unrelated pointers";
+    Conversion "conversion" [] "Warn about implicit conversions that may change a value";
+    Cpp "cpp" [DEFAULT] "Show the text of '#warning' directives";
+    DanglingElse "dangling-else" ["all", "parentheses"] "Warn when an 'else' could be read as belonging to an outer 'if'";
+    DeclarationAfterStatement "declaration-after-statement" [] "Warn about declarations that follow a statement";
+    DeclarationMissingParameterType "declaration-missing-parameter-type" [DEFAULT] "Warn about parameter names without types";
+    DateTime "date-time" [] "Warn about uses of '__DATE__', '__TIME__' and '__TIMESTAMP__'";
+    Deprecated "deprecated" [DEFAULT] "Warn about deprecated features";
+    DeprecatedDeclarations "deprecated-declarations" [DEFAULT] "Warn about uses of what is marked 'deprecated'";
+    DiscardedQualifiers "discarded-qualifiers" [DEFAULT] "Warn when a pointer conversion drops a qualifier";
+    DivByZero "div-by-zero" [DEFAULT] "Warn about integer division by zero";
+    DuplicateDeclSpecifier "duplicate-decl-specifier" ["all"] "Warn about repeated qualifiers";
+    EmptyBody "empty-body" ["extra"] "Warn about an empty body of 'if' or 'else'";
+    EndifLabels "endif-labels" [DEFAULT] "Warn about text after '#else' and '#endif'";
+    ExpansionToDefined "expansion-to-defined" ["extra", "pedantic"] "Warn when a macro in '#if' expands to 'defined'";
+    FloatConversion "float-conversion" ["conversion"] "Warn about implicit conversions that lose floating precision";
+    Format "format" ["all"] "Check the arguments of printf and scanf against their format";
+    FormatExtraArgs "format-extra-args" ["all", "format"] "Warn about arguments that a format does not use";
+    FormatSecurity "format-security" [] "Warn about a format that is no literal and has no arguments";
+    ImplicitFallthrough "implicit-fallthrough" ["extra"] "Warn when one case of a switch runs into the next";
+    ImplicitFunctionDeclaration "implicit-function-declaration" [DEFAULT, "implicit"] "Warn about calls of undeclared functions";
+    ImplicitInt "implicit-int" [DEFAULT, "implicit"] "Warn about declarations without a type";
+    IncompatiblePointerTypes "incompatible-pointer-types" [DEFAULT] "Warn about implicit conversions between unrelated pointers";
+    IntConversion "int-conversion" [DEFAULT] "Warn about implicit conversions between integers and pointers";
+    IntToPointerCast "int-to-pointer-cast" [DEFAULT] "Warn about casts to a pointer from an integer of another size";
+    LogicalNotParentheses "logical-not-parentheses" ["all"] "Warn about '!' on the left of a comparison";
+    LongLong "long-long" ["pedantic"] "Warn about 'long long' before C99";
+    Main "main" ["all", "pedantic"] "Warn about a suspicious declaration of 'main'";
+    MaybeUninitialized "maybe-uninitialized" ["all", "extra", "uninitialized"] "Warn when some path reads a variable before storing in it";
+    MissingDeclarations "missing-declarations" [] "Warn about global functions defined without an earlier declaration";
+    MissingPrototypes "missing-prototypes" [] "Warn about global functions defined without an earlier prototype";
+    Multichar "multichar" [DEFAULT] "Warn about character constants of several characters";
+    Nonnull "nonnull" ["all"] "Warn about null arguments for parameters marked 'nonnull'";
+    OldStyleDefinition "old-style-definition" [] "Warn about functions defined without a prototype";
+    Overflow "overflow" [DEFAULT] "Warn about overflow in constant expressions";
+    OverrideInit "override-init" ["extra"] "Warn when an initializer overrides an earlier one";
+    Parentheses "parentheses" ["all"] "Warn where missing parentheses often hide a mistake";
+    Pedantic "pedantic" [] "Warn about all that strict ISO C forbids";
+    PointerArith "pointer-arith" ["pedantic"] "Warn about arithmetic on pointers to 'void' or to functions";
+    PointerSign "pointer-sign" ["all", "pedantic"] "Warn about conversions between pointers that differ in signedness";
+    PointerToIntCast "pointer-to-int-cast" [DEFAULT] "Warn about casts from a pointer to an integer of another size";
+    Pragmas "pragmas" [DEFAULT] "Warn about malformed pragmas";
+    ReturnLocalAddr "return-local-addr" [DEFAULT] "Warn about returning the address of a local variable";
+    ReturnMismatch "return-mismatch" [DEFAULT] "Warn about 'return' with a value in a 'void' function, and the reverse";
+    ReturnType "return-type" ["all"] "Warn when a function can end without returning its value";
+    Shadow "shadow" [] "Warn when a local declaration hides another";
+    ShiftCountNegative "shift-count-negative" [DEFAULT] "Warn about negative shift counts";
+    ShiftCountOverflow "shift-count-overflow" [DEFAULT] "Warn about shift counts of the type's width or more";
+    ShiftOverflow "shift-overflow" [DEFAULT] "Warn about constant left shifts that overflow";
+    SignCompare "sign-compare" ["extra"] "Warn when a comparison converts a signed value to unsigned";
+    SignConversion "sign-conversion" ["conversion"] "Warn about implicit conversions that may change a sign";
+    SizeofArrayArgument "sizeof-array-argument" [DEFAULT] "Warn about 'sizeof' of a parameter declared as an array";
+    StrictPrototypes "strict-prototypes" [] "Warn about function declarators without parameter types";
+    Switch "switch" ["all"] "Warn when a switch without 'default' misses an enumerator, or a case is none";
+    SwitchDefault "switch-default" [] "Warn about a switch without 'default'";
+    SwitchEnum "switch-enum" [] "Warn when a switch misses an enumerator, even if it has 'default'";
+    Trigraphs "trigraphs" [DEFAULT] "Warn about trigraphs that are ignored";
+    Undef "undef" [] "Warn when '#if' evaluates a name that is not a macro";
+    Uninitialized "uninitialized" ["all", "extra"] "Warn when a variable is read before anything is stored in it";
+    UnknownPragmas "unknown-pragmas" ["all"] "Warn about pragmas that are not understood";
+    UnusedButSetVariable "unused-but-set-variable" ["all", "unused"] "Warn about variables that are assigned and never read";
+    UnusedFunction "unused-function" ["all", "unused"] "Warn about static functions that are never used";
+    UnusedLabel "unused-label" ["all", "unused"] "Warn about labels that are never used";
+    UnusedLocalTypedefs "unused-local-typedefs" ["all", "unused"] "Warn about local typedefs that are never used";
+    UnusedMacros "unused-macros" [] "Warn about macros of the main file that are never used";
+    UnusedParameter "unused-parameter" ["extra"] "Warn about parameters that are never used";
+    UnusedResult "unused-result" [DEFAULT] "Warn when the result of a function marked 'warn_unused_result' is dropped";
+    UnusedValue "unused-value" ["all", "unused"] "Warn about expressions whose value is dropped and that have no effect";
+    UnusedVariable "unused-variable" ["all", "unused"] "Warn about variables that are never used";
+    Varargs "varargs" [DEFAULT] "Warn about questionable uses of 'va_start'";
+    VariadicMacros "variadic-macros" ["pedantic"] "Warn about variadic macros that the chosen standard lacks";
+    Vla "vla" [] "Warn about variable-length arrays";
 }
 
 impl Warning {
+    /// The flags that only stand for others, each with its help.
+    pub const GROUPS: &[(&str, &str)] = &[
+        ("all", translatable!("Give the warnings that suit most code")),
+        ("extra", translatable!("Give further warnings, which -Wall leaves out")),
+        ("implicit", translatable!("Warn about implicit types and implicit declarations")),
+        ("unused", translatable!("Warn about what is never used")),
+    ];
+
     /// The flag without `-W`.
     pub fn name(self) -> &'static str {
         TABLE[self as usize].0
@@ -119,6 +128,15 @@ impl Warning {
 
     fn groups(self) -> &'static [&'static str] {
         TABLE[self as usize].1
+    }
+
+    pub fn is_default(self) -> bool {
+        self.groups().contains(&DEFAULT)
+    }
+
+    /// The other flags that turn it on.
+    pub fn enabling_flags(self) -> impl Iterator<Item = &'static str> {
+        self.groups().iter().copied().filter(|&flag| flag != DEFAULT)
     }
 
     /// The table's own copy of `name`, if that is a warning or a group of them.
@@ -166,8 +184,7 @@ pub struct WarningOptions {
 
 impl Default for WarningOptions {
     fn default() -> Self {
-        let setting =
-            |warning: &Warning| Setting { enabled: warning.groups().contains(&DEFAULT), ..Setting::default() };
+        let setting = |warning: &Warning| Setting { enabled: warning.is_default(), ..Setting::default() };
         Self {
             inhibit: false,
             all_errors: false,

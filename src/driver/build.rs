@@ -176,7 +176,11 @@ impl<'a> Build<'a, '_> {
                 output::write(&source.auxiliary("i"), &text)?;
             }
         }
-        let Some(Translated { mut text, headers }) = self.session.translate(&unit, driver.stage) else {
+        let translated = self.session.translate(&unit, driver.stage);
+        if let Some((suffix, reports)) = self.session.log.take_file() {
+            output::write(&options.dumps.base.with_added_extension(suffix), reports.as_bytes())?;
+        }
+        let Some(Translated { mut text, headers }) = translated else {
             return Ok(None);
         };
         if driver.save_temporaries && driver.stage > Stage::Compile {

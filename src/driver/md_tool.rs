@@ -10,11 +10,12 @@ use clap::{Parser, Subcommand};
 
 use super::session::{Session, Unit};
 use super::source::{Source, adapt_options};
-use crate::diagnostics::{Message, msg};
+use crate::diagnostics::{Message, msg, translatable};
 use crate::md::tools::{self, Decoder, Prover, Recording, Report, Selection, Verdict};
 use crate::options::{Language, Options, Stage};
 use crate::rtl::InsnCode;
 use crate::target::Target;
+use crate::translation::parse_command_line;
 
 /// Checks, lists, explains, proves and measures machine descriptions.
 #[derive(Parser)]
@@ -24,9 +25,11 @@ struct CommandLine {
     command: Command,
 }
 
-const FLAGS_HELP: &str = "Flags of rgcc (--md=FILE, -march=, --target=, -O, -I, -D, ...) may stand anywhere, and FILE.md is \
+const FLAGS_HELP: &str = translatable!(
+    "Flags of rgcc (--md=FILE, -march=, --target=, -O, -I, -D, ...) may stand anywhere, and FILE.md is \
     short for --md=FILE.md.\nThe default is -O2 and, without -march, every extension of the overlays.\n\
-    A PATTERN is a name, a mnemonic, an extension or FILE:LINE, and may use *.";
+    A PATTERN is a name, a mnemonic, an extension or FILE:LINE, and may use *."
+);
 
 #[derive(Subcommand)]
 enum Command {
@@ -85,7 +88,7 @@ struct Loaded {
 /// Returns whether the command succeeded and found nothing wrong.
 pub fn run(command_line: Vec<OsString>) -> bool {
     let (own, flags) = separate_flags(command_line);
-    let (command, mut messages) = (CommandLine::parse_from(own).command, io::stderr());
+    let (command, mut messages) = (parse_command_line::<CommandLine>(own).command, io::stderr());
     let mut tool = Tool { session: Session::new(&mut messages), flags };
     let outcome = crate::md::Error::catch(|| tool.run(command));
     tool.described(outcome).flatten().is_ok()

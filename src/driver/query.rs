@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::installation::{DEFAULT_VARIANT, Installation, find_file};
 use crate::diagnostics::{Message, msg};
 use crate::options::{Query, help};
-use crate::target::Target;
+use crate::target::{Target, machine_flags};
 
 /// The GCC whose macros rgcc predefines.
 const GCC_VERSION: [&str; 3] = ["14", "2", "0"];
@@ -16,7 +16,9 @@ pub fn answer(query: &Query, target: &dyn Target, installation: Option<&Installa
     let list =
         |folders: Vec<PathBuf>| folders.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>().join(":");
     Ok(match query {
-        Query::Help(topic) => help::text(topic.as_deref(), &target.help())?,
+        Query::Help(topic) => help::text(topic.as_deref(), &help::sections(machine_flags(Some(target.triple()))))?,
+        Query::ManualPage => help::manual::page(&help::sections(machine_flags(None))),
+        Query::Completions(shell) => help::completions::script(shell, &help::sections(machine_flags(None)))?,
         Query::Version => version(),
         Query::MajorVersion => GCC_VERSION[0].to_owned(),
         Query::FullVersion => GCC_VERSION.join("."),

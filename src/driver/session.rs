@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::installation::Installation;
 use crate::c::preprocess::{self, Dependency, Environment, Preprocessed};
 use crate::c::token::Interner;
-use crate::diagnostics::{DiagnosticOptions, Diagnostics, Message, msg};
+use crate::diagnostics::{DiagnosticOptions, Diagnostics, Log, Message, msg};
 use crate::options::{ColorChoice, Language, Options, Stage};
 use crate::support::source::{Location, SourceMap, SourceText};
 use crate::target::{self, Target};
@@ -16,19 +16,13 @@ use crate::{c, md, pipeline};
 /// What outlasts one input: the files read so far, and the place where messages go.
 pub struct Session<'a> {
     sources: SourceMap,
-    messages: &'a mut dyn Write,
-    diagnostic_options: DiagnosticOptions,
+    pub log: Log<'a>,
     pub failed: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn new(messages: &'a mut dyn Write) -> Self {
-        Self {
-            sources: SourceMap::default(),
-            messages,
-            diagnostic_options: DiagnosticOptions::default(),
-            failed: false,
-        }
+        Self { sources: SourceMap::default(), log: Log::new(messages), failed: false }
     }
 
     /// Reads `words` and the target's description. `is_terminal` says whether messages can be coloured.
@@ -46,11 +40,12 @@ impl<'a> Session<'a> {
         let mut options =
             Options::parse(words).map_err(|errors| errors.into_iter().for_each(|error| self.error(error))).ok()?;
         adjust(&mut options);
-        self.diagnostic_options = DiagnosticOptions {
+        self.log.options = DiagnosticOptions {
             warnings: options.warnings.clone(),
             max_errors: options.max_errors,
             color: options.color == ColorChoice::Always || (options.color == ColorChoice::Auto && is_terminal),
             hide_caret: !options.flags.diagnostics_show_caret,
+            format: options.diagnostic_format,
         };
         let target = self.select_target(&options)?;
         if !options.preprocessor.no_standard_includes
@@ -86,12 +81,12 @@ impl<'a> Session<'a> {
 
     /// Runs `work` and shows what it reported, even if it panics. `None` if there were errors.
     fn phase<T>(&mut self, work: impl FnOnce(&mut Phase) -> T) -> Option<T> {
-        let diagnostics = Diagnostics::new("rgcc", self.diagnostic_options.clone());
-        let mut phase = Phase { sources: &mut self.sources, diagnostics, messages: self.messages };
+        let diagnostics = Diagnostics::new(self.log.options.clone());
+        let mut phase = Phase { sources: &mut self.sources, diagnostics, log: &mut self.log };
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| md::Error::catch(|| work(&mut phase))));
         // This comes before the note that says which pass met it.
         if let Ok(Err(error)) = &outcome {
-            writeln!(phase.messages, "{error}").ok();
+            phase.log.show(error.reports());
         }
         let succeeded = phase.flush() && matches!(outcome, Ok(Ok(_)));
         self.failed |= !succeeded;
@@ -103,7 +98,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn description_error(&mut self, error: &md::Error) {
-        writeln!(self.messages, "{error}").ok();
+        self.log.show(error.reports());
         self.failed = true;
     }
 
@@ -119,16 +114,16 @@ pub struct Translated {
 }
 
 /// A piece of work with diagnostics of its own.
-struct Phase<'a> {
+struct Phase<'a, 'stream> {
     sources: &'a mut SourceMap,
     diagnostics: Diagnostics,
-    messages: &'a mut dyn Write,
+    log: &'a mut Log<'stream>,
 }
 
-impl Phase<'_> {
-    /// Shows what has been reported, and says whether there were no errors. A closed standard error is none.
+impl Phase<'_, '_> {
+    /// Shows what has been reported, and says whether there were no errors.
     fn flush(&mut self) -> bool {
-        self.diagnostics.flush(self.sources, self.messages).ok();
+        self.log.show(&self.diagnostics.take_reports(self.sources));
         !self.diagnostics.has_errors()
     }
 
@@ -148,9 +143,14 @@ impl Phase<'_> {
         };
         let text = match stage {
             Stage::Preprocess | Stage::CheckSyntax => Vec::new(),
-            _ => {
-                pipeline::compile(input, unit.options, unit.target, self.sources, &mut self.diagnostics, self.messages)?
-            }
+            _ => pipeline::compile(
+                input,
+                unit.options,
+                unit.target,
+                self.sources,
+                &mut self.diagnostics,
+                self.log.stream,
+            )?,
         };
         Some(Translated { text, headers })
     }
@@ -164,7 +164,7 @@ impl Phase<'_> {
         let environment = Environment { options: unit.options, target: unit.target, sources, interner, diagnostics };
         let result = front_end(environment, unit.name, unit.text.clone());
         for (depth, path) in &result.includes {
-            writeln!(self.messages, "{} {}", ".".repeat(*depth), path.display()).ok();
+            writeln!(self.log.stream, "{} {}", ".".repeat(*depth), path.display()).ok();
         }
         self.flush().then_some((result.output?, result.dependencies))
     }

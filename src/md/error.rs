@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::sexpr::Node;
-use crate::diagnostics::{Diagnostic, DiagnosticOptions, Diagnostics, Message, msg};
+use crate::diagnostics::{Diagnostic, DiagnosticOptions, Diagnostics, Message, Report, msg, text};
 use crate::support::source::{Location, SourceMap};
 
 /// One fault, located in the description's own source map.
@@ -36,13 +36,13 @@ pub fn unknown_name<S: AsRef<str>>(
     fault(location, message)
 }
 
-/// Faults as text, with file, line and caret.
+/// Faults with their files and lines looked up, as the description's source map is its own.
 #[derive(Clone, Debug)]
-pub struct Error(String);
+pub struct Error(Vec<Report>);
 
 impl Error {
     pub(super) fn new(faults: impl IntoIterator<Item = Fault>, sources: &SourceMap) -> Self {
-        let mut diagnostics = Diagnostics::new("rgcc", DiagnosticOptions::default());
+        let mut diagnostics = Diagnostics::new(DiagnosticOptions::default());
         // Every instance of an iterator repeats its pattern's fault.
         let mut seen = hashbrown::HashSet::new();
         for fault in faults {
@@ -50,9 +50,11 @@ impl Error {
                 diagnostics.report(*fault);
             }
         }
-        let mut text = Vec::new();
-        diagnostics.flush(sources, &mut text).expect("writing to memory cannot fail");
-        Self(String::from_utf8_lossy(&text).trim_end().to_owned())
+        Self(diagnostics.take_reports(sources))
+    }
+
+    pub fn reports(&self) -> &[Report] {
+        &self.0
     }
 
     /// Abandons the compilation. Unlike a panic, this prints nothing by itself.
@@ -69,7 +71,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0)
+        out.write_str(text::render(&self.0, &DiagnosticOptions::default()).trim_end())
     }
 }
 

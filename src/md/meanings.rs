@@ -49,7 +49,10 @@ impl Machine {
     /// The name of the function that does what an `unspec` or `unspec_volatile` does.
     pub fn meaning_symbol(&self, code: Code, number: u32) -> Option<String> {
         let is_volatile = code == Code::UnspecVolatile && self.enums.contains_key("unspecv");
-        self.meanings.iter().find(|it| it.is_volatile == is_volatile && it.number == number.into()).map(Meaning::symbol)
+        self.meanings
+            .iter()
+            .find(|it| it.is_volatile == is_volatile && it.number == i64::from(number))
+            .map(Meaning::symbol)
     }
 
     /// The name of the 64-bit counter of an overlay's instruction.

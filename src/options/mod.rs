@@ -23,7 +23,7 @@ pub use dumps::{DebugCounterLimit, DumpOptions, DumpRequest, PassFamily, PassOve
 pub use remarks::{Remark, RemarkRequest, Topic};
 pub use switches::Flags;
 
-use crate::diagnostics::{Message, WarningOptions};
+use crate::diagnostics::{Format, Message, WarningOptions};
 
 /// Everything that one command line says.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +64,7 @@ pub struct Options {
     /// `-fmax-errors=`; 0 is no limit.
     pub max_errors: usize,
     pub color: ColorChoice,
+    pub diagnostic_format: Format,
     pub warnings: WarningOptions,
 
     pub dumps: DumpOptions,
@@ -314,6 +315,9 @@ pub enum Input {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Query {
     Help(Option<String>),
+    ManualPage,
+    /// For this shell.
+    Completions(String),
     Version,
     MajorVersion,
     FullVersion,

@@ -9,7 +9,6 @@ static REFUSED: &str = "
     -fprofile-generate* -fsanitize* -fshort-wchar -fsingle-precision-constant -fsplit-stack -fsso-struct=*
     -fstack-check* -fstack-clash-protection -fstack-usage -ftest-coverage
     -ftrivial-auto-var-init=* -funsigned-bitfields -fwide-exec-charset=* -fzero-call-used-regs=*
-    -fdiagnostics-format=*
     --coverage -p -pg -traditional -traditional-cpp -CC -A*";
 
 pub fn is_refused(flag: &str) -> bool {

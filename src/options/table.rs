@@ -5,6 +5,7 @@ use super::{
     ColorChoice, DebugCounterLimit, Dialect, DumpRequest, Input, Language, MacroDump, MacroOption, OptimizationLevel,
     PassOverride, PositionIndependence, Query, RemarkRequest, Stage, Standard, Visibility,
 };
+use crate::diagnostics::Format;
 
 /// A heading of `--help`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +86,9 @@ flags! {
         "-Xassembler" [Separate "FLAG"] "Pass FLAG to the assembler" => o.driver.assembler_flags.push(value.into());
         "--threads" [Either "N"] "Compile at most N functions at once" => o.threads = Some(value.parse().ok().filter(|&n| n > 0)?);
         "--help" "Show this help" => o.driver.query = Some(Query::Help(None));
-        "--help=" [Joined "TOPIC"] "Show the flags for target, warnings or optimizers" => o.driver.query = Some(Query::Help(Some(value.into())));
+        "--help=" [Joined "TOPIC"] "Show the flags for target, warnings, optimizers, c or common" => o.driver.query = Some(Query::Help(Some(value.into())));
+        "--print-manual" "Write the manual page" => o.driver.query = Some(Query::ManualPage);
+        "--print-completions=" [Joined "SHELL"] "Write the completions for bash, zsh or fish" => o.driver.query = Some(Query::Completions(value.into()));
         "--version" "Show rgcc's version" => o.driver.query = Some(Query::Version);
         "-dumpversion" "Show the major version of GCC that rgcc stands in for" => o.driver.query = Some(Query::MajorVersion);
         "-dumpfullversion" "Show that version in full" => o.driver.query = Some(Query::FullVersion);
@@ -172,6 +175,8 @@ flags! {
         "-fmax-errors=" [Joined "N"] "Stop after N errors" => o.max_errors = value.parse().ok()?;
         "-fdiagnostics-color" [Joined "[=WHEN]"] "Colour messages always, never or auto" => o.color = color(value)?;
         "-fno-diagnostics-color" "Do not colour messages" => o.color = ColorChoice::Never;
+        "-fdiagnostics-format=" [Joined "FORMAT"] "Give messages as text, json, json-file, sarif-stderr or sarif-file"
+            => o.diagnostic_format = Format::from_name(value)?;
         "-fdiagnostics-plain-output" "Give messages without colour or source lines" => {
             o.color = ColorChoice::Never;
             parser.set_switch("diagnostics-show-caret", false)?;
@@ -332,11 +337,11 @@ fn color(suffix: &str) -> Option<ColorChoice> {
     }
 }
 
-/// `on` allows fusing within one expression, and so also allows not fusing.
 fn prefix_map(value: &str) -> Option<(String, String)> {
     value.rsplit_once('=').map(|(old, new)| (old.to_owned(), new.to_owned()))
 }
 
+/// `on` allows fusing within one expression, and so also allows not fusing.
 fn contraction(when: &str) -> Option<bool> {
     match when {
         "fast" => Some(true),

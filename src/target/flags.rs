@@ -4,7 +4,7 @@ use super::{Error, nearest};
 use crate::diagnostics::{Message, msg};
 use crate::md::{Core, Description};
 use crate::options::Options;
-use std::fmt::Write;
+use crate::options::help::{Entry, Section};
 
 /// Flags are named without their `-m`.
 pub struct FlagTable {
@@ -47,13 +47,15 @@ impl FlagTable {
         Ok(Flags(&options.machine_flags))
     }
 
-    pub fn help(&self) -> String {
-        let mut text = format!("{} options:\n", self.title);
-        let valued = self.valued.iter().map(|(name, value, help)| (format!("-m{name}={value}"), help));
-        for (flag, help) in valued.chain(self.switches.iter().map(|(name, help)| (format!("-m[no-]{name}"), help))) {
-            let _ = writeln!(text, "  {flag:<28}{help}");
-        }
-        text
+    pub fn help(&self) -> Section {
+        let switch = |name: &str, help| Entry::switch(format!("-m{name}"), Message::of(help));
+        let valued = self.valued.iter().map(|&(name, value, help)| Entry {
+            value: format!("={value}"),
+            has_negation: false,
+            ..switch(name, help)
+        });
+        let entries = valued.chain(self.switches.iter().map(|&(name, help)| switch(name, help))).collect();
+        Section { topic: "target", heading: msg!("{0} options", self.title), entries }
     }
 }
 
@@ -82,7 +84,11 @@ pub fn find_core<'a>(flag: &str, name: &str, description: &'a Description) -> Re
     if name == "help" {
         let row =
             |core: &Core| format!("  {:<18}{:<36}{}\n", core.name, core.summary, core.arch.as_deref().unwrap_or(""));
-        return Err(Error::Listing(format!("Cores for -m{flag}:\n{}", cores.iter().map(row).collect::<String>())));
+        return Err(Error::Listing(format!(
+            "{}\n{}",
+            msg!("Cores for -m{0}:", flag),
+            cores.iter().map(row).collect::<String>()
+        )));
     }
     cores.iter().find(|core| core.name == name).ok_or_else(|| {
         Error::Option(match nearest(name, cores.iter().map(|core| &*core.name)) {

@@ -15,6 +15,7 @@ pub use toolchain::Toolchain;
 use crate::diagnostics::{Message, msg};
 use crate::gimple::{FunctionAttributes, Type};
 use crate::md::{self, Machine};
+use crate::options::help::Section;
 use crate::options::{Options, PositionIndependence};
 use crate::pipeline::Pass;
 use crate::rtl::Reg;
@@ -28,12 +29,13 @@ type Selected = Result<Box<dyn Target>, Error>;
 /// A family of targets, which share a description.
 struct Family {
     triples: &'static [&'static str],
+    flags: &'static flags::FlagTable,
     select: fn(&'static str, &Options) -> Selected,
 }
 
 const FAMILIES: &[Family] = &[
     // Its first triple is the default.
-    Family { triples: riscv::TRIPLES, select: riscv::select },
+    Family { triples: riscv::TRIPLES, flags: &riscv::FLAGS, select: riscv::select },
 ];
 
 /// A target's own passes.
@@ -65,6 +67,12 @@ pub fn select(options: &Options) -> Selected {
     }
 }
 
+/// The help for the `-m` flags of one target, or of all.
+pub fn machine_flags(triple: Option<&str>) -> Vec<Section> {
+    let families = FAMILIES.iter().filter(|family| triple.is_none_or(|triple| family.triples.contains(&triple)));
+    families.map(|family| family.flags.help()).collect()
+}
+
 /// The name among `known` that `name` is most likely a misspelling of.
 fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let closest = known.into_iter().map(|other| (strsim::osa_distance(name, other), other)).min_by_key(|it| it.0);
@@ -76,9 +84,6 @@ pub trait Target: Sync {
     fn triple(&self) -> &str;
 
     fn machine(&self) -> &Machine;
-
-    /// What `--help=target` prints.
-    fn help(&self) -> String;
 
     /// The choice of the command line, or else the target's default.
     fn position_independence(&self) -> PositionIndependence;

@@ -13,6 +13,7 @@ use crate::report::Check;
 use crate::scan::Products;
 use crate::selector::{Expectation, Scope};
 use crate::suite::read_text;
+use crate::translation::msg;
 use crate::{Result, tcl};
 
 struct ExpectedBody<'a> {
@@ -23,7 +24,7 @@ struct ExpectedBody<'a> {
 
 pub fn check(arguments: &[String], products: &Products, scope: &Scope) -> Result<Vec<Check>> {
     let [prefix, terminator, conditions @ ..] = arguments else {
-        return Err("check-function-bodies lacks an argument".into());
+        return Err(msg!("check-function-bodies lacks an argument").into());
     };
     let required_flags = conditions.get(..1).filter(|flags| !flags[0].trim().is_empty());
     let overall = scope.expectation(conditions.get(1))?;
@@ -45,7 +46,8 @@ pub fn check(arguments: &[String], products: &Products, scope: &Scope) -> Result
             }
             None => false,
         };
-        let detail = || actual.map_or("the function is not in the output".to_owned(), |actual| body.diff(&actual));
+        let detail =
+            || actual.map_or(msg!("the function is not in the output").to_string(), |actual| body.diff(&actual));
         checks.push(Check::new(format!("check-function-bodies {}", body.function), passed, expectation, detail));
     }
     Ok(checks)
@@ -64,8 +66,8 @@ fn expected_bodies<'a>(source: &'a str, prefix: &str, terminator: &str) -> Resul
         }
     }
     match open {
-        Some(body) => Err(format!("the expected body of {} does not end", body.function).into()),
-        None if bodies.is_empty() => Err("check-function-bodies finds no expected body".into()),
+        Some(body) => Err(msg!("the expected body of {0} does not end", body.function).into()),
+        None if bodies.is_empty() => Err(msg!("check-function-bodies finds no expected body").into()),
         None => Ok(bodies),
     }
 }
@@ -90,7 +92,7 @@ impl ExpectedBody<'_> {
         };
         let pattern: String = self.lines.iter().map(piece).collect();
         Regex::new(&format!("^(?:{pattern})$"))
-            .map_err(|error| format!("bad body for {}: {error}", self.function).into())
+            .map_err(|error| msg!("bad body for {0}: {1}", self.function, error).into())
     }
 
     /// A pattern that matches some instruction is shown as that instruction, so that only real differences stand out.

@@ -15,6 +15,8 @@ mod suite;
 mod tcl;
 mod test;
 mod tools;
+#[path = "../../translation/mod.rs"]
+mod translation;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -26,6 +28,7 @@ use clap::Parser;
 
 use report::Report;
 use tools::Tools;
+use translation::{msg, parse_command_line};
 
 /// Whatever keeps a test, or the whole run, from reaching a verdict.
 type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -68,11 +71,11 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
+    match run(&parse_command_line(std::env::args_os())) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            eprintln!("rgcc-dg: error: {error}");
+            eprintln!("rgcc-dg: {}: {error}", msg!("error"));
             ExitCode::from(2)
         }
     }

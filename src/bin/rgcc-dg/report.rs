@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::selector::Expectation;
+use crate::translation::msg_plural;
 
 /// The longest explanation shown under one result.
 const MOST_DETAIL_LINES: usize = 60;
@@ -85,7 +86,7 @@ pub fn print(outcomes: &[Outcome], verbose: bool) -> io::Result<()> {
             writeln!(out, "    {line}")?;
         }
         if let omitted @ 1.. = detail.count() {
-            writeln!(out, "    [{omitted} more lines]")?;
+            writeln!(out, "    [{}]", msg_plural!(omitted, "{0} more line", "{0} more lines", omitted))?;
         }
     }
     Ok(())

@@ -11,6 +11,7 @@ use crate::selector::{Expectation, Scope};
 use crate::suite::{self, Directive};
 use crate::test::{Action, Test};
 use crate::tools::{Finished, Tools};
+use crate::translation::msg;
 use crate::{Result, tcl};
 
 /// Runs the test at `path` once for each of `levels` or, if there are none, for each of its `dg-levels`.
@@ -83,8 +84,9 @@ impl Attempt<'_> {
         if !compiled.succeeded() {
             let is_explained = test.compile_xfail || !excess.is_empty() || !status_fits;
             if !is_explained && (test.action > Action::Compile || !test.finals.is_empty()) {
-                checks
-                    .push(Check::unresolved(&"the compilation failed, so the remaining checks cannot be made".into()));
+                checks.push(Check::unresolved(
+                    &msg!("the compilation failed, so the remaining checks cannot be made").into(),
+                ));
             }
             return Ok(checks);
         }

@@ -7,6 +7,7 @@ use wildmatch::WildMatch;
 use crate::report::Check;
 use crate::selector::{Expectation, Scope};
 use crate::suite::read_text;
+use crate::translation::{msg, msg_plural};
 use crate::{Result, bodies, tcl};
 
 /// What a compilation left.
@@ -26,7 +27,7 @@ enum Wanted {
 
 /// Runs one `dg-final`, given as its words.
 pub fn run_final(words: &[String], products: &Products, scope: &Scope) -> Result<Vec<Check>> {
-    let (command, arguments) = words.split_first().ok_or("dg-final is empty")?;
+    let (command, arguments) = words.split_first().ok_or(msg!("dg-final is empty"))?;
     match command.as_str() {
         "check-function-bodies" => bodies::check(arguments, products, scope),
         // The whole folder is removed after the test.
@@ -38,7 +39,7 @@ pub fn run_final(words: &[String], products: &Products, scope: &Scope) -> Result
 /// `scan-SUBJECT[-not|-times|-bound] [FILE] PATTERN [COUNT] [PASS] [SELECTOR]`.
 fn scan(command: &str, arguments: &[String], products: &Products, scope: &Scope) -> Result<Option<Check>> {
     let mut rest = arguments.iter();
-    let mut next = || rest.next().ok_or_else(|| format!("{command} lacks an argument"));
+    let mut next = || rest.next().ok_or_else(|| msg!("{0} lacks an argument", command));
     let (subject, form) = match command.rsplit_once('-') {
         Some((subject, form @ ("not" | "times" | "bound"))) => (subject, form),
         _ => (command, ""),
@@ -48,7 +49,7 @@ fn scan(command: &str, arguments: &[String], products: &Products, scope: &Scope)
         "scan-tree-dump" => Some('t'),
         "scan-ipa-dump" => Some('i'),
         "scan-rtl-dump" => Some('r'),
-        _ => return Err(format!("unknown dg-final command '{command}'").into()),
+        _ => return Err(msg!("unknown dg-final command '{0}'", command).into()),
     };
     let file = if subject == "scan-file" { products.folder.join(next()?) } else { products.output.to_owned() };
     let pattern = next()?;
@@ -61,7 +62,7 @@ fn scan(command: &str, arguments: &[String], products: &Products, scope: &Scope)
     let dump = dump_letter.map(|letter| next().map(|pass| format!("*.???{letter}.{pass}"))).transpose()?;
     let expectation = scope.expectation(rest.next())?;
     if rest.next().is_some() {
-        return Err(format!("{command} has too many arguments").into());
+        return Err(msg!("{0} has too many arguments", command).into());
     }
     if expectation == Expectation::Skip {
         return Ok(None);
@@ -78,7 +79,9 @@ fn scan(command: &str, arguments: &[String], products: &Products, scope: &Scope)
         Wanted::Exactly(count) => found == count,
     };
     let name = format!("{command} {}", arguments.join(" ").replace('\t', "\\t").replace('\n', "\\n"));
-    Ok(Some(Check::new(name, passed, expectation, || format!("found {found} times in:\n{text}"))))
+    Ok(Some(Check::new(name, passed, expectation, || {
+        format!("{}\n{text}", msg_plural!(found, "found {0} time in:", "found {0} times in:", found))
+    })))
 }
 
 fn bound(comparison: &str, count: usize) -> Result<Wanted> {
@@ -87,7 +90,7 @@ fn bound(comparison: &str, count: usize) -> Result<Wanted> {
         ">" => Wanted::AtLeast(count.saturating_add(1)),
         "<=" => Wanted::AtMost(count),
         "<" if count > 0 => Wanted::AtMost(count - 1),
-        _ => return Err(format!("bad bound '{comparison} {count}'").into()),
+        _ => return Err(msg!("bad bound '{0} {1}'", comparison, count).into()),
     })
 }
 
@@ -99,6 +102,6 @@ fn read_dump(folder: &Path, glob: &str) -> Result<String> {
     names.sort();
     match names.iter().filter(|name| WildMatch::new(glob).matches(name)).collect::<Vec<_>>()[..] {
         [name] => read_text(&folder.join(name)),
-        _ => Err(format!("no single dump file matches {glob} among: {}", names.join(" ")).into()),
+        _ => Err(msg!("no single dump file matches {0} among: {1}", glob, names.join(" ")).into()),
     }
 }

@@ -3,6 +3,7 @@
 use wildmatch::WildMatch;
 
 use crate::tools::Tools;
+use crate::translation::msg;
 use crate::{Result, tcl};
 
 const DEEPEST_NESTING: usize = 32;
@@ -35,7 +36,7 @@ impl Scope<'_> {
                     return Ok(Expectation::Skip);
                 }
             }
-            _ => return Err(format!("a selector starts with 'target' or 'xfail': {selector}").into()),
+            _ => return Err(msg!("a selector starts with 'target' or 'xfail': {0}", selector).into()),
         }
         let fails = !xfail.is_empty() && self.evaluate(&xfail[1..], 0)?;
         Ok(if fails { Expectation::Fail } else { Expectation::Pass })
@@ -51,7 +52,7 @@ impl Scope<'_> {
             Some(sets) => Ok::<_, crate::Error>(self.has_any_set(&tcl::words(sets)?)),
             None => Ok(default),
         };
-        let condition = arguments.get(..1).ok_or("a condition is missing")?;
+        let condition = arguments.get(..1).ok_or(msg!("a condition is missing"))?;
         Ok(self.evaluate(condition, 0)?
             && any_set_given(arguments.get(1), true)?
             && !any_set_given(arguments.get(2), false)?)
@@ -65,7 +66,7 @@ impl Scope<'_> {
 
     fn evaluate(&self, words: &[String], depth: usize) -> Result<bool> {
         if depth > DEEPEST_NESTING {
-            return Err("a selector is nested too deeply".into());
+            return Err(msg!("a selector is nested too deeply").into());
         }
         let operand = |words| self.evaluate(words, depth + 1);
         let split =
@@ -78,7 +79,7 @@ impl Scope<'_> {
             return Ok(operand(left)? & operand(right)?);
         }
         match words {
-            [] => Err("a selector lacks an operand".into()),
+            [] => Err(msg!("a selector lacks an operand").into()),
             [keyword, rest @ ..] if keyword == "!" => Ok(!operand(rest)?),
             [keyword, sets @ ..] if keyword == "any-opts" => Ok(self.has_any_set(sets)),
             [keyword, sets @ ..] if keyword == "no-opts" => Ok(!self.has_any_set(sets)),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 use wildmatch::WildMatch;
 
+use crate::translation::msg;
 use crate::{Result, tcl};
 
 const TEST_SUFFIXES: [&str; 4] = ["c", "i", "gimple", "rtl"];
@@ -37,7 +38,7 @@ pub fn find_tests(paths: &[PathBuf], filters: &[String]) -> Result<Vec<PathBuf>>
             }
         }
     }
-    if tests.is_empty() { Err("no tests found".into()) } else { Ok(tests) }
+    if tests.is_empty() { Err(msg!("no tests found").into()) } else { Ok(tests) }
 }
 
 fn has_suffix(path: &Path, suffix: &str) -> bool {
@@ -78,7 +79,7 @@ pub fn directives(text: &str) -> Result<Vec<Directive>> {
                 continue;
             }
             let (mut arguments, after) =
-                tcl::command(&rest[brace..]).map_err(|error| format!("line {}: {error}", index + 1))?;
+                tcl::command(&rest[brace..]).map_err(|error| msg!("line {0}: {1}", index + 1, error))?;
             found.push(Directive { line: index + 1, name: arguments.remove(0), arguments });
             rest = after;
         }

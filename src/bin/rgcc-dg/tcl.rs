@@ -10,17 +10,18 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use crate::Result;
+use crate::translation::msg;
 
 /// Splits a list into its words, with one layer of braces or quotes removed from each.
 pub fn words(text: &str) -> Result<Vec<String>> {
     let mut list = all_consuming(terminated(word_list, multispace0));
-    Ok(list.parse(text).map_err(|_| format!("unbalanced braces or quotes in: {}", text.trim()))?.1)
+    Ok(list.parse(text).map_err(|_| msg!("unbalanced braces or quotes in: {0}", text.trim()))?.1)
 }
 
 /// Reads `{ word... }` from the start of `text`, and returns the words and what follows.
 pub fn command(text: &str) -> Result<(Vec<String>, &str)> {
     let mut command = delimited(char('{'), word_list, (multispace0, char('}')));
-    let (rest, words) = command.parse(text).map_err(|_| format!("unbalanced braces or quotes in: {}", text.trim()))?;
+    let (rest, words) = command.parse(text).map_err(|_| msg!("unbalanced braces or quotes in: {0}", text.trim()))?;
     Ok((words, rest))
 }
 
@@ -57,7 +58,7 @@ fn braced(text: &str) -> IResult<&str, &str> {
 pub fn regex(pattern: &str) -> Result<Regex> {
     let (mode, body) = pattern.strip_prefix("(?n)").map_or(("(?s)", pattern), |body| ("(?m)", body));
     Regex::new(&format!("{mode}{}", translate(body)))
-        .map_err(|error| format!("bad pattern {pattern:?}: {error}").into())
+        .map_err(|error| msg!("bad pattern {0}: {1}", format!("{pattern:?}"), error).into())
 }
 
 /// Respells a Tcl regular expression for `fancy_regex`.

@@ -7,6 +7,7 @@ use crate::messages::{ExpectedMessage, MessageRules};
 use crate::selector::{Expectation, Scope};
 use crate::suite::Directive;
 use crate::tools::Tools;
+use crate::translation::msg;
 use crate::{Result, tcl};
 
 /// How far a test is taken.
@@ -54,7 +55,9 @@ impl Test {
         let (flags, others): (Vec<_>, Vec<_>) =
             directives.iter().partition(|directive| directive.name.ends_with("-options"));
         for directive in flags.into_iter().chain(others) {
-            reader.apply(directive).map_err(|error| format!("line {}: {}: {error}", directive.line, directive.name))?;
+            reader
+                .apply(directive)
+                .map_err(|error| msg!("line {0}: {1}: {2}", directive.line, directive.name, error))?;
         }
         Ok(Self { flags: reader.scope().flags, ..reader.test })
     }
@@ -80,15 +83,15 @@ impl<'a> Reader<'a> {
 
     fn flags(&self, text: &str) -> Result<Vec<String>> {
         let folder = self.folder.to_string_lossy();
-        let words = shlex::split(text).ok_or("unbalanced quotes")?;
+        let words = shlex::split(text).ok_or(msg!("unbalanced quotes"))?;
         Ok(words.iter().map(|word| word.replace("$subdir", ".").replace("$srcdir", &folder)).collect())
     }
 
     fn apply(&mut self, directive: &Directive) -> Result<()> {
         let (scope, arguments) = (self.scope(), directive.arguments.as_slice());
-        let first = || arguments.first().ok_or("an argument is missing");
+        let first = || arguments.first().ok_or(msg!("an argument is missing"));
         let selected = || match arguments {
-            [_, _, _, ..] => Err("too many arguments".into()),
+            [_, _, _, ..] => Err(msg!("too many arguments").into()),
             _ => scope.applies(arguments.get(1)),
         };
         let condition = || scope.holds_with_flags(arguments.get(1..).unwrap_or_default());
@@ -123,7 +126,7 @@ impl<'a> Reader<'a> {
             | "timeout-factor" => {}
             // Levels and line names have been read already, and programs get the emulator's large stack.
             "levels" | "line" | "require-stack-size" => {}
-            _ => return Err("unknown directive".into()),
+            _ => return Err(msg!("unknown directive").into()),
         }
         Ok(())
     }
@@ -140,7 +143,7 @@ impl<'a> Reader<'a> {
             "assemble" => Action::Assemble,
             "link" => Action::Link,
             "run" => Action::Run,
-            _ => return Err(format!("unknown action '{name}'").into()),
+            _ => return Err(msg!("unknown action '{0}'", name).into()),
         };
         match self.scope().expectation(Some(&selector.join(" ")))? {
             Expectation::Skip => self.test.unsupported = true,
@@ -160,11 +163,11 @@ impl<'a> Reader<'a> {
                 directive.line.saturating_add_signed(offset.parse()?)
             }
             Some(text) if let Some(&line) = self.named_lines.get(text) => line,
-            Some(text) => text.parse().map_err(|_| format!("unknown line '{text}'"))?,
+            Some(text) => text.parse().map_err(|_| msg!("unknown line '{0}'", text))?,
         };
         let expectation = self.scope().expectation(arguments.get(2))?;
         if expectation != Expectation::Skip {
-            let pattern = arguments.first().ok_or("a pattern is missing")?;
+            let pattern = arguments.first().ok_or(msg!("a pattern is missing"))?;
             self.test.messages.expected.push(ExpectedMessage::new(kind, pattern, line, expectation)?);
         }
         Ok(())

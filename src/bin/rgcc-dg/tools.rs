@@ -11,6 +11,7 @@ use std::time::Duration;
 use wait_timeout::ChildExt;
 use wildmatch::WildMatch;
 
+use crate::translation::msg;
 use crate::{Arguments, Result};
 
 /// A program that loops while printing must not exhaust the memory.
@@ -47,7 +48,7 @@ impl Finished {
     }
 
     pub fn transcript(&self) -> String {
-        let ending = self.status.map_or("timed out".to_owned(), |status| status.to_string());
+        let ending = self.status.map_or(msg!("timed out").to_string(), |status| status.to_string());
         format!("$ {}\n{}{ending}", self.command, self.output)
     }
 }
@@ -60,7 +61,7 @@ impl Tools {
         let folders = [unpacked_tools].into_iter().chain(std::env::split_paths(&inherited));
         let mut tools = Self {
             compiler: std::path::absolute(arguments.rgcc.clone().unwrap_or_else(|| own_path.with_file_name("rgcc")))?,
-            flags: shlex::split(&arguments.flags).ok_or("unbalanced quotes in --flags")?,
+            flags: shlex::split(&arguments.flags).ok_or(msg!("unbalanced quotes in --flags"))?,
             timeout: Duration::from_secs(arguments.timeout.into()),
             emulator: arguments.emulator.clone(),
             search_path: std::env::join_paths(folders.chain([std::path::absolute("tools")?]))?,
@@ -103,7 +104,7 @@ impl Tools {
 
     fn probe(&self, triple: &str, keyword: &str) -> Result<bool> {
         let entry =
-            look_up("effective", |name| name == keyword).ok_or(format!("unknown effective target '{keyword}'"))?;
+            look_up("effective", |name| name == keyword).ok_or(msg!("unknown effective target '{0}'", keyword))?;
         let (flags, condition) = entry.split_once(';').unwrap_or(("", entry));
         let folder = tempfile::tempdir()?;
         let source = folder.path().join("probe.c");
@@ -119,7 +120,7 @@ impl Tools {
     }
 
     pub fn options_for(feature: &str) -> Result<&'static str> {
-        look_up("options", |name| name == feature).ok_or_else(|| format!("unknown feature '{feature}'").into())
+        look_up("options", |name| name == feature).ok_or_else(|| msg!("unknown feature '{0}'", feature).into())
     }
 
     pub fn compiler(&self, flags: &[String]) -> Command {
@@ -135,7 +136,7 @@ impl Tools {
             None => {
                 let triple = self.triple_for(flags)?;
                 look_up("emulator", |glob| WildMatch::new(glob).matches(&triple))
-                    .ok_or(format!("no emulator is known for {triple}; name one with --emulator"))?
+                    .ok_or(msg!("no emulator is known for {0}; name one with --emulator", triple))?
             }
         };
         let mut command = command_line(text)?;
@@ -157,7 +158,7 @@ impl Tools {
         command.env("PATH", &self.search_path).env("LC_ALL", "C").env_remove("LANGUAGE");
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
         let name = command.get_program().display().to_string();
-        let mut child = command.spawn().map_err(|error| format!("cannot run {name}: {error}"))?;
+        let mut child = command.spawn().map_err(|error| msg!("cannot run {0}: {1}", name, error))?;
         let status = child.wait_timeout(timeout)?;
         if status.is_none() {
             child.kill()?;
@@ -174,8 +175,8 @@ impl Tools {
 }
 
 fn command_line(text: &str) -> Result<Command> {
-    let words = shlex::split(text).ok_or_else(|| format!("unbalanced quotes in the command {text}"))?;
-    let (name, arguments) = words.split_first().ok_or("a command is empty")?;
+    let words = shlex::split(text).ok_or_else(|| msg!("unbalanced quotes in the command {0}", text))?;
+    let (name, arguments) = words.split_first().ok_or(msg!("a command is empty"))?;
     let mut command = Command::new(name);
     command.args(arguments);
     Ok(command)

@@ -91,7 +91,7 @@ impl Lowering<'_, '_> {
     pub(super) fn load_bit_field(&mut self, record: Place, id: FieldId) -> Value {
         let (ty, signed) = (self.scalar_type(record.ty), self.types.is_signed(self.types[id].ty));
         let shares = self.shares(record, id);
-        let width = shares.iter().map(|share| share.width).sum();
+        let width: u32 = shares.iter().map(|share| share.width).sum();
         let working = working_type([ty, self.scalar_type(self.types[id].ty)]);
         let mut value = None;
         for share in &shares {

@@ -28,7 +28,7 @@ use self::keyword::{Keyword, KeywordEntry};
 use super::sema::{Checker, Name};
 use super::token::{Punct, Symbol, Token, TokenKind};
 use super::tree::Tree;
-use crate::diagnostics::{Diagnostic, Message, msg};
+use crate::diagnostics::{Diagnostic, FixIt, Message, msg};
 use crate::support::source::Location;
 
 /// How deep statements, expressions, declarators and initializers may nest, all counted together.
@@ -106,7 +106,9 @@ impl Parser<'_> {
             Some(last) if closes => self.sema.end_of(*last),
             _ => self.location(),
         };
-        Err(self.expected_at(location, msg!("'{0}'", punct.spelling())))
+        let insertion = (closes && !self.at_end()).then(|| FixIt::Insert(punct.spelling().to_owned()));
+        let error = self.unexpected(location, msg!("'{0}'", punct.spelling()));
+        Err(self.report(Diagnostic { fix_it: insertion.map(Box::new), ..error }))
     }
 
     fn keyword_of(&self, token: Token) -> Option<Keyword> {
@@ -148,16 +150,16 @@ impl Parser<'_> {
     }
 
     fn expected(&mut self, what: Message) -> SyntaxError {
-        self.expected_at(self.location(), what)
+        self.report(self.unexpected(self.location(), what))
     }
 
-    fn expected_at(&mut self, location: Location, what: Message) -> SyntaxError {
+    fn unexpected(&self, location: Location, what: Message) -> Diagnostic {
         let token = self.peek();
         let text = token.text(self.sema.names);
         let message = match token.kind {
             TokenKind::Eof => {
                 let location = self.tokens[..self.position].last().map_or(location, |last| last.location);
-                return self.syntax_error(location, msg!("expected {0} at end of input", what));
+                return Diagnostic::error(location, msg!("expected {0} at end of input", what));
             }
             TokenKind::Number => msg!("expected {0} before numeric constant", what),
             TokenKind::String => msg!("expected {0} before string constant", what),
@@ -165,12 +167,16 @@ impl Parser<'_> {
             TokenKind::Punct(_) => msg!("expected {0} before '{1}' token", what, text),
             _ => msg!("expected {0} before '{1}'", what, text),
         };
-        self.syntax_error(location, message)
+        Diagnostic::error(location, message)
     }
 
     fn syntax_error(&mut self, location: Location, message: Message) -> SyntaxError {
+        self.report(Diagnostic::error(location, message))
+    }
+
+    fn report(&mut self, error: Diagnostic) -> SyntaxError {
         if !self.abandoned {
-            self.sema.error(location, message);
+            self.sema.diagnostics.report(error);
         }
         // Every open construct would otherwise report the end of the input once more.
         self.abandoned |= self.at_end();

@@ -262,7 +262,6 @@ impl Parser<'_> {
     /// `"while" "(" expression ")" statement | "do" statement "while" "(" expression ")" ";"`
     fn while_statement(&mut self, statements: &mut Vec<StmtId>) -> Parsed<()> {
         let location = self.location();
-        self.sema.begin_repetition();
         let whole = if self.eat_keyword(Keyword::While) {
             let condition = Some(self.controlling_expression()?);
             Loop { condition, ..self.loop_body(location)? }
@@ -276,7 +275,6 @@ impl Parser<'_> {
             self.expect(Punct::Semicolon)?;
             Loop { condition, test_first: false, ..body }
         };
-        self.sema.end_repetition();
         statements.push(self.sema.statement(StmtKind::Loop(whole), location));
         Ok(())
     }
@@ -294,13 +292,11 @@ impl Parser<'_> {
             statements.extend(start.map(|start| self.sema.expression_statement(start, false, location)));
             self.expect(Punct::Semicolon)?;
         }
-        self.sema.begin_repetition();
         let condition = self.optional_expression(Punct::Semicolon)?.map(|test| self.sema.controlling_expression(test));
         self.expect(Punct::Semicolon)?;
         let step = self.optional_expression(Punct::RightParen)?.map(|step| self.sema.discarded(step));
         self.expect(Punct::RightParen)?;
         let whole = Loop { condition, step, ..self.loop_body(location)? };
-        self.sema.end_repetition();
         statements.push(self.sema.statement(StmtKind::Loop(whole), location));
         Ok(())
     }

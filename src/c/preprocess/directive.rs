@@ -5,7 +5,7 @@ use super::conditional::Test;
 use super::include::Inclusion;
 use super::print::FileChange;
 use crate::c::token::{Token, TokenKind};
-use crate::diagnostics::{Diagnostic, Warning, msg};
+use crate::diagnostics::{Diagnostic, FixIt, Warning, msg};
 use crate::options::Standard;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,7 +142,7 @@ impl Preprocessor<'_> {
         self.diagnostics.report(match nearest {
             Some((_, meant)) => {
                 let message = msg!("invalid preprocessing directive #{0}; did you mean #{1}?", written, meant);
-                Diagnostic::error(name.location, message).with_fix_it(meant.to_owned())
+                Diagnostic::error(name.location, message).with_fix_it(FixIt::Replace(meant.to_owned()))
             }
             None => Diagnostic::error(name.location, msg!("invalid preprocessing directive #{0}", written)),
         });

@@ -106,6 +106,24 @@ impl Files {
         Some(Candidate { path: folder.path.join(name), is_system: folder.is_system, next_folder: Some(index + 1) })
     }
 
+    /// The header that `name` is likeliest to be a misspelling of. A quoted one is sought `beside` its includer too.
+    pub fn nearest(&self, name: &Path, beside: Option<&Path>) -> Option<PathBuf> {
+        let (subfolder, wanted) = (name.parent()?, name.file_name()?.to_str()?.to_lowercase());
+        let searched = &self.folders[if beside.is_some() { 0 } else { self.first_bracket_folder }..];
+        let names_in = |folder: &Path| -> Vec<String> {
+            if folder == Path::new(OWN_FOLDER) && subfolder.as_os_str().is_empty() {
+                return OwnHeaders::iter().map(String::from).collect();
+            }
+            let entries = Path::new(".").join(folder).join(subfolder).read_dir().into_iter().flatten().flatten();
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        };
+        let names = beside.into_iter().chain(searched.iter().map(|folder| folder.path.as_path())).flat_map(names_in);
+        let alike = names.filter(|other| Path::new(other).extension() == name.extension());
+        let (distance, meant) =
+            alike.map(|other| (strsim::osa_distance(&other.to_lowercase(), &wanted), other)).min()?;
+        Some(subfolder.join(meant)).filter(|meant| distance <= wanted.len() / 6 && meant != name)
+    }
+
     pub fn add(&mut self, path: &Path, text: Arc<SourceText>, trigraphs: bool) -> FileId {
         let joined = Rc::new(JoinedText::new(text.bytes(), trigraphs));
         self.files.push(File { path: path.to_owned(), text, joined, guard: None, was_entered: false })

@@ -12,7 +12,7 @@ use super::print::FileChange;
 use super::splice::JoinedText;
 use super::{Preprocessor, predefined};
 use crate::c::token::{Punct, Symbol, Token, TokenKind};
-use crate::diagnostics::{Diagnostic, Warning, msg};
+use crate::diagnostics::{Diagnostic, FixIt, Warning, msg};
 use crate::options::MacroOption;
 use crate::support::source::{Location, SourceText};
 
@@ -212,6 +212,13 @@ impl Preprocessor<'_> {
         }
         let mut error =
             Diagnostic::fatal(header.location, msg!("{0}: No such file or directory", header.path.display()));
+        let folder = self.file.id.and_then(|id| self.files[id].path.parent()).filter(|_| header.is_quoted);
+        if let Some(meant) = self.files.nearest(&header.path, folder) {
+            let spelled =
+                if header.is_quoted { format!("\"{}\"", meant.display()) } else { format!("<{}>", meant.display()) };
+            error.message = msg!("{0}; did you mean '{1}'?", error.message, meant.display());
+            error = error.with_fix_it(FixIt::Replace(spelled));
+        }
         let advice = self.options.missing_library.clone().filter(|_| !header.is_quoted);
         error.notes.extend(advice.map(|advice| (Location::UNKNOWN, advice)));
         self.stop(error);

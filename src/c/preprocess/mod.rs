@@ -315,7 +315,7 @@ impl<'a> Preprocessor<'a> {
     /// The tokens that `text` is made of, all placed at `location`.
     fn tokenize(&mut self, text: Vec<u8>, location: Location) -> Vec<Token> {
         let mut lexer = Lexer::new(Rc::new(JoinedText::verbatim(text)), location, self.syntax);
-        let mut unheard = Diagnostics::new("", Default::default());
+        let mut unheard = Diagnostics::new(Default::default());
         lexer.in_directive = true;
         let tokens = std::iter::repeat_with(|| lexer.next(self.interner, &mut unheard));
         let place = |token: Token| Token { location, flags: token.flags & TokenFlags::SPACE_BEFORE, ..token };

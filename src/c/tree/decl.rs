@@ -95,10 +95,8 @@ bitflags! {
         const LISTED = 1 << 17;
         /// A parameter declared as an array.
         const ARRAY_PARAMETER = 1 << 18;
-        /// Something may have been stored in it by this point of the source.
-        const ASSIGNED = 1 << 19;
         /// Its initializer is being read, and gives it its type or its constant value.
-        const UNDERSPECIFIED = 1 << 20;
+        const UNDERSPECIFIED = 1 << 19;
     }
 }
 

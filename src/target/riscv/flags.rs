@@ -2,7 +2,7 @@
 
 use super::arch::{self, Arch};
 use super::calls::Abi;
-use crate::diagnostics::{Message, msg};
+use crate::diagnostics::{Message, msg, translatable};
 use crate::md::Description;
 use crate::options::{Options, PositionIndependence};
 use crate::target::Error;
@@ -18,27 +18,27 @@ pub const FLAGS: FlagTable = FlagTable {
 
 /// The flags that take a value, each with a word for it and its help.
 const VALUED: &[(&str, &str, &str)] = &[
-    ("arch", "ISA", "The base and its extensions, such as rv64gc_xthead; 'help' lists them"),
-    ("abi", "ABI", "ilp32, ilp32e, ilp32f, ilp32d, lp64, lp64f or lp64d"),
-    ("cpu", "CORE", "Take the defaults of -march and -mtune from a core; 'help' lists them"),
-    ("tune", "CORE", "Choose and schedule instructions for a core"),
-    ("cmodel", "MODEL", "medlow (addresses within 2 GiB of zero) or medany (within 2 GiB of the code)"),
-    ("small-data-limit", "N", "Put variables of up to N bytes within reach of gp"),
-    ("branch-cost", "N", "Take a branch to cost N instructions"),
+    ("arch", "ISA", translatable!("The base and its extensions, such as rv64gc_xthead; 'help' lists them")),
+    ("abi", "ABI", translatable!("ilp32, ilp32e, ilp32f, ilp32d, lp64, lp64f or lp64d")),
+    ("cpu", "CORE", translatable!("Take the defaults of -march and -mtune from a core; 'help' lists them")),
+    ("tune", "CORE", translatable!("Choose and schedule instructions for a core")),
+    ("cmodel", "MODEL", translatable!("medlow (addresses within 2 GiB of zero) or medany (within 2 GiB of the code)")),
+    ("small-data-limit", "N", translatable!("Put variables of up to N bytes within reach of gp")),
+    ("branch-cost", "N", translatable!("Take a branch to cost N instructions")),
 ];
 
 /// The flags that `no-` turns off.
 const SWITCHES: &[(&str, &str)] = &[
-    ("strict-align", "Never access memory at a misaligned address"),
-    ("relax", "Let the linker shorten calls and addresses"),
-    ("save-restore", "Save and restore registers by calling libgcc"),
-    ("plt", "Call preemptible functions through the PLT"),
-    ("div", "Use the integer division instructions"),
-    ("fdiv", "Use the floating-point division and square root instructions"),
-    ("delete-sext", "Delete redundant sign extensions after register allocation"),
-    ("delete-fsrm", "Delete repeated writes of the rounding mode"),
-    ("bare-mnemonics", "Leave 'th.' off mnemonics, as T-Head's own assembler wants"),
-    ("riscv-attribute", "Record the ISA in the object file"),
+    ("strict-align", translatable!("Never access memory at a misaligned address")),
+    ("relax", translatable!("Let the linker shorten calls and addresses")),
+    ("save-restore", translatable!("Save and restore registers by calling libgcc")),
+    ("plt", translatable!("Call preemptible functions through the PLT")),
+    ("div", translatable!("Use the integer division instructions")),
+    ("fdiv", translatable!("Use the floating-point division and square root instructions")),
+    ("delete-sext", translatable!("Delete redundant sign extensions after register allocation")),
+    ("delete-fsrm", translatable!("Delete repeated writes of the rounding mode")),
+    ("bare-mnemonics", translatable!("Leave 'th.' off mnemonics, as T-Head's own assembler wants")),
+    ("riscv-attribute", translatable!("Record the ISA in the object file")),
 ];
 
 /// Flags of GCC's that choose among equivalent sequences, or that ask for what is always so.

@@ -12,6 +12,8 @@ mod integers;
 mod passes;
 mod system;
 
+pub use flags::FLAGS;
+
 use super::abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
 use super::assembler::Assembler;
 use super::frame::{FrameLayout, FrameNeeds};
@@ -59,10 +61,6 @@ impl Target for RiscV {
 
     fn machine(&self) -> &Machine {
         &self.machine
-    }
-
-    fn help(&self) -> String {
-        flags::FLAGS.help()
     }
 
     fn position_independence(&self) -> PositionIndependence {

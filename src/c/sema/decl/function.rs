@@ -105,8 +105,13 @@ impl Checker<'_> {
             self.check_handler(decl, result);
         }
         self.functions.push(FunctionState::new(decl, result));
+        self.name_context();
         self.reopen_parameters(decl, parameters);
         decl
+    }
+
+    fn name_context(&mut self) {
+        self.diagnostics.function = self.current_function().map(|function| self.name_of(function).into());
     }
 
     fn check_handler(&mut self, function: DeclId, result: Type) {
@@ -275,12 +280,14 @@ impl Checker<'_> {
         self.resolve_jumps();
         let returns_zero = self.is_main(&self.tree[decl]) && self.types().main(result) == Type::INT;
         self.warn_control_flow(body, returns_zero && self.at_least(Standard::C99), end);
+        self.warn_uninitialized(body);
         if returns_zero {
             let value = Some(self.int(0, result, end));
             let last = self.statement(StmtKind::Return { value, leaves: Vec::new() }, end);
             body = self.sequence(vec![body, last], Vec::new(), end);
         }
         let parameters = self.functions.pop().map(|state| state.parameters).unwrap_or_default();
+        self.name_context();
         self.tree[decl].definition = Definition::Function(Box::new(FunctionBody { parameters, body, end }));
         self.list_definition(decl);
     }

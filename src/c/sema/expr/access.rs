@@ -18,7 +18,7 @@ impl Checker<'_> {
             }
             self.tree[decl].flags |= DeclFlags::ADDRESS_TAKEN;
         }
-        self.mark_root(place, DeclFlags::READ | DeclFlags::ASSIGNED);
+        self.mark_root(place, DeclFlags::READ);
         match self.tree[place].kind {
             ExprKind::Deref(pointer) => {
                 let converted = self.convert(pointer, ty);

@@ -2,7 +2,7 @@
 
 use crate::c::sema::Checker;
 use crate::c::token::{Punct, Symbol};
-use crate::c::tree::{DeclFlags, ExprFlags as Flags, ExprId, ExprKind};
+use crate::c::tree::{ExprFlags as Flags, ExprId, ExprKind};
 use crate::c::types::{Qualifiers, Type, TypeKind};
 use crate::diagnostics::{Message, Warning, msg};
 use crate::options::Standard;
@@ -182,10 +182,7 @@ impl Checker<'_> {
                 msg!("lvalue required as the operand that '{0}' modifies", operator)
             }
             _ if !types.is_complete(ty) => msg!("invalid use of incomplete type '{0}'", self.spell(ty)),
-            _ if !types.deep_qualifiers(ty).contains(Qualifiers::CONST) => {
-                self.mark_root(place, DeclFlags::ASSIGNED);
-                return true;
-            }
+            _ if !types.deep_qualifiers(ty).contains(Qualifiers::CONST) => return true,
             ExprKind::Decl(decl) => msg!("'{0}' modifies read-only variable '{1}'", operator, self.name_of(decl)),
             ExprKind::Member { field, .. } => {
                 msg!("'{0}' modifies read-only member '{1}'", operator, self.text(types[field].name))
@@ -210,7 +207,7 @@ impl Checker<'_> {
     /// `operator` is the binary operator inside it.
     pub fn compound_assignment(&mut self, operator: Punct, place: ExprId, right: ExprId, location: Location) -> ExprId {
         let (mut right, mut setup) = (self.operand(right), Vec::new());
-        self.check_initialized(place);
+        self.warn_bounds(place);
         if !self.is_modifiable(place, &format!("{}=", operator.spelling()), location) {
             return self.erroneous(location);
         }
@@ -224,7 +221,7 @@ impl Checker<'_> {
 
     /// `++` or `--`.
     pub fn increment(&mut self, operator: Punct, place: ExprId, postfix: bool, location: Location) -> ExprId {
-        self.check_initialized(place);
+        self.warn_bounds(place);
         if !self.is_modifiable(place, operator.spelling(), location) {
             return self.erroneous(location);
         }

@@ -6,7 +6,7 @@ use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
 use crate::c::tree::{DeclId, DeclKind, Expr, ExprFlags as Flags, ExprId, ExprKind, Storage};
 use crate::c::types::{Size, Type};
-use crate::diagnostics::{Diagnostic, Message, msg};
+use crate::diagnostics::{Diagnostic, Message, Warning, msg};
 use crate::support::source::Location;
 
 /// The most operators on a path through one expression.
@@ -70,11 +70,22 @@ impl Checker<'_> {
         self.erroneous(location)
     }
 
-    /// Like `fail`, with the operands from `first` to `last` underlined.
-    pub fn fail_over(&mut self, [first, last]: [ExprId; 2], location: Location, message: Message) -> ExprId {
-        let (start, end) = (self.extent(first, EXTENT_DEPTH).0, self.extent(last, EXTENT_DEPTH).1);
-        self.diagnostics.report(Diagnostic::error(location, message).with_range(start, end));
+    /// Like `fail`, with all from the first operand to the last underlined.
+    pub fn fail_over(&mut self, operands: [ExprId; 2], location: Location, message: Message) -> ExprId {
+        self.report_over(operands, Diagnostic::error(location, message));
         self.erroneous(location)
+    }
+
+    /// Warns about `expr`, which is underlined.
+    pub fn warn_about(&mut self, flag: Warning, expr: ExprId, message: Message) {
+        self.report_over([expr; 2], Diagnostic::warning(flag, self.location(expr), message));
+    }
+
+    pub fn report_over(&mut self, [first, last]: [ExprId; 2], diagnostic: Diagnostic) {
+        if diagnostic.flag.is_none_or(|flag| self.diagnostics.is_enabled(flag)) {
+            let (start, end) = (self.extent(first, EXTENT_DEPTH).0, self.extent(last, EXTENT_DEPTH).1);
+            self.diagnostics.report(diagnostic.with_range(start, end));
+        }
     }
 
     /// The first and last of the locations that an expression has in the file itself.

@@ -30,7 +30,7 @@ impl Checker<'_> {
         };
         let Some(signature) = self.types().pointee(self.ty(pointer)).and_then(|ty| self.types().signature(ty)).cloned()
         else {
-            arguments.iter().for_each(|&argument| self.mark_root(argument, DeclFlags::READ | DeclFlags::ASSIGNED));
+            arguments.iter().for_each(|&argument| self.mark_root(argument, DeclFlags::READ));
             return if self.is_error(pointer) {
                 pointer
             } else {

@@ -46,7 +46,7 @@ impl Checker<'_> {
                 self.fail(location, msg!("invalid use of incomplete type '{0}'", self.spell(ty)))
             }
             _ => {
-                self.check_initialized(expr);
+                self.warn_bounds(expr);
                 self.mark_read(expr);
                 self.constexpr_value(expr).unwrap_or_else(|| self.load(expr))
             }
@@ -212,7 +212,7 @@ impl Checker<'_> {
         let ty = self.tree.types.unqualified(name.ty);
         if self.types().is_void(ty) {
             // The idiom that marks a variable as used is no use of its value.
-            self.mark_root(operand, DeclFlags::READ | DeclFlags::ASSIGNED);
+            self.mark_root(operand, DeclFlags::READ);
         }
         let value = if self.types().is_void(ty) { self.value(operand) } else { self.operand(operand) };
         let converted = match self.types().kind(ty) {

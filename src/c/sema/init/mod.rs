@@ -76,7 +76,6 @@ impl Checker<'_> {
             ty = self.tree.types.with_variant(array, Variant { typedef: None, ..self.types().variant(ty) });
         }
         self.tree[decl].ty = ty;
-        self.tree[decl].flags |= DeclFlags::ASSIGNED;
         let mut entries = self.surviving_entries(stores);
         let (is_constexpr, is_automatic) = (flags.contains(DeclFlags::CONSTEXPR), self.is_automatic(decl));
         if is_constexpr || !is_automatic {

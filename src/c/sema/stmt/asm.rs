@@ -78,7 +78,7 @@ impl Checker<'_> {
         if is_memory && self.is_bit_field(expr) {
             self.error(location, msg!("cannot take address of bit-field"));
         } else if is_memory {
-            self.mark_root(expr, DeclFlags::ADDRESS_TAKEN | DeclFlags::ASSIGNED);
+            self.mark_root(expr, DeclFlags::ADDRESS_TAKEN);
         }
         if is_output && !(is_memory && (self.types().is_array(self.ty(expr)) || self.types().is_void(self.ty(expr)))) {
             self.is_modifiable(expr, "asm", location);

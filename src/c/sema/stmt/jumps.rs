@@ -141,8 +141,7 @@ impl Checker<'_> {
             self.diagnostics.report(error.with_note(self.tree[label].location, msg!("previous definition is here")));
         }
         (self.tree[label].defined, self.tree[label].location) = (true, name.1);
-        let (decls, function) = (self.tree.decls.len(), self.function());
-        function.latest_label = decls;
+        let function = self.function();
         function.label_guards.insert(label, function.guards.current);
         label
     }
@@ -195,16 +194,6 @@ impl Checker<'_> {
         }
         let address = self.convert(address, Type::VOID_POINTER);
         self.statement(StmtKind::ComputedGoto(address), location)
-    }
-
-    /// What follows may run many times, up to `end_repetition`.
-    pub fn begin_repetition(&mut self) {
-        let decls = self.tree.decls.len();
-        self.function().loop_starts.push(decls);
-    }
-
-    pub fn end_repetition(&mut self) {
-        self.function().loop_starts.pop();
     }
 
     /// Returns the labels for `break` and `continue`.

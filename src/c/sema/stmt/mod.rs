@@ -35,9 +35,6 @@ pub struct FunctionState {
 
     /// The empty statements that have the attribute `fallthrough`, in order.
     pub fallthroughs: Vec<StmtId>,
-    /// How many declarations the unit had at the latest label, and at the start of each open loop.
-    latest_label: usize,
-    loop_starts: Vec<usize>,
     labels: HashMap<Symbol, LabelId>,
     label_guards: HashMap<LabelId, Guard>,
     guards: Guards,
@@ -50,7 +47,7 @@ pub struct FunctionState {
 impl FunctionState {
     pub fn new(decl: DeclId, result: Type) -> Self {
         let (parameters, identifiers, fallthroughs, labels, label_guards) = Default::default();
-        let (guards, jumps, breaks, continues, switches, latest_label, loop_starts) = Default::default();
+        let (guards, jumps, breaks, continues, switches) = Default::default();
         Self {
             decl,
             result,
@@ -58,8 +55,6 @@ impl FunctionState {
             identifiers,
             name_variable: None,
             fallthroughs,
-            latest_label,
-            loop_starts,
             labels,
             label_guards,
             guards,
@@ -68,11 +63,6 @@ impl FunctionState {
             continues,
             switches,
         }
-    }
-
-    /// Whether no jump can lead back to here from further on, other than by passing the declaration `decl` again.
-    pub fn runs_once_since(&self, decl: DeclId) -> bool {
-        decl.as_u32() as usize >= self.latest_label.max(self.loop_starts.last().copied().unwrap_or(0))
     }
 }
 

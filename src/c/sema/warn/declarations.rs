@@ -1,4 +1,4 @@
-//! Warnings about declarations: unused, shadowing, unannounced and uninitialized.
+//! Warnings about declarations: unused, shadowing and unannounced.
 
 use crate::c::sema::Checker;
 use crate::c::tree::{AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, ExprId, ExprKind, Linkage, Storage};
@@ -110,36 +110,6 @@ impl Checker<'_> {
                 data.location,
                 msg!("no previous declaration for '{0}'", self.text(name)),
             );
-        }
-    }
-
-    /// Checks a place that is being read. A read that comes before every store in the source is certainly of an
-    /// uninitialized value, unless a loop or a label lets control come back to it.
-    pub fn check_initialized(&mut self, place: ExprId) {
-        self.warn_bounds(place);
-        let ExprKind::Decl(decl) = self.tree[place].kind else { return };
-        let data = &self.tree[decl];
-        let is_fresh = data.kind == DeclKind::Variable(Storage::Automatic)
-            && !data.flags.intersects(DeclFlags::ASSIGNED | DeclFlags::DEFINED)
-            && data.owner == self.current_function();
-        if !is_fresh
-            || self.skipped
-            || data.name.is_none()
-            || data.attributes.asm_name.is_some()
-            || data.ty.is_volatile()
-            || !self.types().is_scalar(data.ty)
-        {
-            return;
-        }
-        if self.functions.last().is_some_and(|function| function.runs_once_since(decl)) {
-            let warning = Diagnostic::warning(
-                Warning::Uninitialized,
-                self.location(place),
-                msg!("'{0}' is used uninitialized", self.name_of(decl)),
-            );
-            self.diagnostics
-                .report(warning.with_note(data.location, msg!("'{0}' was declared here", self.name_of(decl))));
-            self.tree[decl].flags |= DeclFlags::ASSIGNED;
         }
     }
 

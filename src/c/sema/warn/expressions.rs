@@ -30,7 +30,7 @@ impl Checker<'_> {
             if let Some(inner) = operand.operator.filter(|&inner| is_confusable(operator, inner)) {
                 let message =
                     msg!("suggest parentheses around '{0}' in operand of '{1}'", inner.spelling(), operator.spelling());
-                self.warning(Warning::Parentheses, self.location(operand.expr), message);
+                self.warn_about(Warning::Parentheses, operand.expr, message);
             }
         }
         let is_negation = self.has(left.expr, ExprFlags::NEGATION) && !self.has(left.expr, ExprFlags::PARENTHESIZED);
@@ -82,7 +82,7 @@ impl Checker<'_> {
             false if in_comma => msg!("left-hand operand of comma expression has no effect"),
             false => msg!("statement with no effect"),
         };
-        self.warning(Warning::UnusedValue, location, message);
+        self.warn_about(Warning::UnusedValue, expr, message);
     }
 
     fn warn_unused_result(&mut self, callee: ExprId, call: ExprId) {

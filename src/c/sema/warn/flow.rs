@@ -120,16 +120,8 @@ impl Flow<'_, '_> {
         let checker = self.checker;
         match checker.tree[expr].kind {
             _ if !checker.tree[expr].has_side_effects() => {}
-            ExprKind::Builtin { builtin: Builtin::Unreachable | Builtin::Trap | Builtin::Longjmp, .. } => {
-                self.reachable = false
-            }
-            ExprKind::Call { callee, .. } => {
-                let named = checker.called_function(callee).or_else(|| {
-                    if let ExprKind::Load(place) = checker.tree[callee].kind { checker.root(place) } else { None }
-                });
-                self.reachable &=
-                    !named.is_some_and(|decl| checker.tree[decl].attributes.flags.contains(AttributeFlags::NORETURN));
-            }
+            _ if checker.never_returns(expr) => self.reachable = false,
+            ExprKind::Call { .. } => {}
             ExprKind::Statements { block, value } => {
                 self.statement(block);
                 value.into_iter().for_each(|value| self.expression(value));
@@ -148,6 +140,21 @@ impl Flow<'_, '_> {
 }
 
 impl Checker<'_> {
+    /// Whether `expr` is a call of a function that is declared with this attribute.
+    pub(super) fn calls_with(&self, expr: ExprId, attribute: AttributeFlags) -> bool {
+        let ExprKind::Call { callee, .. } = self.tree[expr].kind else { return false };
+        let pointer = || if let ExprKind::Load(place) = self.tree[callee].kind { self.root(place) } else { None };
+        self.called_function(callee)
+            .or_else(pointer)
+            .is_some_and(|decl| self.tree[decl].attributes.flags.contains(attribute))
+    }
+
+    pub(super) fn never_returns(&self, expr: ExprId) -> bool {
+        use Builtin::{Longjmp, Trap, Unreachable};
+        matches!(self.tree[expr].kind, ExprKind::Builtin { builtin: Unreachable | Trap | Longjmp, .. })
+            || self.calls_with(expr, AttributeFlags::NORETURN)
+    }
+
     /// Checks the body of the current function. If it `may_end`, reaching the closing brace at `end` is fine.
     pub fn warn_control_flow(&mut self, body: StmtId, may_end: bool, end: Location) {
         let annotations = std::mem::take(&mut self.function().fallthroughs);

@@ -5,7 +5,7 @@ use crate::c::sema::{Checker, Name};
 use crate::c::token::Symbol;
 use crate::c::tree::DeclKind;
 use crate::c::types::Type;
-use crate::diagnostics::{Diagnostic, Message, Warning, msg};
+use crate::diagnostics::{Diagnostic, FixIt, Message, Warning, msg};
 use crate::support::source::Location;
 
 /// A unit compares only this many names in all, so that many errors stay cheap.
@@ -70,6 +70,7 @@ impl Checker<'_> {
                     header
                 ),
             ));
+            diagnostic = diagnostic.with_fix_it(FixIt::AddFirstLine(format!("#include <{header}>")));
         } else if let Some(nearest) = self.nearest(name, visible.map(|binding| binding.name)) {
             diagnostic = suggesting(diagnostic, nearest);
         }
@@ -123,5 +124,5 @@ impl Checker<'_> {
 
 fn suggesting(mut diagnostic: Diagnostic, replacement: String) -> Diagnostic {
     diagnostic.message = msg!("{0}; did you mean '{1}'?", diagnostic.message, replacement);
-    diagnostic.with_fix_it(replacement)
+    diagnostic.with_fix_it(FixIt::Replace(replacement))
 }

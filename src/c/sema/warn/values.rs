@@ -4,7 +4,7 @@ use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
 use crate::c::tree::{BinaryOp, ExprFlags, ExprId, ExprKind};
 use crate::c::types::{Length, Type, TypeKind, wrap};
-use crate::diagnostics::{Warning, msg};
+use crate::diagnostics::{Diagnostic, Warning, msg};
 use crate::support::float;
 use crate::support::source::Location;
 
@@ -95,7 +95,7 @@ impl Checker<'_> {
 
     /// A conversion that the source does not spell out.
     pub fn convert_implicitly(&mut self, value: ExprId, ty: Type) -> ExprId {
-        let (converted, from, location) = (self.convert(value, ty), self.ty(value), self.location(value));
+        let (converted, from) = (self.convert(value, ty), self.ty(value));
         let types = self.types();
         if converted == value || self.skipped || !types.is_real(from) || !types.is_real(ty) || types.is_bool(ty) {
             return converted;
@@ -111,15 +111,15 @@ impl Checker<'_> {
         let changes_sign =
             |checker: &Self| integers && !checker.range(value, RANGE_DEPTH).fits_in(checker.type_range(ty));
         if overflows {
-            self.warning(
+            self.warn_about(
                 Warning::Overflow,
-                location,
+                value,
                 msg!("overflow in conversion from '{0}' to '{1}' changes the value", self.spell(from), self.spell(ty)),
             );
         } else if self.diagnostics.is_enabled(flag) && self.loses_value(value, converted) {
-            self.warning(
+            self.warn_about(
                 flag,
-                location,
+                value,
                 msg!("conversion from '{0}' to '{1}' may change value", self.spell(from), self.spell(ty)),
             );
         } else if self.diagnostics.is_enabled(Warning::SignConversion) && changes_sign(self) {
@@ -128,7 +128,7 @@ impl Checker<'_> {
                 self.spell(ty),
                 self.spell(from)
             );
-            self.warning(Warning::SignConversion, location, message);
+            self.warn_about(Warning::SignConversion, value, message);
         }
         converted
     }
@@ -161,7 +161,7 @@ impl Checker<'_> {
                 self.spell(self.ty(left)),
                 self.spell(self.ty(right))
             );
-            self.warning(Warning::SignCompare, location, message);
+            self.report_over([left, right], Diagnostic::warning(Warning::SignCompare, location, message));
         }
     }
 
@@ -228,7 +228,7 @@ impl Checker<'_> {
         if (index < 0 || index >= length.into() && length > 0 && !may_extend) && !self.location(place).is_in_macro() {
             let message =
                 msg!("array subscript {0} is outside array bounds of '{1}'", index, self.spell(self.ty(base)));
-            self.warning(Warning::ArrayBounds, self.location(place), message);
+            self.warn_about(Warning::ArrayBounds, place, message);
         }
     }
 }
