@@ -125,7 +125,7 @@ impl Machine {
 
     /// Whether `x` meets one of the constraints that are not registers.
     pub fn satisfies(&self, func: &mut Function, constraint: &OperandConstraint, x: Rtx) -> bool {
-        Interpreter::new(self, func).satisfies(constraint, x)
+        constraint.codes.contains(func.pool.code(x)) && Interpreter::new(self, func).satisfies(constraint, x)
     }
 
     /// The first alternative that the operands meet or, before allocation, could come to meet.

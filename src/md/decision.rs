@@ -47,13 +47,16 @@ pub struct Tree {
     candidates: Vec<InsnCode>,
     /// The first of `TESTS` that has not been asked on the way here.
     level: usize,
+    /// Most RTL matches none of the patterns, so a test is worth asking even if they all want the same answer.
+    expects_none: bool,
     decision: OnceLock<Option<Box<Decision>>>,
 }
 
 struct Decision {
     test: usize,
-    /// Sorted by key.
-    branches: Vec<(u32, Tree)>,
+    /// The answer that leads to each branch, sorted.
+    keys: Vec<u32>,
+    branches: Vec<Tree>,
     otherwise: Tree,
 }
 
@@ -65,7 +68,11 @@ impl Default for Tree {
 
 impl Tree {
     pub fn new(candidates: Vec<InsnCode>) -> Self {
-        Self { candidates, level: 0, decision: OnceLock::new() }
+        Self { candidates, level: 0, expects_none: false, decision: OnceLock::new() }
+    }
+
+    pub fn expecting_none(candidates: Vec<InsnCode>) -> Self {
+        Self { expects_none: true, ..Self::new(candidates) }
     }
 
     pub fn all(&self) -> &[InsnCode] {
@@ -83,40 +90,36 @@ impl Tree {
                 Feature::Mode => pool.mode(x).to_bits(),
                 Feature::Payload => payload(pool, x) as u32,
             });
-            let found = key.and_then(|key| decision.branches.binary_search_by_key(&key, |branch| branch.0).ok());
-            tree = found.map_or(&decision.otherwise, |index| &decision.branches[index].1);
+            let found = key.and_then(|key| decision.keys.binary_search(&key).ok());
+            tree = found.map_or(&decision.otherwise, |index| &decision.branches[index]);
         }
         &tree.candidates
     }
 
     fn decide(&self, machine: &Machine) -> Option<Box<Decision>> {
-        if self.candidates.len() < 2 {
+        if self.candidates.len() < if self.expects_none { 1 } else { 2 } {
             return None;
         }
         (self.level..TESTS.len()).find_map(|test| {
             let wanted: Vec<_> =
                 self.candidates.iter().map(|&code| keys_of(machine, machine.pattern(code), test)).collect();
-            if wanted.iter().all(|keys| *keys == wanted[0]) {
+            if wanted.iter().all(|keys| *keys == wanted[0]) && !(self.expects_none && wanted[0].is_some()) {
                 return None;
             }
             let mut keys: Vec<u32> = wanted.iter().flatten().flatten().copied().collect();
             keys.sort_unstable();
             keys.dedup();
-            let subtree = || Tree { level: test + 1, ..Tree::default() };
-            let branches = keys.iter().map(|&key| (key, subtree())).collect();
-            let mut decision = Decision { test, branches, otherwise: subtree() };
+            let subtree = || Tree { level: test + 1, expects_none: self.expects_none, ..Tree::default() };
+            let (mut branches, mut otherwise) = (Vec::from_iter(keys.iter().map(|_| subtree())), subtree());
             for (&code, wanted) in self.candidates.iter().zip(&wanted) {
                 match wanted {
                     Some(wanted) => wanted.iter().flat_map(|key| keys.binary_search(key)).for_each(|index| {
-                        decision.branches[index].1.candidates.push(code);
+                        branches[index].candidates.push(code);
                     }),
-                    None => {
-                        let trees = decision.branches.iter_mut().map(|branch| &mut branch.1);
-                        trees.chain([&mut decision.otherwise]).for_each(|tree| tree.candidates.push(code));
-                    }
+                    None => branches.iter_mut().chain([&mut otherwise]).for_each(|tree| tree.candidates.push(code)),
                 }
             }
-            Some(Box::new(decision))
+            Some(Box::new(Decision { test, keys, branches, otherwise }))
         })
     }
 }

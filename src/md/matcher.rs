@@ -19,6 +19,12 @@ const MAX_ATTEMPTS: u32 = 4096;
 pub type Operands = SmallVec<[Rtx; 8]>;
 pub type Captures = SmallVec<[Option<Rtx>; 8]>;
 
+/// As `smallvec![value; length]`, but a short one is filled without a loop.
+#[inline]
+fn filled<T: Copy>(value: T, length: usize) -> SmallVec<[T; 8]> {
+    if length <= 8 { SmallVec::from_buf_and_len([value; 8], length) } else { smallvec![value; length] }
+}
+
 /// Which commutative operations are swapped, in the order in which they are met.
 #[derive(Clone, Copy, Default)]
 pub struct Choices {
@@ -27,21 +33,14 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// The operands of `x` in the order to try now.
-    fn order(&mut self, pool: &Pool, x: Rtx) -> SmallVec<[Rtx; 4]> {
-        let mut operands = SmallVec::from_slice(pool.operands(x));
+    /// Whether the first two operands of `x` are to be tried the other way round now.
+    fn swaps(&mut self, pool: &Pool, x: Rtx) -> bool {
         let code = pool.code(x);
-        if operands.len() > 1
-            && operands[0] != operands[1]
-            && (code.is_commutative() || code == Code::Fma)
-            && self.consulted < u64::BITS
-        {
-            if self.swapped >> self.consulted & 1 != 0 {
-                operands.swap(0, 1);
-            }
-            self.consulted += 1;
-        }
-        operands
+        let has_choice = (code.is_commutative() || code == Code::Fma)
+            && pool.operand(x, 0) != pool.operand(x, 1)
+            && self.consulted < u64::BITS;
+        self.consulted += u32::from(has_choice);
+        has_choice && self.swapped >> (self.consulted - 1) & 1 != 0
     }
 
     fn next(self) -> Option<Self> {
@@ -58,11 +57,19 @@ impl Choices {
 
     fn reorder(&mut self, pool: &mut Pool, templates: &[Template], subjects: &mut [Rtx]) {
         for (template, x) in templates.iter().zip(subjects).filter(|(template, _)| !template.operands.is_empty()) {
-            let mut operands = self.order(pool, *x);
+            let mut operands = in_order(pool, *x, self.swaps(pool, *x));
             self.reorder(pool, &template.operands, &mut operands);
             *x = pool.with_operands(*x, &operands);
         }
     }
+}
+
+fn in_order(pool: &Pool, x: Rtx, is_swapped: bool) -> SmallVec<[Rtx; 4]> {
+    let mut operands = SmallVec::from_slice(pool.operands(x));
+    if is_swapped {
+        operands.swap(0, 1);
+    }
+    operands
 }
 
 /// Why a match failed.
@@ -88,7 +95,7 @@ pub struct Matcher<'p> {
 
 impl<'p> Matcher<'p> {
     pub fn new(pattern: &'p Pattern) -> Self {
-        let (captures, choices) = (smallvec![None; pattern.operands.len()], Choices::default());
+        let (captures, choices) = (filled(None, pattern.operands.len()), Choices::default());
         Self { pattern, captures, choices, dups: SmallVec::new(), matched_nodes: 0, nearest: (0, Refusal::Condition) }
     }
 
@@ -159,11 +166,11 @@ impl<'p> Matcher<'p> {
         if !fits {
             return Err(Refusal::Shape(template, x));
         }
-        let operands = if wanted == 0 { SmallVec::new() } else { self.choices.order(pool, x) };
+        let is_swapped = wanted > 0 && self.choices.swaps(pool, x);
         match template.kind {
             TemplateKind::Literal(..) | TemplateKind::Operand(_) => {}
             TemplateKind::Operator(number) | TemplateKind::Parallel(number) => {
-                let x = if wanted == 0 { x } else { pool.with_operands(x, &operands) };
+                let x = if is_swapped { pool.with_operands(x, &in_order(pool, x, true)) } else { x };
                 if !interpreter.accepts(&self.pattern.operands[number], x) {
                     return Err(Refusal::Predicate(template, x));
                 }
@@ -174,7 +181,10 @@ impl<'p> Matcher<'p> {
             }
         }
         self.matched_nodes += 1;
-        self.match_all(interpreter, &template.operands, &operands)
+        template.operands.iter().enumerate().try_for_each(|(index, template)| {
+            let operand = interpreter.pool().operand(x, index ^ usize::from(is_swapped && index < 2));
+            self.match_node(interpreter, template, operand)
+        })
     }
 
     fn check_dups(&self, pool: &Pool) -> Result<(), Refusal<'p>> {
@@ -210,14 +220,16 @@ impl Machine {
             {
                 operands[number] = x;
             }
-            template
-                .operands
-                .iter()
-                .zip(pool.operands(x))
-                .for_each(|(template, &x)| collect(pool, template, x, operands));
+            for (template, &x) in template.operands.iter().zip(pool.operands(x)) {
+                match template.kind {
+                    TemplateKind::Operand(number) => operands[number] = x,
+                    _ => collect(pool, template, x, operands),
+                }
+            }
         }
-        let mut operands = smallvec![pattern; self.pattern(code).operands.len()];
-        collect(pool, &self.pattern(code).template, pattern, &mut operands);
+        let definition = self.pattern(code);
+        let mut operands = filled(pattern, definition.operands.len());
+        collect(pool, &definition.template, pattern, &mut operands);
         operands
     }
 

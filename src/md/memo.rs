@@ -28,6 +28,12 @@ pub enum Question {
     Test(Location, Mode),
 }
 
+impl Memo {
+    pub fn with_capacity(answers: usize) -> Self {
+        Self(HashMap::with_capacity(answers))
+    }
+}
+
 impl Interpreter<'_, '_> {
     #[inline]
     pub(super) fn remember(&mut self, question: Question, x: Rtx, answer: impl FnOnce(&mut Self) -> u64) -> u64 {

@@ -139,11 +139,11 @@ impl Machine {
 
     /// The registers at which a value of `mode` can start.
     pub fn register_starts(&self, mode: Mode) -> RegSet {
-        self.fit(mode).starts
+        self.fit(mode, |fit| fit.starts)
     }
 
     pub fn register_count(&self, reg: Reg, mode: Mode) -> u32 {
-        self.fit(mode).counts[self.register_file.registers[reg.as_u32() as usize].bank].into()
+        self.fit(mode, |fit| fit.counts[self.register_file.registers[reg.as_u32() as usize].bank].into())
     }
 
     /// The registers that a value of `mode` takes if it starts at the hard register `reg`.
@@ -171,11 +171,16 @@ impl Machine {
         u32::try_from(worst.unwrap_or(2)).ok()
     }
 
-    fn fit(&self, mode: Mode) -> ModeFit {
-        let file = &self.register_file;
-        if let Some(fit) = file.scalar_fits.get(mode.to_bits() as usize) {
-            return *fit.get_or_init(|| self.compute_fit(mode));
+    #[inline]
+    fn fit<T>(&self, mode: Mode, part: impl FnOnce(&ModeFit) -> T) -> T {
+        match self.register_file.scalar_fits.get(mode.to_bits() as usize) {
+            Some(fit) => part(fit.get_or_init(|| self.compute_fit(mode))),
+            None => part(&self.vector_fit(mode)),
         }
+    }
+
+    fn vector_fit(&self, mode: Mode) -> ModeFit {
+        let file = &self.register_file;
         let known = file.vector_fits.read().ok().and_then(|fits| fits.get(&mode).copied());
         known.unwrap_or_else(|| {
             let fit = self.compute_fit(mode);

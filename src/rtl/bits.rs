@@ -6,6 +6,7 @@ use super::ssa::Ssa;
 use super::{Code, Function, Reg, Rtx};
 use crate::support::cfg::Block;
 use crate::support::mode::Mode;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 
 /// How often a phi may get worse before it is given up on.
@@ -71,13 +72,20 @@ pub struct KnownBits {
 
 impl KnownBits {
     pub fn new(func: &Function, ssa: &Ssa) -> Self {
-        let mut known = Self { regs: SecondaryMap::with_capacity(func.reg_count()) };
-        let mut changes = SecondaryMap::<Reg, u8>::new();
+        let mut known = Self { regs: side_table(func.reg_count()) };
+        let mut changes = side_table::<Reg, u8>(func.reg_count());
         let order = func.cfg.reverse_postorder();
-        let mut seen = SecondaryMap::<Block, bool>::new();
+        let mut assignments = Vec::with_capacity(func.insn_count());
+        let ends = Vec::from_iter(order.iter().map(|&block| {
+            assignments.extend(func[block].insns.iter().filter_map(|&insn| ssa.assignment(func, insn)));
+            assignments.len()
+        }));
+        let mut seen = side_table::<Block, bool>(func.cfg.block_count());
         for round in 0.. {
-            let mut settled = true;
-            for &block in order.iter() {
+            let (mut settled, mut start) = (true, 0);
+            // After the first round, only what follows a phi that got worse can change.
+            let mut is_stale = round == 0;
+            for (&block, &end) in order.iter().zip(&ends) {
                 for phi in func[block].phis.iter().filter(|phi| ssa.is_value(phi.result)) {
                     let mode = func.pool.mode(func.pseudo(phi.result).rtx);
                     if !is_tracked(mode) {
@@ -95,12 +103,12 @@ impl KnownBits {
                     settled &= !worsened;
                     let gives_up = changes[phi.result] > PATIENCE || round >= MOST_ROUNDS;
                     known.regs[phi.result] = if gives_up { Some(Bits::unknown(mode)) } else { merged };
+                    is_stale |= known.regs[phi.result] != old;
                 }
-                for &insn in &func[block].insns {
-                    if let Some((reg, source)) = ssa.assignment(func, insn) {
-                        known.record(func, reg, source);
-                    }
+                if is_stale {
+                    assignments[start..end].iter().for_each(|&(reg, source)| known.record(func, reg, source));
                 }
+                start = end;
                 seen[block] = true;
             }
             if settled && round < MOST_ROUNDS || round == MOST_ROUNDS {

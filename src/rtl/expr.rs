@@ -19,13 +19,22 @@ pub struct Rtx(u32);
 entity_impl!(Rtx, "x");
 
 /// Sub-expressions come first in `fields`, then any numbers. A vector is a start and a length in `Pool::vectors`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 struct Node {
     code: Code,
     mode: Mode,
     fields: [Rtx; 3],
 }
 const _: () = assert!(size_of::<Node>() == 16);
+
+impl Node {
+    /// All of the node as one number, to hash and compare in one step.
+    #[inline]
+    fn key(self) -> u128 {
+        let [a, b, c] = self.fields.map(|field| u128::from(field.0));
+        a | b << 32 | c << 64 | u128::from(self.mode.to_bits() << 8 | self.code as u32) << 96
+    }
+}
 
 bitflags::bitflags! {
     /// What is somewhere inside an expression, so that asking needs no walk.
@@ -34,6 +43,7 @@ bitflags::bitflags! {
         const REG = 1;
         const MEM = 2;
         const SIDE_EFFECT = 4;
+        const SUBREG = 8;
     }
 }
 
@@ -109,6 +119,14 @@ impl Pool {
         self.nodes.len()
     }
 
+    /// Makes room for about this many more expressions.
+    pub fn reserve(&mut self, count: usize) {
+        let Self { nodes, table, hasher, .. } = self;
+        table.reserve(count, |x| hasher.hash_one(nodes[x.0 as usize].key()));
+        self.nodes.reserve(count);
+        self.contents.reserve(count);
+    }
+
     pub fn code(&self, x: Rtx) -> Code {
         self.node(x).code
     }
@@ -118,6 +136,7 @@ impl Pool {
     }
 
     /// The sub-expressions, or the elements of a `parallel`, `unspec` or `const_vector`.
+    #[inline]
     pub fn operands(&self, x: Rtx) -> &[Rtx] {
         let node = self.node(x);
         match node.code.arity() {
@@ -131,8 +150,14 @@ impl Pool {
     }
 
     /// The operands of `x`, if it has this code.
+    #[inline]
     pub fn unpack<const N: usize>(&self, x: Rtx, code: Code) -> Option<[Rtx; N]> {
-        if self.code(x) == code { self.operands(x).try_into().ok() } else { None }
+        let node = self.node(x);
+        match code.arity() {
+            _ if node.code != code => None,
+            Some(arity) => node.fields[..arity].try_into().ok(),
+            None => self.operands(x).try_into().ok(),
+        }
     }
 
     pub fn as_int(&self, x: Rtx) -> Option<i64> {
@@ -176,6 +201,10 @@ impl Pool {
         self.contents[x.0 as usize].contains(Contents::MEM)
     }
 
+    pub fn mentions_subreg(&self, x: Rtx) -> bool {
+        self.contents[x.0 as usize].contains(Contents::SUBREG)
+    }
+
     /// Whether it holds a volatile access or `unspec`, an auto-increment, a call, a trap or a prefetch.
     pub fn has_side_effects(&self, x: Rtx) -> bool {
         self.contents[x.0 as usize].contains(Contents::SIDE_EFFECT)
@@ -195,6 +224,20 @@ impl Pool {
     /// `x` with other sub-expressions.
     pub fn with_operands(&mut self, x: Rtx, operands: &[Rtx]) -> Rtx {
         if self.operands(x) == operands { x } else { self.rebuild(*self.node(x), operands) }
+    }
+
+    /// `x` with `map` applied to each sub-expression.
+    #[inline]
+    pub fn map_operands(&mut self, x: Rtx, mut map: impl FnMut(&mut Self, Rtx) -> Rtx) -> Rtx {
+        let mut node = *self.node(x);
+        let Some(arity) = node.code.arity() else {
+            let mut elements = self.operands(x).to_vec();
+            elements.iter_mut().for_each(|element| *element = map(self, *element));
+            return self.with_operands(x, &elements);
+        };
+        let old = node.fields;
+        node.fields[..arity].iter_mut().for_each(|field| *field = map(self, *field));
+        if node.fields == old { x } else { self.intern(node) }
     }
 
     pub fn int(&mut self, value: i64) -> Rtx {
@@ -248,7 +291,8 @@ impl Pool {
 
     fn rebuild(&mut self, mut node: Node, operands: &[Rtx]) -> Rtx {
         if let Some(arity) = node.code.arity() {
-            node.fields[..arity].copy_from_slice(operands);
+            assert_eq!(arity, operands.len());
+            node.fields = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(node.fields[index]));
         } else {
             node.fields[0] = Rtx(self.intern_vector(operands));
             node.fields[1] = Rtx(operands.len() as u32);
@@ -273,24 +317,22 @@ impl Pool {
 
     fn intern(&mut self, node: Node) -> Rtx {
         let Self { nodes, table, hasher, .. } = self;
-        let fresh = Rtx(nodes.len() as u32);
-        let entry = table.entry(
-            hasher.hash_one(node),
-            |x| nodes[x.0 as usize] == node,
-            |x| hasher.hash_one(nodes[x.0 as usize]),
-        );
-        let x = *entry.or_insert(fresh).get();
-        if x == fresh {
-            self.nodes.push(node);
-            let inner = self.operands(x).iter().map(|operand| self.contents[operand.0 as usize]);
-            self.contents.push(inner.fold(self.own_contents(x), Contents::union));
+        let (key, x) = (node.key(), Rtx(nodes.len() as u32));
+        let hash = hasher.hash_one(key);
+        if let Some(&known) = table.find(hash, |x| nodes[x.0 as usize].key() == key) {
+            return known;
         }
+        table.insert_unique(hash, x, |x| hasher.hash_one(nodes[x.0 as usize].key()));
+        self.nodes.push(node);
+        let inner = self.operands(x).iter().map(|operand| self.contents[operand.0 as usize]);
+        self.contents.push(inner.fold(self.own_contents(x), Contents::union));
         x
     }
 
     fn own_contents(&self, x: Rtx) -> Contents {
         match self.code(x) {
             Code::Reg => Contents::REG,
+            Code::Subreg => Contents::SUBREG,
             Code::Mem if self.as_mem(x).is_some_and(|(_, attrs)| attrs.is_volatile) => {
                 Contents::MEM | Contents::SIDE_EFFECT
             }

@@ -51,7 +51,7 @@ impl Liveness {
             always.insert(target.frame_registers().hard_frame);
         }
         let at_exits = if func.stage == Stage::Framed { machine.registers().call_saved } else { RegSet::EMPTY };
-        let mut this = Self { always, at_exits, at_starts: SecondaryMap::with_capacity(func.cfg.block_count()) };
+        let mut this = Self { always, at_exits, at_starts: crate::support::side_table(func.cfg.block_count()) };
         let summaries = Vec::from_iter(order.iter().map(|&block| {
             func[block].insns.iter().rev().fold(RegEffects::default(), |later, &insn| {
                 let own = RegEffects::of(machine, func, insn);

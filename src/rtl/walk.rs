@@ -3,7 +3,6 @@
 use super::code::Code;
 use super::expr::{Pool, Rtx};
 use super::reg::Reg;
-use smallvec::SmallVec;
 
 /// What a pattern does with a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,18 +25,31 @@ impl Pool {
 
     /// The destination and source of a pattern that is one `set`, apart from any `use` and `clobber`.
     pub fn single_set(&self, pattern: Rtx) -> Option<[Rtx; 2]> {
-        let mut effects = self.elements(pattern).filter(|&x| !matches!(self.code(x), Code::Use | Code::Clobber));
+        if self.code(pattern) != Code::Parallel {
+            return self.unpack(pattern, Code::Set);
+        }
+        let mut effects =
+            self.operands(pattern).iter().copied().filter(|&x| !matches!(self.code(x), Code::Use | Code::Clobber));
         let only = effects.next().filter(|_| effects.next().is_none())?;
         self.unpack(only, Code::Set)
     }
 
     /// Calls `visit` with each `reg` expression in a pattern or value, as often as it occurs.
+    #[inline]
     pub fn visit_regs(&self, x: Rtx, visit: &mut impl FnMut(Reg, Rtx, Role)) {
-        if !self.mentions_reg(x) {
-            return;
-        }
         if let Some(reg) = self.as_reg(x) {
-            return visit(reg, x, Role::Use);
+            visit(reg, x, Role::Use);
+        } else if self.mentions_reg(x) {
+            self.visit_regs_inside(x, visit);
+        }
+    }
+
+    fn visit_regs_inside(&self, x: Rtx, visit: &mut impl FnMut(Reg, Rtx, Role)) {
+        if let Some([destination, source]) = self.unpack(x, Code::Set)
+            && let Some(reg) = self.as_reg(destination)
+        {
+            self.visit_regs(source, visit);
+            return visit(reg, destination, Role::Def);
         }
         let code = self.code(x);
         let written = match code {
@@ -100,13 +112,7 @@ impl Pool {
 
     /// Copies `x` from the top down. Where `replace` gives an expression, that is used and not looked into.
     pub fn rewrite(&mut self, x: Rtx, replace: &mut impl FnMut(&mut Self, Rtx) -> Option<Rtx>) -> Rtx {
-        replace(self, x).unwrap_or_else(|| {
-            let mut operands = SmallVec::<[Rtx; 4]>::from_slice(self.operands(x));
-            for operand in &mut operands {
-                *operand = self.rewrite(*operand, replace);
-            }
-            self.with_operands(x, &operands)
-        })
+        replace(self, x).unwrap_or_else(|| self.map_operands(x, |pool, operand| pool.rewrite(operand, replace)))
     }
 
     /// GCC's `rtx_equal_p`: equality that overlooks the attributes of memory.

@@ -47,12 +47,18 @@ struct Cache {
 pub struct Cfg {
     nodes: PrimaryMap<Block, Node>,
     links: PrimaryMap<Edge, Link>,
+    removed_blocks: usize,
     cache: Cache,
 }
 
 impl Default for Cfg {
     fn default() -> Self {
-        Self { nodes: [Node::default()].into_iter().collect(), links: PrimaryMap::new(), cache: Cache::default() }
+        Self {
+            nodes: [Node::default()].into_iter().collect(),
+            links: PrimaryMap::new(),
+            removed_blocks: 0,
+            cache: Cache::default(),
+        }
     }
 }
 
@@ -63,6 +69,11 @@ impl Cfg {
     /// One more than the highest block number, for sizing side tables.
     pub fn block_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// One more than the highest edge number.
+    pub fn edge_count(&self) -> usize {
+        self.links.len()
     }
 
     /// The blocks that have not been removed, reachable or not, by number.
@@ -123,7 +134,7 @@ impl Cfg {
     /// Marks a block that has lost all its edges as gone.
     pub fn remove_block(&mut self, block: Block) {
         debug_assert!(self.in_edges(block).is_empty() && self.out_edges(block).is_empty());
-        self.nodes[block].removed = true;
+        self.removed_blocks += usize::from(!std::mem::replace(&mut self.nodes[block].removed, true));
     }
 
     /// Adds the last successor of `source` and the last predecessor of `target`.
@@ -200,8 +211,12 @@ impl Cfg {
     }
 
     pub fn unreachable_blocks(&self) -> Vec<Block> {
+        let order = self.reverse_postorder();
+        if order.len() + self.removed_blocks == self.block_count() {
+            return Vec::new();
+        }
         let mut reached = vec![false; self.block_count()];
-        for block in self.reverse_postorder().iter() {
+        for block in order.iter() {
             reached[block.index()] = true;
         }
         self.blocks().filter(|block| !reached[block.index()]).collect()
@@ -218,7 +233,8 @@ impl Cfg {
     fn compute_order(&self) -> Arc<[Block]> {
         let mut seen = vec![false; self.block_count()];
         let mut order = Vec::with_capacity(self.block_count());
-        let mut stack = vec![(Self::ENTRY, self.out_edges(Self::ENTRY))];
+        let mut stack = Vec::with_capacity(self.block_count() - self.removed_blocks);
+        stack.push((Self::ENTRY, self.out_edges(Self::ENTRY)));
         while let Some((block, remaining)) = stack.last_mut() {
             let Some((&edge, rest)) = remaining.split_last() else {
                 order.push(*block);

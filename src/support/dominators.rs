@@ -3,6 +3,7 @@
 //! An unreachable block dominates nothing and is dominated by nothing.
 
 use super::cfg::{Block, Cfg};
+use super::side_table;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
@@ -21,7 +22,7 @@ pub struct Dominators {
 
 impl Dominators {
     pub(super) fn new(cfg: &Cfg) -> Self {
-        let mut nodes = SecondaryMap::<Block, Node>::with_capacity(cfg.block_count());
+        let mut nodes = side_table::<Block, Node>(cfg.block_count());
         for (block, parent) in immediate_dominators(cfg) {
             nodes[block].parent = parent.into();
         }
@@ -32,7 +33,7 @@ impl Dominators {
                 nodes[parent].size += nodes[block].size;
             }
         }
-        let mut next_free = SecondaryMap::<Block, u32>::with_capacity(cfg.block_count());
+        let mut next_free = side_table::<Block, u32>(cfg.block_count());
         let mut preorder = vec![Cfg::ENTRY; order.len()];
         for &block in order.iter() {
             if let Some(parent) = nodes[block].parent.expand() {
@@ -78,8 +79,11 @@ impl Dominators {
 fn immediate_dominators(cfg: &Cfg) -> Vec<(Block, Block)> {
     const UNSEEN: u32 = u32::MAX;
     let mut number = SecondaryMap::<Block, u32>::with_default(UNSEEN);
-    let (mut blocks, mut parent) = (Vec::new(), Vec::new());
-    let mut stack = vec![(Cfg::ENTRY, 0)];
+    number.resize(cfg.block_count());
+    let count = cfg.reverse_postorder().len();
+    let (mut blocks, mut parent) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let mut stack = Vec::with_capacity(count);
+    stack.push((Cfg::ENTRY, 0));
     while let Some((block, from)) = stack.pop() {
         if number[block] == UNSEEN {
             number[block] = blocks.len() as u32;

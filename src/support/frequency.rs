@@ -4,6 +4,7 @@
 
 use super::cfg::{Block, Cfg, Edge};
 use super::loops::{Loop, Loops};
+use super::side_table;
 use cranelift_entity::SecondaryMap;
 
 /// No loop is believed to run more often than this per entry.
@@ -19,7 +20,7 @@ pub struct Frequencies {
 impl Frequencies {
     pub fn new(cfg: &Cfg) -> Self {
         let loops = cfg.loops();
-        let mut this = Self { blocks: SecondaryMap::with_capacity(cfg.block_count()), edges: SecondaryMap::new() };
+        let mut this = Self { blocks: side_table(cfg.block_count()), edges: side_table(cfg.edge_count()) };
         let mut trips = SecondaryMap::with_default(1.0);
         for it in loops.iter().filter(|&it| loops.depth(loops.header(it)) <= DEEPEST_LOOP) {
             this.propagate(cfg, &loops, loops.blocks(it), &trips);

@@ -26,7 +26,8 @@ pub struct Loops {
 
 impl Loops {
     pub(super) fn new(cfg: &Cfg) -> Self {
-        let mut forest = Self { loops: PrimaryMap::new(), innermost: SecondaryMap::new(), order: Vec::new() };
+        let mut forest =
+            Self { loops: PrimaryMap::new(), innermost: super::side_table(cfg.block_count()), order: Vec::new() };
         let order = cfg.reverse_postorder();
         forest.discover(cfg, &order);
         forest.lay_out(&order);

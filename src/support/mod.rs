@@ -14,8 +14,17 @@ pub mod named;
 pub mod origin;
 pub mod source;
 
+use cranelift_entity::SecondaryMap;
+
 /// The name of something in the program or the assembly.
 pub type Name = std::sync::Arc<str>;
+
+/// A table that already has a default entry for each of `count` keys, so that no write has to grow it.
+pub fn side_table<K: cranelift_entity::EntityRef, V: Clone + Default>(count: usize) -> SecondaryMap<K, V> {
+    let mut table = SecondaryMap::new();
+    table.resize(count);
+    table
+}
 
 /// Lets a struct be indexed by the keys of the tables that it holds.
 macro_rules! index_by {

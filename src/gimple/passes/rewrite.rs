@@ -99,7 +99,7 @@ impl Rewriter {
         func.resolve_args(stmt);
         let mut args = std::mem::take(&mut func[stmt].args);
         let (op, block) = (order_operands(func, func[stmt].op, &mut args), func[stmt].block);
-        (func[stmt].op, func[stmt].args) = (op, args.clone());
+        (func[stmt].op, func[stmt].args) = (op, smallvec::SmallVec::from_slice(&args));
         let folding = FoldContext { uses: Some(&self.uses), local_facts, ..cx.folding() };
         let length = func[block].stmts.len();
         let b = &mut Builder::at_end(folding, func, block, func[stmt].origin);

@@ -87,22 +87,21 @@ pub struct Interpreter<'a, 'e> {
 }
 
 impl<'a, 'e> Interpreter<'a, 'e> {
+    #[inline]
     fn with_host(machine: &'a Machine, host: Host<'a, 'e>) -> Self {
-        let (stack, strings, sequences, printed) = Default::default();
-        let (insn, placement, height) = (None, None, OUTER_HEIGHT.get());
         Self {
             machine,
             host,
             may_emit: false,
-            stack,
+            stack: SmallVec::new(),
             base: 0,
             steps: 0,
-            height,
-            strings,
-            sequences,
-            insn,
-            placement,
-            printed,
+            height: OUTER_HEIGHT.get(),
+            strings: Vec::new(),
+            sequences: Vec::new(),
+            insn: None,
+            placement: None,
+            printed: String::new(),
             live: &[],
         }
     }

@@ -27,11 +27,16 @@ pub struct Memo {
 
 /// `x` with stand-ins for its pseudos, which are added to `pseudos` as they appear.
 fn anonymous(func: &mut Function, x: Rtx, pseudos: &mut Pseudos) -> Rtx {
+    if !func.pool.mentions_reg(x) {
+        return x;
+    }
     let mut stand_ins = SmallVec::<[(Rtx, u32); 4]>::new();
     func.pool.visit_regs(x, &mut |reg, x, _| {
         if reg.is_pseudo() {
-            let position = pseudos.iter().position(|&it| it == x).unwrap_or(pseudos.len());
-            pseudos.extend((position == pseudos.len()).then_some(x));
+            let position = pseudos.iter().position(|&it| it == x).unwrap_or_else(|| {
+                pseudos.push(x);
+                pseudos.len() - 1
+            });
             let pseudo = func.pseudo(reg);
             let extension = pseudo.extension.map_or(0, |it| it.from.bits() << 1 | u32::from(it.signed));
             stand_ins.push((

@@ -14,6 +14,7 @@ use crate::rtl::{Code, Function, Insn, InsnKind, Reg, Rtx};
 use crate::support::cfg::Block;
 use crate::support::dominators::Dominators;
 use crate::support::mode::Mode;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 use std::sync::Arc;
@@ -36,8 +37,8 @@ impl FunctionPass<Function> for Cse {
             bits: KnownBits::new(func, &ssa),
             dominators: func.cfg.dominators(),
             ssa,
-            copies: SecondaryMap::new(),
-            available: HashMap::new(),
+            copies: side_table(func.reg_count()),
+            available: HashMap::with_capacity(func.reg_count() / 2),
             stretch: 0,
         };
         for &block in func.cfg.dominators().preorder() {
@@ -47,7 +48,8 @@ impl FunctionPass<Function> for Cse {
             }
         }
         walk.propagate_into_phis(func);
-        remove_dead_code(func, &Ssa::new(func, cx.target));
+        // Only the counts of uses are out of date, and those play no part in this.
+        remove_dead_code(func, &walk.ssa);
         Todo::NONE
     }
 }

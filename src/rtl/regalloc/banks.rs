@@ -70,6 +70,7 @@ pub fn choose(file: &RegisterFile, func: &mut Function) -> Homes {
         banks,
         leaders: (0..count).map(Reg::new).collect(),
         subregs: Vec::new(),
+        whole_banks: Vec::new(),
     };
     let (order, frequencies) = (func.cfg.reverse_postorder(), Frequencies::new(&func.cfg));
     for &block in order.iter() {
@@ -93,6 +94,8 @@ struct Chooser<'a> {
     /// A union-find forest, in which a leader has the lowest number of its family.
     leaders: Vec<Reg>,
     subregs: Vec<Access>,
+    /// The home that each mode has in each column's bank, as far as asked for.
+    whole_banks: Vec<((usize, Mode), Option<Home>)>,
 }
 
 impl Chooser<'_> {
@@ -111,11 +114,13 @@ impl Chooser<'_> {
 
     fn survey(&mut self, func: &mut Function, insn: Insn, weight: f32) {
         let (file, machine) = (self.file, self.file.machine);
-        Access::visit(&func.pool, func[insn].pattern, &mut |access| {
-            if access.mode != access.inner_mode {
-                self.subregs.push(access);
-            }
-        });
+        if func.pool.mentions_subreg(func[insn].pattern) {
+            Access::visit(&func.pool, func[insn].pattern, &mut |access| {
+                if access.mode != access.inner_mode {
+                    self.subregs.push(access);
+                }
+            });
+        }
         if let Some([to, from]) = file.as_copy(&func.pool, &func[insn]) {
             self.survey_copy(to, from, weight);
         } else if let InsnKind::Asm(asm) = &func[insn].kind {
@@ -185,8 +190,8 @@ impl Chooser<'_> {
         }
         for access in subregs {
             let leader = self.leader(access.reg);
-            for (column, bank) in self.banks.iter().enumerate() {
-                let home = Home::new(file, bank.set, bank.set, homes[leader].mode);
+            for column in 0..columns {
+                let home = self.whole_bank(column, homes[leader].mode);
                 if !home.is_some_and(|home| home.can_name(file, &func.pool, access)) {
                     self.costs[leader.index() * columns + column] = f32::INFINITY;
                 }
@@ -205,11 +210,21 @@ impl Chooser<'_> {
         homes
     }
 
-    fn cheapest(&self, reg: Reg, mode: Mode) -> Home {
+    fn whole_bank(&mut self, column: usize, mode: Mode) -> Option<Home> {
+        if let Some(&(_, home)) = self.whole_banks.iter().find(|it| it.0 == (column, mode)) {
+            return home;
+        }
+        let home = Home::new(self.file, self.banks[column].set, self.banks[column].set, mode);
+        self.whole_banks.push(((column, mode), home));
+        home
+    }
+
+    fn cheapest(&mut self, reg: Reg, mode: Mode) -> Home {
         let (mut best, mut lowest) = (Home { mode, ..Home::NONE }, f32::INFINITY);
-        for (bank, &cost) in self.banks.iter().zip(&self.costs[reg.index() * self.banks.len()..]) {
+        for column in 0..self.banks.len() {
+            let cost = self.costs[reg.index() * self.banks.len() + column];
             if cost < lowest
-                && let Some(home) = Home::new(self.file, bank.set, bank.set, mode)
+                && let Some(home) = self.whole_bank(column, mode)
             {
                 (best, lowest) = (home, cost);
             }

@@ -117,9 +117,14 @@ impl Constrainer<'_> {
             let Some(code) = machine.recognize_insn(self.func, insn) else { panic!("no pattern matches {insn}") };
             (machine.constraints(code), machine.operands(&self.func.pool, code, self.func[insn].pattern))
         };
-        let mut reloads = Reloads { insn, operands: operands.clone(), before: Vec::new(), after: Vec::new() };
-        let alternative = self.choose(constraints, &mut reloads).filter(|_| depth <= DEEPEST_RELOAD);
-        let fitted = alternative.and_then(|alternative| self.apply(constraints, alternative, &mut reloads));
+        let mut reloads =
+            Reloads { insn, operands: Operands::from_slice(&operands), before: Vec::new(), after: Vec::new() };
+        let fitted = if constraints.alternatives.iter().any(|it| self.is_plainly_met(it, &operands)) {
+            (0..operands.len()).try_for_each(|number| self.constrain_address(number, &mut reloads))
+        } else {
+            let alternative = self.choose(constraints, &mut reloads).filter(|_| depth <= DEEPEST_RELOAD);
+            alternative.and_then(|alternative| self.apply(constraints, alternative, &mut reloads))
+        };
         fitted.ok_or_else(|| impossible(file, self.func, insn))?;
         if reloads.operands != operands {
             self.replace_operands(insn, &reloads.operands);
@@ -143,6 +148,22 @@ impl Constrainer<'_> {
             }
             pool.with_operands(pattern, &elements)
         };
+    }
+
+    /// Whether the operands fit as they are, in one register each or none. Most do, and then there is nothing to weigh.
+    fn is_plainly_met(&mut self, alternative: &Alternative, operands: &[Rtx]) -> bool {
+        let machine = self.file.machine;
+        let mut fits = |(constraint, &x): (&OperandConstraint, &Rtx)| match Access::of(&self.func.pool, x) {
+            _ if constraint.early_clobber || constraint.tied_to.is_some() => false,
+            _ if constraint.anything => true,
+            Some(access) if access.reg.is_pseudo() => {
+                let (home, starts) = (self.homes[access.reg], constraint.starts & machine.register_starts(access.mode));
+                home.width == 1 && !home.starts.is_empty() && (home.starts - starts).is_empty()
+            }
+            Some(access) => self.fit_register(constraint, access).is_some(),
+            None => machine.satisfies(self.func, constraint, x),
+        };
+        alternative.enabled && alternative.penalty == 0 && alternative.operands.iter().zip(operands).all(&mut fits)
     }
 
     /// The cheapest alternative. Commutative operands are swapped if that makes it cheaper.

@@ -20,6 +20,7 @@ use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::loops::Loops;
 use crate::support::mode::Mode;
 use crate::support::origin::Origin;
+use crate::support::side_table;
 use crate::target::Target;
 use cranelift_entity::SecondaryMap;
 use shapes::{Shapes, contains, count_side_effects, is_field_code, spellings};
@@ -90,13 +91,17 @@ type Regs = SmallVec<[Reg; 8]>;
 
 fn reads(pool: &Pool, pattern: Rtx) -> Regs {
     let mut regs = Regs::new();
-    pool.visit_regs(pattern, &mut |reg, _, role| regs.extend((role == Role::Use && reg.is_pseudo()).then_some(reg)));
+    pool.visit_regs(pattern, &mut |reg, _, role| {
+        if role == Role::Use && reg.is_pseudo() {
+            regs.push(reg);
+        }
+    });
     regs
 }
 
 impl<'a> Combiner<'a> {
     fn new(cx: &PassContext<'a>, func: &Function) -> Self {
-        let (mut epochs, mut address_uses) = (SecondaryMap::with_capacity(func.insn_count()), SecondaryMap::new());
+        let (mut epochs, mut address_uses) = (side_table(func.insn_count()), side_table(func.reg_count()));
         let (pool, loops, mut epoch) = (&func.pool, func.cfg.loops(), 0);
         for block in func.cfg.blocks() {
             epoch += 2;
@@ -121,7 +126,7 @@ impl<'a> Combiner<'a> {
             target: cx.target,
             shapes: Shapes(cx.target.machine()),
             ssa: Ssa::new(func, cx.target),
-            costs: SecondaryMap::with_capacity(func.insn_count()),
+            costs: side_table(func.insn_count()),
             loops,
             hoists_constants: cx.options.flags.move_loop_invariants && !cx.options.optimize_size(),
             block: Cfg::ENTRY,

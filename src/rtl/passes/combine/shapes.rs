@@ -39,7 +39,9 @@ impl Shapes<'_> {
     pub fn misfits(self, pool: &Pool, x: Rtx) -> Parts {
         let mut found = Parts::new();
         visit_nestings(pool, x, &mut |parent, child| {
-            found.extend((!self.fits(parent, pool.code(child))).then_some(child))
+            if !self.fits(parent, pool.code(child)) {
+                found.push(child);
+            }
         });
         found
     }
@@ -49,7 +51,9 @@ impl Shapes<'_> {
         let mut parts = self.misfits(pool, set);
         match parts.len() {
             0 => visit_nestings(pool, set, &mut |parent, child| {
-                parts.extend((parent != Code::Set && is_operation(pool.code(child))).then_some(child));
+                if parent != Code::Set && is_operation(pool.code(child)) {
+                    parts.push(child);
+                }
             }),
             1 => {}
             _ => parts.clear(),
