@@ -7,6 +7,7 @@
 //! # Ok::<(), rgcc::CompileError>(())
 //! ```
 //!
+//! [`Compiler::pass_after`] adds a pass to the pipeline, and [`Compiler::gate`] decides which passes run.
 //! `docs/architecture.md` is the code map.
 
 #![warn(missing_docs)]
@@ -25,3 +26,4 @@ mod target;
 mod translation;
 
 pub use driver::{CompileError, Compiled, Compiler, main, md_main};
+pub use pipeline::plugins::{CustomPass, Function, Gate, Statement};

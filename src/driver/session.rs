@@ -9,6 +9,7 @@ use crate::c::preprocess::{self, Dependency, Environment, Preprocessed};
 use crate::c::token::Interner;
 use crate::diagnostics::{DiagnosticOptions, Diagnostics, Log, Message, msg};
 use crate::options::{ColorChoice, Language, Options, Stage};
+use crate::pipeline::plugins::Plugins;
 use crate::support::source::{Location, SourceMap, SourceText};
 use crate::target::{self, Target};
 use crate::{c, md, pipeline};
@@ -18,11 +19,12 @@ pub struct Session<'a> {
     sources: SourceMap,
     pub log: Log<'a>,
     pub failed: bool,
+    pub plugins: Plugins,
 }
 
 impl<'a> Session<'a> {
     pub fn new(messages: &'a mut dyn Write) -> Self {
-        Self { sources: SourceMap::default(), log: Log::new(messages), failed: false }
+        Self { sources: SourceMap::default(), log: Log::new(messages), failed: false, plugins: Plugins::default() }
     }
 
     /// Reads `words` and the target's description. `is_terminal` says whether messages can be coloured.
@@ -82,7 +84,7 @@ impl<'a> Session<'a> {
     /// Runs `work` and shows what it reported, even if it panics. `None` if there were errors.
     fn phase<T>(&mut self, work: impl FnOnce(&mut Phase) -> T) -> Option<T> {
         let diagnostics = Diagnostics::new(self.log.options.clone());
-        let mut phase = Phase { sources: &mut self.sources, diagnostics, log: &mut self.log };
+        let mut phase = Phase { plugins: &self.plugins, sources: &mut self.sources, diagnostics, log: &mut self.log };
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| md::Error::catch(|| work(&mut phase))));
         // This comes before the note that says which pass met it.
         if let Ok(Err(error)) = &outcome {
@@ -115,6 +117,7 @@ pub struct Translated {
 
 /// A piece of work with diagnostics of its own.
 struct Phase<'a, 'stream> {
+    plugins: &'a Plugins,
     sources: &'a mut SourceMap,
     diagnostics: Diagnostics,
     log: &'a mut Log<'stream>,
@@ -147,6 +150,7 @@ impl Phase<'_, '_> {
                 input,
                 unit.options,
                 unit.target,
+                self.plugins,
                 self.sources,
                 &mut self.diagnostics,
                 self.log.stream,

@@ -60,7 +60,7 @@ pub fn is_transparent(data: &SymbolData, options: &Options) -> bool {
     data.has_final_definition(interposable)
         && data.alias_of.is_none()
         && !data.has(FunctionFlags::NO_IPA)
-        && data.function().is_some_and(|attributes| attributes.target.is_empty())
+        && data.function().is_some_and(|attributes| attributes.target.iter().all(|(name, _)| name == "target"))
 }
 
 pub fn call_signature(func: &Function, call: Stmt) -> &Signature {

@@ -112,6 +112,16 @@ impl Machine {
         interpreter.fill_in(template, &operands.iter().copied().map(Some).collect::<Captures>(), out)
     }
 
+    pub fn has_extensions_of(&self, other: &Self) -> bool {
+        other.enabled_extensions.iter().all(|name| self.enabled_extensions.contains(name))
+    }
+
+    /// The alternative that an allocated instruction is printed by, numbered as the description writes them.
+    pub fn chosen_alternative(&self, func: &mut Function, code: InsnCode, pattern: Rtx) -> usize {
+        let alternative = Interpreter::new(self, func).with_insn(code, pattern, |_, insn| insn.alternative);
+        alternative % self.or_raise(self.written_alternative_count(self.pattern(code)))
+    }
+
     /// What `-dp` says of an instruction.
     pub fn annotation(&self, func: &mut Function, code: InsnCode, pattern: Rtx) -> String {
         let mut interpreter = Interpreter::new(self, func);

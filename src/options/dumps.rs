@@ -39,6 +39,8 @@ pub struct DumpOptions {
     pub remarks: Vec<RemarkRequest>,
     /// `--explore=FILE`
     pub page: Option<PathBuf>,
+    /// `--crash-in=KIND-PASS`
+    pub crash_in: Option<String>,
     /// `-dp`: mark each instruction with its pattern.
     pub annotate_assembly: bool,
     /// How the names of dump files start, such as `out/f.c`. The driver sets it for each input.

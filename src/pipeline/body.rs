@@ -2,7 +2,23 @@
 
 use super::{PassContext, Todo};
 use crate::support::cfg::{Block, Cfg};
+use crate::support::source::Location;
 use crate::{gimple, rtl};
+
+/// A line of IR or of assembly, and what it came from.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Line {
+    pub text: String,
+    pub location: Location,
+    /// With the alternative, once one has been chosen.
+    pub pattern: Option<(rtl::InsnCode, Option<usize>)>,
+}
+
+impl From<String> for Line {
+    fn from(text: String) -> Self {
+        Self { text, location: Location::UNKNOWN, pattern: None }
+    }
+}
 
 pub trait Body {
     fn symbol(&self) -> gimple::Symbol;
@@ -18,8 +34,18 @@ pub trait Body {
 
     fn cfg(&self) -> &Cfg;
 
-    /// One line for each statement or insn.
-    fn block_lines(&self, cx: &PassContext, block: Block) -> Vec<String>;
+    /// Each block, with a line for each of its statements or insns.
+    fn blocks(&self, cx: &PassContext) -> Vec<(Block, Vec<Line>)>;
+
+    /// The blocks one after another, each under a line that names it and its successors.
+    fn lines(&self, cx: &PassContext) -> Vec<Line> {
+        let under_heading = |(block, lines): (Block, Vec<Line>)| {
+            let successors: String = self.cfg().successors(block).map(|next| format!(" → {next}")).collect();
+            let indented = lines.into_iter().map(|line| Line { text: format!("  {}", line.text), ..line });
+            std::iter::once(Line::from(format!("{block}:{successors}"))).chain(indented)
+        };
+        self.blocks(cx).into_iter().flat_map(under_heading).collect()
+    }
 
     /// Panics if the IR is found to be invalid.
     fn run_todo(&mut self, cx: &mut PassContext, todo: Todo) {
@@ -60,8 +86,13 @@ impl Body for gimple::Function {
         &self.cfg
     }
 
-    fn block_lines(&self, cx: &PassContext, block: Block) -> Vec<String> {
-        self.stmts_in(block).map(|stmt| gimple::text::statement(cx.module, self, stmt).to_string()).collect()
+    fn blocks(&self, cx: &PassContext) -> Vec<(Block, Vec<Line>)> {
+        let line = |stmt: gimple::Stmt| Line {
+            text: gimple::text::statement(cx.module, self, stmt).to_string(),
+            location: self[stmt].origin.location,
+            pattern: None,
+        };
+        self.cfg.blocks().map(|block| (block, self.stmts_in(block).map(line).collect())).collect()
     }
 }
 
@@ -90,13 +121,19 @@ impl Body for rtl::Function {
         &self.cfg
     }
 
-    fn block_lines(&self, cx: &PassContext, block: Block) -> Vec<String> {
-        let phis = self[block].phis.iter().map(|phi| format!("{} = phi {:?}", phi.result, phi.args));
-        let patterns = self[block]
-            .insns
-            .iter()
-            .map(|&insn| rtl::text::expression(cx.target.machine(), &self.pool, self[insn].pattern));
-        phis.chain(patterns.map(|pattern| pattern.to_string())).collect()
+    fn blocks(&self, cx: &PassContext) -> Vec<(Block, Vec<Line>)> {
+        // Recognizing leaves its answer in the insn, and looking must change nothing.
+        let (machine, mut copy) = (cx.target.machine(), self.clone());
+        let mut line = |&insn: &rtl::Insn| Line {
+            text: rtl::text::expression(machine, &self.pool, self[insn].pattern).to_string(),
+            location: self[insn].origin.location,
+            pattern: machine.recognize_insn(&mut copy, insn).map(|code| (code, None)),
+        };
+        let lines = |block: Block| {
+            let phis = self[block].phis.iter().map(|phi| Line::from(format!("{} = phi {:?}", phi.result, phi.args)));
+            (block, phis.chain(self[block].insns.iter().map(&mut line)).collect())
+        };
+        self.cfg.blocks().map(lines).collect()
     }
 }
 

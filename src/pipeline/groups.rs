@@ -5,6 +5,7 @@ use crate::options::Options;
 
 pub const PASSES: &[Pass] = &[
     Pass::Gimple(&Group("gimple", |_| true)),
+    Pass::SimpleIpa(&Group("cgraph", |_| true)),
     Pass::SimpleIpa(&Group("local_optimizations", |_| true)),
     Pass::Gimple(&Group("early_optimizations", Options::optimize)),
     Pass::Gimple(&Group("all_optimizations", Options::optimize)),

@@ -5,18 +5,21 @@
 
 use super::body::print_declarations;
 use super::counters::DebugCounters;
+use super::explore::Page;
 use super::pass::{Environment, IpaContext, IpaPass, Pass, PassContext, Properties, Todo};
+use super::plugins::Gate;
 use super::remarks::{self, Remarked};
-use super::reports::DumpPart;
+use super::reports::{Dump, DumpPart};
 use super::run::Run;
 use super::tree::{Node, Pipeline};
-use super::{order, reports, workers};
+use super::{graph, order, reports, workers};
 use crate::diagnostics::{Diagnostic, Diagnostics, Severity, msg};
 use crate::gimple::{self, Module, Symbol};
 use crate::options::{DumpRequest, PassOverride};
 use crate::rtl;
 use crate::support::Name;
 use crate::support::source::Location;
+use crate::target::Targets;
 use hashbrown::HashMap;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -45,8 +48,19 @@ pub struct Manager<'a> {
     pub(super) start: usize,
     /// What holds for every function.
     properties: Properties,
-    /// The text of each dump by node: what comes first, then each function's part.
-    dumps: BTreeMap<usize, (String, BTreeMap<Symbol, DumpPart>)>,
+    /// By node.
+    dumps: BTreeMap<usize, Dump>,
+    pub(super) page: Option<Page>,
+    diagnostics: Vec<Diagnostic>,
+    remarks: Vec<Remarked>,
+}
+
+/// What is left of a `Run`.
+struct Outcome<R> {
+    symbol: Symbol,
+    result: std::thread::Result<R>,
+    properties: Properties,
+    dumps: Vec<(usize, DumpPart)>,
     diagnostics: Vec<Diagnostic>,
     remarks: Vec<Remarked>,
 }
@@ -77,6 +91,7 @@ impl<'a> Manager<'a> {
             start,
             properties: Properties::GIMPLE,
             dumps: BTreeMap::new(),
+            page: options.dumps.page.as_ref().map(|_| Page::default()),
             diagnostics: Vec::new(),
             remarks: Vec::new(),
         }
@@ -92,7 +107,7 @@ impl<'a> Manager<'a> {
         log: &mut dyn Write,
     ) -> Option<Vec<(Symbol, Vec<u8>)>> {
         let result = catch_unwind(AssertUnwindSafe(|| self.run_lists(module, expanded)));
-        self.write_reports(log);
+        self.write_reports(module, log);
         let failed = has_errors(&self.diagnostics);
         self.diagnostics.into_iter().for_each(|diagnostic| diagnostics.report(diagnostic));
         Some(result.unwrap_or_else(|panic| resume_unwind(panic))).filter(|_| !failed)
@@ -105,14 +120,19 @@ impl<'a> Manager<'a> {
         for node in small_ipa.iter().chain(regular_ipa).chain(late_ipa) {
             match node.pass {
                 _ if has_errors(&self.diagnostics) => return Vec::new(),
-                _ if !self.instances[node.index].gate => {}
+                _ if !self.is_open(node, None, self.instances[node.index].gate) => continue,
                 _ if node.index < self.start => self.run_nested(node, module, |_, _| {}),
                 Pass::Ipa(pass) => pass.run(self, node, module),
                 Pass::SimpleIpa(pass) => {
                     self.execute_ipa(node, module, |cx| pass.execute(cx));
                     self.run_nested(node, module, |_, _| {});
                 }
-                Pass::Gimple(_) | Pass::Expand(_) | Pass::Rtl(_) => unreachable!("the lists were checked"),
+                Pass::Gimple(_) | Pass::Custom(_) | Pass::Expand(_) | Pass::Rtl(_) => {
+                    unreachable!("the lists were checked")
+                }
+            }
+            if self.instances[node.index].dump.is_some_and(|dump| dump.graph) {
+                self.dumps.entry(node.index).or_default().call_graph = Some(graph::calls(module));
             }
         }
         if has_errors(&self.diagnostics) {
@@ -162,7 +182,10 @@ impl<'a> Manager<'a> {
         let mut cx = PassContext::new(self, &mut *module);
         cx.details = instance.dump.map(|_| String::new());
         let started = Instant::now();
-        let result = catch_unwind(AssertUnwindSafe(|| execute(&mut cx)));
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            node.crash_if_asked(cx.options);
+            execute(&mut cx)
+        }));
         instance.nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
         let PassContext { diagnostics, details, remarks, .. } = cx;
         self.remarks.extend(remarks);
@@ -173,10 +196,10 @@ impl<'a> Manager<'a> {
             resume_unwind(panic)
         });
         if let Some(details) = details {
-            self.dumps.entry(node.index).or_default().0 = details + &print_declarations(module);
+            self.dumps.entry(node.index).or_default().heading = details + &print_declarations(module);
         }
         if matches!(node.pass, Pass::SimpleIpa(_))
-            && (instance.dump.is_some() || self.environment.options.flags.checking)
+            && (instance.dump.is_some() || self.page.is_some() || self.environment.options.flags.checking)
         {
             let all = module.symbols.keys().collect();
             self.update_bodies(module, all, |run, func| run.execute(node, func, |_, _| Todo::NONE));
@@ -230,44 +253,46 @@ impl<'a> Manager<'a> {
         work: impl Fn(&mut Run<'_>, J) -> R + Sync,
     ) -> Vec<(Symbol, R)> {
         let run_one = |(symbol, _, job)| {
-            let mut cx = PassContext::new(self, module);
-            cx.options = module.options_of(symbol, cx.unit_options);
-            let mut run =
-                Run { manager: self, cx, symbol, properties: self.properties, dumps: Vec::new(), current: None };
+            let mut run = Run::new(self, module, symbol, self.properties);
             let result = catch_unwind(AssertUnwindSafe(|| work(&mut run, job)));
             if result.is_err() {
                 run.note_crash();
             }
-            (symbol, result, run.properties, run.dumps, run.cx.diagnostics, run.cx.remarks)
+            let Run { properties, dumps, cx: PassContext { diagnostics, remarks, .. }, .. } = run;
+            Outcome { symbol, result, properties, dumps, diagnostics, remarks }
         };
         let outcomes = workers::map(self.environment.options, jobs, |job| job.1, run_one);
-        if let Some(common) = outcomes.iter().map(|outcome| outcome.2).reduce(Properties::intersection) {
+        if let Some(common) = outcomes.iter().map(|outcome| outcome.properties).reduce(Properties::intersection) {
             self.properties = common;
         }
-        let merge = |(symbol, result, _, dumps, diagnostics, remarks): (
-            _,
-            std::thread::Result<R>,
-            _,
-            Vec<(usize, DumpPart)>,
-            _,
-            _,
-        )| {
-            self.remarks.extend::<Vec<_>>(remarks);
-            self.diagnostics.extend::<Vec<_>>(diagnostics);
-            for (node, text) in dumps {
-                let (_, functions) = self
-                    .dumps
-                    .entry(node)
-                    .or_insert_with(|| (self.pipeline.nodes()[node].0.dump_heading(module), BTreeMap::new()));
-                functions.insert(symbol, text);
-            }
-            (symbol, result.unwrap_or_else(|panic| resume_unwind(panic)))
-        };
-        outcomes.into_iter().map(merge).collect()
+        outcomes.into_iter().map(|outcome| self.merge(module, outcome)).collect()
     }
 
-    fn write_reports(&mut self, log: &mut dyn Write) {
-        let options = self.environment.options;
+    fn merge<R>(&mut self, module: &Module, outcome: Outcome<R>) -> (Symbol, R) {
+        self.diagnostics.extend(outcome.diagnostics);
+        self.remarks.extend(outcome.remarks);
+        for (node, part) in outcome.dumps {
+            let start = || Dump { heading: self.pipeline.nodes()[node].0.dump_heading(module), ..Dump::default() };
+            self.dumps.entry(node).or_insert_with(start).functions.insert(outcome.symbol, part);
+        }
+        (outcome.symbol, outcome.result.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+
+    /// Lets the callbacks overrule a gate.
+    pub(super) fn is_open(&self, node: &Node, function: Option<&str>, is_open: bool) -> bool {
+        self.environment.plugins.gates.iter().fold(is_open, |is_open, callback| {
+            callback(Gate {
+                family: node.pass.family().name(),
+                pass: node.info.name,
+                instance: &node.name,
+                function,
+                is_open,
+            })
+        })
+    }
+
+    fn write_reports(&mut self, module: &Module, log: &mut dyn Write) {
+        let Environment { options, target, sources, .. } = self.environment;
         // A report that cannot be shown is no reason to fail the compilation.
         if options.flags.dump_passes {
             let _ = reports::list_passes(self.pipeline, &self.instances, log);
@@ -276,12 +301,14 @@ impl<'a> Manager<'a> {
             let _ = reports::report_times(self.pipeline, &self.instances, log);
         }
         self.diagnostics.extend(remarks::write(&options.dumps.remarks, &self.remarks, log).err());
-        for (index, (heading, functions)) in std::mem::take(&mut self.dumps) {
-            let (Some(request), (node, _)) = (self.instances[index].dump, self.pipeline.nodes()[index]) else {
-                continue;
-            };
-            self.diagnostics
-                .extend(reports::write_dump(options, node, request, heading, functions.into_values(), log).err());
+        if let Some((path, page)) = options.dumps.page.as_ref().zip(self.page.take()) {
+            let html = page.html(module, Targets { unit: target, options }, sources);
+            self.diagnostics.extend(reports::write(path, &html, log).err());
+        }
+        for (index, dump) in std::mem::take(&mut self.dumps) {
+            if let (Some(request), (node, _)) = (self.instances[index].dump, self.pipeline.nodes()[index]) {
+                self.diagnostics.extend(reports::write_dump(options, node, request, dump, log).err());
+            }
         }
     }
 }

@@ -4,12 +4,15 @@
 
 mod body;
 mod counters;
+mod explore;
 mod graph;
 mod groups;
 mod input;
 mod manager;
 mod order;
 mod pass;
+pub mod plugins;
+mod printed;
 mod remarks;
 mod reports;
 mod run;
@@ -23,11 +26,12 @@ pub use pass::*;
 
 use crate::diagnostics::{Diagnostic, Diagnostics, msg};
 use crate::gimple::Module;
-use crate::options::Options;
+use crate::options::{Options, PassFamily};
 use crate::rtl;
 use crate::support::source::{Location, SourceMap, SourceText};
-use crate::target::Target;
+use crate::target::{Target, Targets};
 use manager::Manager;
+use plugins::Plugins;
 use std::io::Write;
 use tree::Pipeline;
 
@@ -44,23 +48,32 @@ pub fn compile(
     Unit { mut module, expanded }: Unit,
     options: &Options,
     target: &dyn Target,
+    plugins: &Plugins,
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
     log: &mut dyn Write,
 ) -> Option<Vec<u8>> {
-    let loaded = load(options, target, sources).and_then(|pipeline| {
+    let targets = Targets { unit: target, options };
+    let loaded = load(options, target, plugins, sources).and_then(|pipeline| {
+        check_target_attributes(&module, targets)?;
         check_pass_names(options, &pipeline)?;
         Ok((starting_point(options, &pipeline, !expanded.is_empty())?, pipeline))
     });
     let (start, pipeline) = loaded.map_err(|error| diagnostics.report(error)).ok()?;
     module.debug_info.iter_mut().for_each(|info| info.number_files(sources));
-    let environment = Environment { options, target, sources };
-    let functions = Manager::new(environment, &pipeline, start).compile(&mut module, expanded, diagnostics, log)?;
+    let environment = Environment { options, target, sources, plugins };
+    let mut functions = Manager::new(environment, &pipeline, start).compile(&mut module, expanded, diagnostics, log)?;
+    targets.enclose(&module, &mut functions);
     Some(rtl::r#final::write_unit(&module, &functions, options, target, sources))
 }
 
 /// A file of the user's places the target's passes too.
-fn load(options: &Options, target: &dyn Target, sources: &mut SourceMap) -> Result<Pipeline, Diagnostic> {
+fn load(
+    options: &Options,
+    target: &dyn Target,
+    plugins: &Plugins,
+    sources: &mut SourceMap,
+) -> Result<Pipeline, Diagnostic> {
     let built_in = |name: &'static str, text: &str| (name.into(), SourceText::new(text.into()));
     let files = match &options.passes_file {
         Some(path) => vec![(path.to_string_lossy(), SourceText::read(path))],
@@ -69,7 +82,13 @@ fn load(options: &Options, target: &dyn Target, sources: &mut SourceMap) -> Resu
             built_in("the target's passes.def", target.passes().insertions),
         ],
     };
-    let (mut pipeline, passes) = (Pipeline::default(), [&PASSES.concat(), target.passes().table].concat());
+    let (mut pipeline, mut passes) = (Pipeline::default(), [&PASSES.concat(), target.passes().table].concat());
+    for name in plugins.passes.iter().map(|(_, pass)| pass.name()) {
+        if passes.iter().any(|pass| pass.family() == PassFamily::Tree && pass.info().name == name) {
+            return Err(Diagnostic::error(Location::UNKNOWN, msg!("there is a pass '{0}' already", name)));
+        }
+        passes.push(Pass::Custom(name));
+    }
     for (name, text) in files {
         let unreadable = |cause| Diagnostic::fatal(Location::UNKNOWN, msg!("{0}: {1}", name, cause));
         let text = text.map_err(unreadable)?;
@@ -77,7 +96,18 @@ fn load(options: &Options, target: &dyn Target, sources: &mut SourceMap) -> Resu
         pipeline.extend(&syntax::parse(text.bytes(), start)?, &passes)?;
     }
     pipeline.finish()?;
+    for (anchor, pass) in &plugins.passes {
+        pipeline.add_custom(anchor, pass.name())?;
+    }
     Ok(pipeline)
+}
+
+/// The C front end has done this, but GIMPLE text has attributes too.
+fn check_target_attributes(module: &Module, targets: Targets) -> Result<(), Diagnostic> {
+    module.symbols.values().try_for_each(|data| {
+        let target = targets.for_attribute(data.target_attribute());
+        target.map(|_| ()).map_err(|message| Diagnostic::error(data.location, message))
+    })
 }
 
 /// As in GCC, turning an unknown pass on or off is an error. Dumping one is not, as GCC's tests ask for many.

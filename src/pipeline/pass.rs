@@ -2,6 +2,8 @@
 
 use super::counters::DebugCounters;
 use super::manager::Manager;
+use super::plugins::Plugins;
+use super::printed::Printed;
 use super::remarks::Remarked;
 use super::tree::Node;
 use crate::diagnostics::Diagnostic;
@@ -10,7 +12,7 @@ use crate::options::{Options, PassFamily};
 use crate::rtl;
 use crate::support::Name;
 use crate::support::source::SourceMap;
-use crate::target::Target;
+use crate::target::{Target, Targets};
 use hashbrown::HashMap;
 use std::fmt::{Arguments, Write};
 
@@ -86,6 +88,7 @@ pub struct Environment<'a> {
     pub options: &'a Options,
     pub target: &'a dyn Target,
     pub sources: &'a SourceMap,
+    pub plugins: &'a Plugins,
 }
 
 /// What a pass sees besides its function. The bodies in `module` are those that no pass is working on:
@@ -94,7 +97,9 @@ pub struct PassContext<'a, M = &'a Module> {
     /// For a pass over one function, that function's. The command line's are `unit_options`.
     pub options: &'a Options,
     pub unit_options: &'a Options,
+    /// For a pass over one function, that function's.
     pub target: &'a dyn Target,
+    pub targets: Targets<'a>,
     pub sources: &'a SourceMap,
     pub module: M,
     /// The function's text, which `final` writes.
@@ -106,6 +111,7 @@ pub struct PassContext<'a, M = &'a Module> {
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) details: Option<String>,
     pub(super) remarks: Vec<Remarked>,
+    pub(super) printed: Vec<Printed>,
     counters: &'a DebugCounters,
 }
 
@@ -114,12 +120,17 @@ pub type IpaContext<'a> = PassContext<'a, &'a mut Module>;
 impl<'a, M> PassContext<'a, M> {
     pub(super) fn new(manager: &'a Manager, module: M) -> Self {
         let Manager {
-            environment: Environment { options, target, sources }, ref counters, ref callee_clobbers, ..
+            environment: Environment { options, target, sources, .. },
+            ref counters,
+            ref callee_clobbers,
+            ..
         } = *manager;
         let (assembly, diagnostics) = (Vec::new(), Vec::new());
         Self {
             options,
             unit_options: options,
+            targets: Targets { unit: target, options },
+            printed: Vec::new(),
             target,
             sources,
             module,
@@ -230,6 +241,8 @@ impl<P: IpaPass> AnyIpaPass for P {
 #[derive(Clone, Copy)]
 pub enum Pass {
     Gimple(&'static GimplePass),
+    /// The GIMPLE pass of this name among the `Plugins`.
+    Custom(&'static str),
     /// The one RTL pass whose input is GIMPLE.
     Expand(fn(&mut PassContext, &gimple::Function) -> rtl::Function),
     Rtl(&'static RtlPass),
@@ -242,6 +255,7 @@ impl Pass {
         let needing = |info: PassInfo, ir| info.requires(info.requires | ir);
         match self {
             Self::Gimple(pass) => needing(pass.info(), Properties::GIMPLE),
+            Self::Custom(name) => PassInfo::new(name).requires(Properties::GIMPLE),
             Self::Expand(_) => PassInfo::new("expand")
                 .requires(Properties::GIMPLE)
                 .provides(Properties::RTL | Properties::PSEUDOS)
@@ -255,7 +269,7 @@ impl Pass {
     pub fn gate(self, options: &Options) -> bool {
         match self {
             Self::Gimple(pass) => pass.gate(options),
-            Self::Expand(_) => true,
+            Self::Custom(_) | Self::Expand(_) => true,
             Self::Rtl(pass) => pass.gate(options),
             Self::SimpleIpa(pass) => pass.gate(options),
             Self::Ipa(pass) => pass.pass_gate(options),
@@ -264,7 +278,7 @@ impl Pass {
 
     pub fn family(self) -> PassFamily {
         match self {
-            Self::Gimple(_) => PassFamily::Tree,
+            Self::Gimple(_) | Self::Custom(_) => PassFamily::Tree,
             Self::Expand(_) | Self::Rtl(_) => PassFamily::Rtl,
             Self::SimpleIpa(_) | Self::Ipa(_) => PassFamily::Ipa,
         }

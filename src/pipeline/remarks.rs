@@ -1,11 +1,10 @@
 //! What passes say of their decisions under `-fopt-info`, such as `f.c:3:5: optimized: inlining g into f`.
 
-use super::PassContext;
-use crate::diagnostics::{Diagnostic, Message, msg};
-use crate::options::{DumpRequest, Remark, RemarkRequest, Topic};
+use super::{PassContext, reports};
+use crate::diagnostics::{Diagnostic, Message};
+use crate::options::{Remark, RemarkRequest, Topic};
 use crate::support::source::Location;
-use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 
 pub struct Remarked {
     kind: Remark,
@@ -31,7 +30,7 @@ impl<M> PassContext<'_, M> {
     }
 }
 
-/// Writes each remark once to every place that a request for it names. As in GCC, a file gathers those of a whole build.
+/// Writes each remark once to every place that a request for it names.
 pub fn write(requests: &[RemarkRequest], remarks: &[Remarked], log: &mut dyn Write) -> Result<(), Diagnostic> {
     for (index, RemarkRequest { file, .. }) in requests.iter().enumerate() {
         if requests[..index].iter().any(|earlier| earlier.file == *file) {
@@ -39,13 +38,7 @@ pub fn write(requests: &[RemarkRequest], remarks: &[Remarked], log: &mut dyn Wri
         }
         let is_wanted = |it: &&Remarked| requests.iter().any(|one| one.file == *file && one.wants(it.kind, it.topic));
         let text: String = remarks.iter().filter(is_wanted).map(|it| &*it.line).collect();
-        let path = file.as_deref().unwrap_or("stderr".as_ref());
-        let append = |path| -> io::Result<()> {
-            File::options().create(true).append(true).open(path)?.write_all(text.as_bytes())
-        };
-        DumpRequest::write_stream(path, &text, log).unwrap_or_else(|| append(path)).map_err(|cause| {
-            Diagnostic::error(Location::UNKNOWN, msg!("could not write dump file '{0}': {1}", path.display(), cause))
-        })?;
+        reports::append(file.as_deref().unwrap_or("stderr".as_ref()), &text, log)?;
     }
     Ok(())
 }

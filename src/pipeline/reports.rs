@@ -3,16 +3,18 @@
 use super::manager::Instance;
 use super::tree::{Node, Pipeline};
 use crate::diagnostics::{Diagnostic, msg};
+use crate::gimple::Symbol;
 use crate::options::{DumpRequest, Options, PassFamily};
 use crate::support::source::Location;
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
 pub fn list_passes(pipeline: &Pipeline, instances: &[Instance], log: &mut dyn Write) -> io::Result<()> {
     pipeline.nodes().into_iter().try_for_each(|(node, depth)| {
-        let label = format!("{:indent$}{}-{}", "", node.pass.family().name(), node.name, indent = 3 * (depth + 1));
+        let label = format!("{:indent$}{}", "", node.title(), indent = 3 * (depth + 1));
         writeln!(log, "{label:50}:  {}", if instances[node.index].gate { "ON" } else { "OFF" })
     })
 }
@@ -40,13 +42,19 @@ pub struct DumpPart {
     pub graph: String,
 }
 
+#[derive(Default)]
+pub struct Dump {
+    pub heading: String,
+    pub functions: BTreeMap<Symbol, DumpPart>,
+    pub call_graph: Option<String>,
+}
+
 /// Writes the dump of one pass to its file, or to the one that its flag named.
 pub fn write_dump(
     options: &Options,
     node: &Node,
     request: &DumpRequest,
-    heading: String,
-    parts: impl Iterator<Item = DumpPart>,
+    dump: Dump,
     log: &mut dyn Write,
 ) -> Result<(), Diagnostic> {
     let letter = match node.pass.family() {
@@ -55,12 +63,24 @@ pub fn write_dump(
         PassFamily::Rtl => 'r',
     };
     let usual = options.dumps.base.with_added_extension(format!("{:03}{letter}.{}", node.index + 1, node.name));
-    let (text, graphs): (String, String) = parts.map(|part| (part.text, part.graph)).unzip();
-    let mut write = |path: &Path, text: String| {
-        DumpRequest::write(path, &text, log).map_err(|cause| {
-            Diagnostic::error(Location::UNKNOWN, msg!("could not write dump file '{0}': {1}", path.display(), cause))
-        })
-    };
-    write(request.file.as_ref().unwrap_or(&usual), heading + &text)?;
-    if request.graph { write(&usual.with_added_extension("dot"), format!("digraph {{\n{graphs}}}\n")) } else { Ok(()) }
+    let (text, graphs): (String, String) = dump.functions.into_values().map(|part| (part.text, part.graph)).unzip();
+    write(request.file.as_ref().unwrap_or(&usual), &(dump.heading + &text), log)?;
+    if request.graph {
+        write(&usual.with_added_extension("dot"), &format!("digraph {{\n{graphs}}}\n"), log)?;
+    }
+    dump.call_graph.map_or(Ok(()), |graph| write(&usual.with_added_extension("calls.dot"), &graph, log))
+}
+
+pub fn write(path: &Path, text: &str, log: &mut dyn Write) -> Result<(), Diagnostic> {
+    DumpRequest::write(path, text, log).map_err(|cause| unwritable(path, &cause))
+}
+
+/// For a report that gathers those of a whole build.
+pub fn append(path: &Path, text: &str, log: &mut dyn Write) -> Result<(), Diagnostic> {
+    let to_file = || File::options().create(true).append(true).open(path)?.write_all(text.as_bytes());
+    DumpRequest::write_stream(path, text, log).unwrap_or_else(to_file).map_err(|cause| unwritable(path, &cause))
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::error(Location::UNKNOWN, msg!("could not write dump file '{0}': {1}", path.display(), cause))
 }

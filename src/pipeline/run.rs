@@ -4,13 +4,14 @@
 //! run the finish TODOs, verify and dump.
 
 use super::body::Body;
-use super::graph;
 use super::manager::{Manager, has_errors};
 use super::pass::{FunctionPass, Pass, PassContext, Properties, Todo};
+use super::plugins::{Adapter, Plugins};
 use super::reports::DumpPart;
 use super::tree::Node;
+use super::{graph, printed};
 use crate::diagnostics::{Diagnostic, Severity, msg};
-use crate::gimple::{self, Symbol};
+use crate::gimple::{self, Module, Symbol};
 use crate::rtl;
 use similar::TextDiff;
 use std::sync::atomic::Ordering;
@@ -29,22 +30,45 @@ pub struct Run<'a> {
 
 /// An IR that has passes of its own.
 pub trait Passes: Body + Sized + 'static {
-    fn own(pass: Pass) -> Option<&'static dyn FunctionPass<Self>>;
+    /// Whether `pass` is one of them.
+    fn owns(pass: Pass) -> bool;
+
+    fn undergo(&mut self, pass: Pass, plugins: &Plugins, cx: &mut PassContext) -> Todo;
 }
 
 impl Passes for gimple::Function {
-    fn own(pass: Pass) -> Option<&'static dyn FunctionPass<Self>> {
-        if let Pass::Gimple(pass) = pass { Some(pass) } else { None }
+    fn owns(pass: Pass) -> bool {
+        matches!(pass, Pass::Gimple(_) | Pass::Custom(_))
+    }
+
+    fn undergo(&mut self, pass: Pass, plugins: &Plugins, cx: &mut PassContext) -> Todo {
+        if let Pass::Gimple(pass) = pass {
+            return pass.execute(cx, self);
+        }
+        let custom = plugins.passes.iter().find(|(_, custom)| custom.name() == pass.info().name);
+        Adapter(&*custom.expect("the pass has been registered").1).execute(cx, self)
     }
 }
 
 impl Passes for rtl::Function {
-    fn own(pass: Pass) -> Option<&'static dyn FunctionPass<Self>> {
-        if let Pass::Rtl(pass) = pass { Some(pass) } else { None }
+    fn owns(pass: Pass) -> bool {
+        matches!(pass, Pass::Rtl(_))
+    }
+
+    fn undergo(&mut self, pass: Pass, _: &Plugins, cx: &mut PassContext) -> Todo {
+        let Pass::Rtl(pass) = pass else { unreachable!("the pass is an RTL pass") };
+        pass.execute(cx, self)
     }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(manager: &'a Manager<'a>, module: &'a Module, symbol: Symbol, properties: Properties) -> Self {
+        let mut cx = PassContext::new(manager, module);
+        cx.options = module.options_of(symbol, cx.unit_options);
+        cx.target = cx.targets.of(&module.symbols[symbol]);
+        Self { manager, cx, symbol, properties, dumps: Vec::new(), current: None }
+    }
+
     /// Takes a function, given in one of the two IRs, through `all_passes`, and returns its assembly.
     pub fn compile(
         &mut self,
@@ -78,7 +102,15 @@ impl Run<'_> {
                 msg!("no pass wrote the assembly for '{0}'", function.name),
             ));
         }
-        std::mem::take(&mut self.cx.assembly)
+        self.take_assembly()
+    }
+
+    fn take_assembly(&mut self) -> Vec<u8> {
+        let (assembly, insns) = (std::mem::take(&mut self.cx.assembly), &self.cx.printed);
+        if let Some(page) = &self.manager.page {
+            page.record(self.symbol, msg!("Assembly").to_string(), printed::lines(&assembly, insns));
+        }
+        assembly
     }
 
     pub fn list<F: Passes>(&mut self, nodes: &[Node], func: &mut F) {
@@ -86,11 +118,10 @@ impl Run<'_> {
             if node.index < self.manager.start {
                 self.assume(node);
                 self.list(&node.children, func);
-            } else if self.admits(node)
-                && let Some(pass) = F::own(node.pass)
-            {
+            } else if self.admits(node) && F::owns(node.pass) {
+                let plugins = self.manager.environment.plugins;
                 func.run_todo(&mut self.cx, node.info.todo_start);
-                self.execute(node, func, |cx, func| pass.execute(cx, func));
+                self.execute(node, func, |cx, func| func.undergo(node.pass, plugins, cx));
                 self.list(&node.children, func);
             }
         }
@@ -103,7 +134,9 @@ impl Run<'_> {
         let chosen = instance.overrides.iter().rfind(|it| it.functions.iter().any(|function| **function == **name));
         let is_settled = instance.is_forced || std::ptr::eq(self.cx.options, self.cx.unit_options);
         let gate = if is_settled { instance.gate } else { node.pass.gate(self.cx.options) };
-        if !chosen.map_or(gate, |chosen| chosen.enabled) || has_errors(&self.cx.diagnostics) {
+        if has_errors(&self.cx.diagnostics)
+            || !self.manager.is_open(node, Some(name), chosen.map_or(gate, |chosen| chosen.enabled))
+        {
             return false;
         }
         let Some((property, missing)) = node.info.requires.difference(self.properties).iter_names().next() else {
@@ -147,6 +180,9 @@ impl Run<'_> {
             let graph = if dump.graph { graph::cluster(&self.cx, func) } else { String::new() };
             self.dumps.push((node.index, DumpPart { text, graph }));
         }
+        if let Some(page) = self.manager.page.as_ref().filter(|_| !node.info.provides.contains(Properties::EMITTED)) {
+            page.record(self.symbol, node.title(), func.lines(&self.cx));
+        }
         if (todo.contains(Todo::VERIFY) || self.cx.options.flags.checking) && !has_errors(&self.cx.diagnostics) {
             func.run_todo(&mut self.cx, Todo::VERIFY);
         }
@@ -155,6 +191,7 @@ impl Run<'_> {
     pub fn timed<R>(&mut self, node: &Node, work: impl FnOnce(&mut PassContext) -> R) -> R {
         let instance = &self.manager.instances[node.index];
         self.current = Some(node.index);
+        node.crash_if_asked(self.cx.options);
         if instance.dump.is_some_and(|dump| dump.details) {
             self.cx.details.get_or_insert_default();
         }

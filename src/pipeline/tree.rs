@@ -5,7 +5,7 @@ use super::pass::{Pass, PassInfo};
 use super::syntax::Directive;
 use crate::diagnostics::{Diagnostic, msg};
 use crate::gimple::Module;
-use crate::options::PassFamily;
+use crate::options::{Options, PassFamily};
 use crate::support::source::Location;
 
 /// GCC's five lists, in the order in which they run.
@@ -27,6 +27,23 @@ pub struct Node {
 }
 
 impl Node {
+    /// Its name and index wait for the whole pipeline.
+    fn new(pass: Pass, location: Location) -> Self {
+        Self { pass, info: pass.info(), location, name: String::new(), index: 0, children: Vec::new() }
+    }
+
+    pub fn crash_if_asked(&self, options: &Options) {
+        assert!(
+            options.dumps.crash_in.as_ref().is_none_or(|title| *title != self.title()),
+            "--crash-in asked for this"
+        );
+    }
+
+    /// As `-fdump-passes` shows it.
+    pub fn title(&self) -> String {
+        format!("{}-{}", self.pass.family().name(), self.name)
+    }
+
     /// What has to come before the functions of its dump for that to parse back.
     pub fn dump_heading(&self, module: &Module) -> String {
         if self.pass.family() == PassFamily::Rtl { String::new() } else { print_declarations(module) }
@@ -76,12 +93,25 @@ impl Pipeline {
         for (list, name) in self.lists.iter_mut().zip(LISTS) {
             number(list, &passes, &mut next);
             check_kinds(list, name, |pass| match pass {
-                Pass::Gimple(_) => !name.contains("ipa"),
+                Pass::Gimple(_) | Pass::Custom(_) => !name.contains("ipa"),
                 Pass::Expand(_) | Pass::Rtl(_) => name == "all_passes",
                 Pass::SimpleIpa(_) | Pass::Ipa(_) => name.contains("ipa"),
             })?;
         }
         Ok(())
+    }
+
+    /// Puts a custom pass after the first GIMPLE pass called `anchor`, unless the pipeline's file has placed it.
+    pub fn add_custom(&mut self, anchor: &str, name: &'static str) -> Result<(), Diagnostic> {
+        let nodes = self.nodes();
+        let find = |name| nodes.iter().find(|(node, _)| node.is_named(PassFamily::Tree, name)).map(|it| it.0.index);
+        if find(name).is_some() {
+            return Ok(());
+        }
+        let unknown = || msg!("there is no {0} pass '{1}'; -fdump-passes lists them", "tree", anchor);
+        let index = find(anchor).ok_or_else(|| Diagnostic::error(Location::UNKNOWN, unknown()))?;
+        self.lists.iter_mut().for_each(|list| insert_after(list, index, Pass::Custom(name)));
+        self.finish()
     }
 
     /// Every instance in running order, with its depth of nesting.
@@ -133,13 +163,13 @@ impl<'a> Reader<'a> {
     fn node(&self, name: &str, location: Location) -> Result<Node, Diagnostic> {
         let pass = self.known.iter().copied().find(|&pass| spells(name, pass));
         let pass = pass.ok_or_else(|| Diagnostic::error(location, msg!("there is no pass '{0}'", name)))?;
-        Ok(Node { pass, info: pass.info(), location, name: String::new(), index: 0, children: Vec::new() })
+        Ok(Node::new(pass, location))
     }
 }
 
 fn spells(word: &str, pass: Pass) -> bool {
     let prefix = match pass {
-        Pass::Gimple(_) | Pass::Expand(_) => "pass_",
+        Pass::Gimple(_) | Pass::Custom(_) | Pass::Expand(_) => "pass_",
         Pass::Rtl(_) => "pass_rtl_",
         Pass::SimpleIpa(_) | Pass::Ipa(_) => "pass_ipa_",
     };
@@ -169,6 +199,13 @@ fn find_instance<'a>(list: &'a mut Vec<Node>, name: &str, instance: &mut usize) 
     None
 }
 
+fn insert_after(list: &mut Vec<Node>, index: usize, pass: Pass) {
+    match list.iter().position(|node| node.index == index) {
+        Some(at) => list.insert(at + 1, Node::new(pass, Location::UNKNOWN)),
+        None => list.iter_mut().for_each(|node| insert_after(&mut node.children, index, pass)),
+    }
+}
+
 fn count_instances(list: &[Node], name: &str) -> usize {
     list.iter().map(|node| usize::from(spells(name, node.pass)) + count_instances(&node.children, name)).sum()
 }
@@ -193,7 +230,7 @@ fn check_kinds(list: &[Node], place: &str, fits: impl Fn(Pass) -> bool) -> Resul
         }
         let child_fits: fn(Pass) -> bool = match node.pass.family() {
             PassFamily::Rtl => |child| matches!(child, Pass::Rtl(_)),
-            PassFamily::Tree | PassFamily::Ipa => |child| matches!(child, Pass::Gimple(_)),
+            PassFamily::Tree | PassFamily::Ipa => |child| child.family() == PassFamily::Tree,
         };
         check_kinds(&node.children, &node.name, child_fits)
     })

@@ -219,6 +219,12 @@ impl SourceMap {
         Some((&before[file.text.line_of(offset).1..], &after[..memchr::memchr(b'\n', after)?]))
     }
 
+    /// Where the file of `location` starts, its text, and the line in that text from 0, whatever `#line` says.
+    pub fn physical_line(&self, location: Location) -> Option<(Location, &[u8], u32)> {
+        self.file_and_offset(location)
+            .map(|(file, offset)| (file.start, file.text.bytes(), file.text.line_of(offset).0))
+    }
+
     /// The text of its file up to the expansion point of `location`.
     pub fn text_before(&self, location: Location) -> &[u8] {
         self.file_and_offset(location).map_or(&[], |(file, offset)| &file.text.bytes[..offset])

@@ -8,9 +8,11 @@ mod layout;
 pub mod macros;
 mod riscv;
 pub mod toolchain;
+mod variants;
 
 pub use layout::{IntRank, TypeLayout};
 pub use toolchain::Toolchain;
+pub use variants::Targets;
 
 use crate::diagnostics::{Message, msg};
 use crate::gimple::{FunctionAttributes, Type};
@@ -111,6 +113,16 @@ pub trait Target: Sync {
     /// Whether a function attribute is the target's own.
     fn claims_attribute(&self, _name: &str) -> bool {
         false
+    }
+
+    /// The target of a function whose `target` attribute has this argument. `options` are the unit's.
+    fn variant(&self, _attribute: &str, _options: &Options) -> Result<&dyn Target, Message> {
+        Err(msg!("this target has no 'target' attribute"))
+    }
+
+    /// What stands before and after a function for which this is a variant.
+    fn variant_directives(&self) -> [String; 2] {
+        Default::default()
     }
 
     /// Whether a function with these attributes may end by jumping to another.

@@ -59,6 +59,9 @@ struct Arguments {
     /// Write every result to FILE in DejaGnu's summary format
     #[arg(long, value_name = "FILE")]
     sum: Option<PathBuf>,
+    /// Leave the working folder of each test in FOLDER
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
     /// Seconds allowed for each compilation and each run
     #[arg(long, default_value_t = 60, value_name = "SECONDS")]
     timeout: u32,

@@ -53,7 +53,7 @@ impl TestFile {
         if test.unsupported {
             return Ok(vec![Check { status: Status::Unsupported, name: String::new(), detail: String::new() }]);
         }
-        let folder = tempfile::tempdir()?;
+        let folder = tools.working_folder(&self.path)?;
         let timeout = Duration::try_from_secs_f64(tools.timeout.as_secs_f64() * test.timeout_factor.unwrap_or(1.0))?;
         Attempt { file: self, test, tools, folder: folder.path(), timeout }.run()
     }

@@ -23,6 +23,7 @@ pub struct Tools {
     pub flags: Vec<String>,
     pub timeout: Duration,
     emulator: Option<String>,
+    keep: Option<PathBuf>,
     /// `PATH`, after the folder in which the set-up script puts tools, and before the project's `tools`.
     search_path: OsString,
     triple: String,
@@ -64,12 +65,21 @@ impl Tools {
             flags: shlex::split(&arguments.flags).ok_or(msg!("unbalanced quotes in --flags"))?,
             timeout: Duration::from_secs(arguments.timeout.into()),
             emulator: arguments.emulator.clone(),
+            keep: arguments.keep.as_ref().map(std::path::absolute).transpose()?,
             search_path: std::env::join_paths(folders.chain([std::path::absolute("tools")?]))?,
             triple: String::new(),
             effective_targets: Mutex::default(),
         };
         tools.triple = tools.triple_for(&tools.flags)?;
         Ok(tools)
+    }
+
+    /// A new folder for the test at `path`.
+    pub fn working_folder(&self, path: &Path) -> Result<tempfile::TempDir> {
+        let Some(kept) = &self.keep else { return Ok(tempfile::tempdir()?) };
+        std::fs::create_dir_all(kept)?;
+        let prefix = format!("{}-", path.file_stem().unwrap_or_default().display());
+        Ok(tempfile::Builder::new().prefix(&prefix).disable_cleanup(true).tempdir_in(kept)?)
     }
 
     pub fn triple(&self) -> &str {

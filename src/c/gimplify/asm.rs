@@ -25,7 +25,7 @@ impl Lowering<'_, '_> {
     /// Whether a constraint admits memory, and whether it admits anything else. Expand reports one that is malformed.
     fn constraint_kinds(&self, constraint: &str) -> (bool, bool) {
         let letters: String = constraint.chars().filter(|letter| !letter.is_ascii_digit() && *letter != '%').collect();
-        let Ok(parsed) = self.unit.target.machine().parse_constraints(&[&letters]) else { return (true, true) };
+        let Ok(parsed) = self.machine().parse_constraints(&[&letters]) else { return (true, true) };
         let mut choices = parsed.alternatives.iter().map(|alternative| &alternative.operands[0]);
         let is_only_memory = |choice: &OperandConstraint| {
             choice.allows_memory && choice.registers.is_empty() && !choice.anything && !choice.address
@@ -64,7 +64,7 @@ impl Lowering<'_, '_> {
     pub(super) fn reserved_register(&mut self, id: DeclId) -> Option<Place> {
         let decl = &self.tree[id];
         let name = self.unit.name(decl.attributes.asm_name.filter(|_| decl.flags.contains(DeclFlags::REGISTER))?);
-        let registers = self.unit.target.machine().registers();
+        let registers = self.machine().registers();
         let is_reserved = registers
             .lookup(name.trim_start_matches(['%', '#']))
             .is_some_and(|register| registers.fixed.contains(register));

@@ -82,7 +82,7 @@ impl Lowering<'_, '_> {
             }
             Builtin::FrameAddress => intrinsic(self, Intrinsic::FrameAddress),
             Builtin::ReturnAddress => intrinsic(self, Intrinsic::ReturnAddress),
-            Builtin::ThreadPointer => match self.unit.target.machine().builtin_id("__builtin_thread_pointer") {
+            Builtin::ThreadPointer => match self.machine().builtin_id("__builtin_thread_pointer") {
                 Some(number) => return self.target_builtin(number, arguments, ty).scalar(),
                 None => {
                     self.error(msg!("this target has no thread pointer"));
@@ -172,7 +172,7 @@ impl Lowering<'_, '_> {
                 _ => value.scalar(),
             });
         }
-        let described = self.unit.target.machine().builtin(builtin);
+        let described = self.machine().builtin(builtin);
         let effects = match () {
             () if described.writes_memory || described.is_volatile => Effects::Any,
             () if described.reads_memory => Effects::Reads,

@@ -1,5 +1,6 @@
 //! A function as a whole: its parameters, its local variables and its returns.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,10 +14,12 @@ use crate::c::tree::{
     AttributeFlags, DeclFlags, DeclId, DeclKind, Definition, ExprId, ExprKind, FunctionBody, Storage,
 };
 use crate::c::types::Qualifiers;
-use crate::diagnostics::msg;
+use crate::diagnostics::{Diagnostic, Severity, msg};
 use crate::gimple::{Effects, Function, Intrinsic, Linkage, Op, Symbol, Type, Value};
+use crate::md::Machine;
 use crate::support::cfg::Cfg;
 use crate::support::memory::Align;
+use crate::target::Targets;
 use crate::target::abi::{CallPlan, Passing};
 
 /// Where a parameter or automatic variable is.
@@ -84,7 +87,11 @@ impl Unit<'_> {
             forwarded: None,
             lacks_forwarded: false,
         };
-        lowering.body(body, instance.forwarded.as_deref());
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| lowering.body(body, instance.forwarded.as_deref()))) {
+            let message = msg!("while lowering function '{0}' to GIMPLE", lowering.unit.module.symbols[symbol].name);
+            lowering.unit.diagnostics.report(Diagnostic::new(Severity::Note, None, lowering.location, message));
+            resume_unwind(panic);
+        }
         let Lowering { func, lacks_forwarded, .. } = lowering;
         self.options = around;
         let data = &mut self.module.symbols[symbol];
@@ -99,7 +106,13 @@ impl Unit<'_> {
     }
 }
 
-impl Lowering<'_, '_> {
+impl<'a> Lowering<'_, 'a> {
+    /// The description that this function is compiled with.
+    pub(super) fn machine(&self) -> &'a Machine {
+        let targets = Targets { unit: self.unit.target, options: self.unit.unit_options };
+        targets.of(&self.unit.module.symbols[self.func.symbol]).machine()
+    }
+
     fn body(&mut self, body: &FunctionBody, forwarded: Option<&[CType]>) {
         let is_naked = self.tree[self.decl].attributes.flags.contains(AttributeFlags::NAKED);
         if !is_naked {

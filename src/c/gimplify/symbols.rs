@@ -214,7 +214,8 @@ impl Unit<'_> {
         let argument = |text| Some(self.interner.text(text).into_owned()).filter(|text| !text.is_empty());
         let interrupt = attributes.interrupt.map(|mode| ("interrupt".to_owned(), argument(mode)));
         let naked = has(AttributeFlags::NAKED).then(|| ("naked".to_owned(), None));
-        let target = interrupt.into_iter().chain(naked).collect();
+        let variant = attributes.target.map(|text| ("target".to_owned(), argument(text)));
+        let target = interrupt.into_iter().chain(naked).chain(variant).collect();
         FunctionAttributes {
             flags,
             effects,

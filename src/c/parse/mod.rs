@@ -21,6 +21,7 @@ mod specifiers;
 mod statement;
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use cranelift_entity::SecondaryMap;
 
@@ -28,7 +29,7 @@ use self::keyword::{Keyword, KeywordEntry};
 use super::sema::{Checker, Name};
 use super::token::{Punct, Symbol, Token, TokenKind};
 use super::tree::Tree;
-use crate::diagnostics::{Diagnostic, FixIt, Message, msg};
+use crate::diagnostics::{Diagnostic, FixIt, Message, Severity, msg};
 use crate::support::source::Location;
 
 /// How deep statements, expressions, declarators and initializers may nest, all counted together.
@@ -59,7 +60,11 @@ pub fn parse(mut tokens: Vec<Token>, mut sema: Checker<'_>) -> Tree {
     let keywords = keyword::table(sema.names, sema.options);
     sema.begin_unit();
     let mut parser = Parser { tokens, position: 0, pragmas, keywords, depth: 0, abandoned: false, sema };
-    parser.translation_unit();
+    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| parser.translation_unit())) {
+        let note = Diagnostic::new(Severity::Note, None, parser.location(), msg!("while parsing this"));
+        parser.sema.diagnostics.report(note);
+        resume_unwind(panic);
+    }
     parser.sema.finish_unit()
 }
 

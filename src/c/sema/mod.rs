@@ -45,6 +45,8 @@ pub struct Checker<'a> {
     pub options: &'a Options,
     pub diagnostics: &'a mut Diagnostics,
     sources: &'a SourceMap,
+    unit_target: &'a dyn Target,
+    /// That of the function being defined.
     target: &'a dyn Target,
 
     /// Under `__extension__`.
@@ -98,6 +100,7 @@ impl<'a> Checker<'a> {
             options,
             diagnostics,
             sources,
+            unit_target: target,
             target,
             extension: false,
             skipped: false,

@@ -195,6 +195,7 @@ pub struct Attributes {
     pub cleanup: Option<ExprId>,
     /// The argument of `interrupt`, which is empty if it had none.
     pub interrupt: Option<Symbol>,
+    pub target: Option<Symbol>,
     /// The message of `error` or `warning`, for a call that survives optimization.
     pub call_error: Option<Symbol>,
     pub call_warning: Option<Symbol>,

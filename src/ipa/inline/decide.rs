@@ -173,9 +173,14 @@ impl<'a> Decider<'a, '_> {
         let has_large_frame = callee.body.frame_bytes > LARGE_FRAME_BYTES.max(self.node(caller).body.frame_bytes);
         callee.can_be_inlined
             && super::legality::options_agree(self.cx.module, self.cx.unit_options, caller, call.callee)
+            && self.can_host(caller, call.callee)
             && callee.wave < self.node(caller).wave
             && call_fits(&call.signature, &callee.body.signature)
             && (!has_large_frame || call.frequency > 0.9 || self.is_forced(caller, call))
+    }
+
+    fn can_host(&self, caller: Symbol, callee: Symbol) -> bool {
+        self.cx.targets.can_host(&self.cx.module.symbols[caller], &self.cx.module.symbols[callee])
     }
 
     fn is_forced(&self, caller: Symbol, call: &CallSite) -> bool {
@@ -208,6 +213,12 @@ impl<'a> Decider<'a, '_> {
             let reason = match (&module.bodies[call.callee], &self.nodes[call.callee]) {
                 (Some(func), Some(callee)) if !callee.can_be_inlined => legality::obstacle(module, func)
                     .unwrap_or(msg!("its attributes, its linkage or the flags forbid inlining it")),
+                (_, Some(_)) if !self.can_host(caller, call.callee) => {
+                    msg!("its target has extensions that the caller's lacks")
+                }
+                (_, Some(_)) if !legality::options_agree(module, self.cx.unit_options, caller, call.callee) => {
+                    msg!("it has options of its own")
+                }
                 (_, Some(callee)) if callee.wave >= self.node(caller).wave => msg!("the call is recursive"),
                 (_, Some(callee)) if !call_fits(&call.signature, &callee.body.signature) => {
                     msg!("the call does not fit its definition")

@@ -31,7 +31,7 @@ impl FunctionPass<Function> for EarlyInline {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let fold = FoldContext::new(cx.module, cx.options, cx.target.layout());
-        let (mut first_new, mut todo) = (0, Todo::NONE);
+        let (targets, mut first_new, mut todo) = (cx.targets, 0, Todo::NONE);
         for _ in 0..MOST_ROUNDS {
             let first_offered = std::mem::replace(&mut first_new, func.stmt_count());
             let mut room = MOST_CALLER_STATEMENTS.saturating_sub(func.stmt_count());
@@ -40,7 +40,7 @@ impl FunctionPass<Function> for EarlyInline {
                 room = room.checked_sub(callee.stmt_count())?;
                 Some(callee)
             };
-            if !inline_calls(fold, func, offer) {
+            if !inline_calls(fold, targets, func, offer) {
                 break;
             }
             todo = Todo::CLEANUP_CFG;
@@ -64,7 +64,12 @@ fn choose<'a>(cx: &mut PassContext<'a>, func: &Function, call: Stmt) -> Option<&
     {
         return None;
     }
-    if let Some(reason) = obstacle(module, callee) {
+    let is_foreign = !cx.targets.can_host(&module.symbols[func.symbol], data);
+    if let Some(reason) = if is_foreign {
+        Some(msg!("its target has extensions that the caller's lacks"))
+    } else {
+        obstacle(module, callee)
+    } {
         if is_forced {
             let message = msg!("inlining failed in call to 'always_inline' '{0}': {1}", data.name, reason);
             cx.report(Diagnostic::error(func[call].origin.location, message));

@@ -57,6 +57,6 @@ impl IpaPass for Inline {
             module.bodies[func.callee(call).filter(|_| calls.binary_search(&call).is_ok())?].as_deref()
         };
         let fold = FoldContext::new(module, cx.options, cx.target.layout());
-        Todo::cleanup_if(!calls.is_empty() && splice::inline_calls(fold, func, chosen))
+        Todo::cleanup_if(!calls.is_empty() && splice::inline_calls(fold, cx.targets, func, chosen))
     }
 }

@@ -3,7 +3,7 @@
 //! Constants are folded while copying, so the branches that they decide, and all behind them, are never made.
 //! A caller's block is rebuilt front to back, which keeps the work linear however many calls it has.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
 use crate::gimple::fold::FoldContext;
@@ -13,12 +13,15 @@ use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::debug::FrameVariable;
 use crate::support::origin::{InlineSite, InlinedCall, Origin};
 
+use crate::target::Targets;
+
 type Values = SmallVec<[Value; 4]>;
 
 /// Inlines each call for which `choose` gives the callee's body, and says whether there was one.
 /// The calls in the copies are not offered.
 pub fn inline_calls<'a>(
     cx: FoldContext<'a>,
+    targets: Targets,
     func: &mut Function,
     mut choose: impl FnMut(&Function, Stmt) -> Option<&'a Function>,
 ) -> bool {
@@ -34,7 +37,9 @@ pub fn inline_calls<'a>(
         for (index, stmt) in (first..).zip(func[block].stmts.split_off(first)) {
             func.resolve_args(stmt);
             if let Some((_, callee)) = callees.next_if(|&(at, _)| at == index) {
+                let first_copy = func.stmt_count();
                 current = Splice::new(cx, func, stmt, callee).run(stmt, current);
+                adopt_builtins(cx, targets, func, callee, first_copy);
             } else {
                 func[stmt].block = current;
                 func[current].stmts.push(stmt);
@@ -44,6 +49,16 @@ pub fn inline_calls<'a>(
         changed = true;
     }
     changed
+}
+
+/// The ids of builtins in the copy are those of the callee's target.
+fn adopt_builtins(cx: FoldContext, targets: Targets, func: &mut Function, callee: &Function, first_copy: usize) {
+    let [host, guest] = [func.symbol, callee.symbol].map(|symbol| &cx.module.symbols[symbol]);
+    for stmt in (first_copy..func.stmt_count()).map(Stmt::new) {
+        if let Op::TargetBuiltin { builtin, .. } = &mut func[stmt].op {
+            *builtin = targets.adopt_builtin(host, guest, *builtin);
+        }
+    }
 }
 
 /// The copy of one of the callee's blocks, from when the first edge reaches it.

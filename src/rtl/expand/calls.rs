@@ -1,9 +1,9 @@
 //! The function's entry and returns, and its calls.
 
 use super::Expander;
-use crate::gimple::{Call, Op, Stmt, Type, Value};
+use crate::gimple::{Call, FunctionFlags, Op, Stmt, Type, Value};
 use crate::rtl::emit::CallRequest;
-use crate::rtl::{Code, InsnKind, MemAttrs};
+use crate::rtl::{Code, InsnKind, MemAttrs, Rtx};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::target::abi::{Assignment, Place, Signature};
@@ -78,9 +78,35 @@ impl Expander<'_> {
         self.emitter.emit(InsnKind::Return(registers[..].into()), pattern);
     }
 
+    /// Does a call of `strlen`, `strcmp` or `strncmp` by its standard pattern, if the description has one.
+    fn string_pattern(&mut self, stmt: Stmt) -> Option<Rtx> {
+        let (data, callee) = (&self.source[stmt], &self.module.symbols[self.source.callee(stmt)?]);
+        let (name, strings) = match (&*callee.name, data.args.len() - 1) {
+            _ if !callee.has(FunctionFlags::STANDARD) || !self.options.optimize() || self.options.optimize_size() => {
+                return None;
+            }
+            ("strlen", 1) => ("strlen", 1),
+            ("strcmp", 2) => ("cmpstr", 2),
+            ("strncmp", 3) => ("cmpstrn", 2),
+            _ => return None,
+        };
+        let mode = self.mode(data.results().next()?);
+        let code = self.emitter.find(name, &[mode], "")?;
+        let mut inputs: Vec<_> = data.args[1..].iter().map(|&arg| (self.mode(arg), self.value(arg))).collect();
+        for input in &mut inputs[..strings] {
+            let address = self.emitter.force_reg(input.0, input.1);
+            *input = (Mode::BLK, self.emitter.func.pool.mem(Mode::BLK, address, MemAttrs::aligned(Align::BYTE)));
+        }
+        if strings == 1 {
+            inputs.push((Mode::QI, self.emitter.func.pool.int(0)));
+        }
+        inputs.push((Mode::SI, self.emitter.func.pool.int(1)));
+        self.emitter.try_pattern(code, mode, &inputs)
+    }
+
     pub(super) fn call(&mut self, stmt: Stmt, call: Call) {
         let (data, call) = (&self.source[stmt], &self.source.calls[call]);
-        if let Some(result) = self.math_pattern(stmt) {
+        if let Some(result) = self.math_pattern(stmt).or_else(|| self.string_pattern(stmt)) {
             return self.define(data.result(), result);
         }
         let own_results = &self.source.signature.results;

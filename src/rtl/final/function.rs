@@ -108,15 +108,18 @@ fn write_body(
             if let Some(tracker) = tracker.as_mut().filter(|_| !is_marker(func, insn)) {
                 tracker.advance(func, func[insn].origin, out);
             }
+            let start = out.len();
             if let InsnKind::Asm(asm) = func[insn].kind.clone() {
                 if let Err(message) = write_asm(cx, func, &asm, &spot, out) {
                     cx.report(Diagnostic::error(func[insn].origin.location, message));
                 }
+                cx.note_printed(func, insn, start..out.len());
                 continue;
             }
             text.clear();
             write_insn(cx, func, &spot, &mut text);
             out.extend_from_slice(text.as_bytes());
+            cx.note_printed(func, insn, start..out.len());
             if let Some(unwinder) = &mut unwinder {
                 unwinder.step(func, insn, out);
             }

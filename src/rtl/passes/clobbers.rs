@@ -21,6 +21,10 @@ impl FunctionPass<Function> for NarrowCalls {
     }
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
+        // What a function records covers only the registers of the unit's target.
+        if cx.module.symbols[func.symbol].target_attribute().is_some() {
+            return Todo::NONE;
+        }
         let fixed = cx.target.machine().registers().fixed;
         for insn in func.cfg.blocks().flat_map(|block| func[block].insns.clone()).collect::<Vec<_>>() {
             // A sibling call may go through a scratch register, and nothing of this function lives across it anyway.
@@ -63,7 +67,9 @@ impl FunctionPass<Function> for NoteClobbers {
             _ => Some(written | RegEffects::of(cx.target.machine(), func, insn).writes),
         });
         cx.clobbers = written.filter(|_| {
-            symbol.has_final_definition(is_library) && !symbol.has(FunctionFlags::NO_IPA | FunctionFlags::RETURNS_TWICE)
+            symbol.has_final_definition(is_library)
+                && symbol.target_attribute().is_none()
+                && !symbol.has(FunctionFlags::NO_IPA | FunctionFlags::RETURNS_TWICE)
         });
         Todo::NONE
     }

@@ -6,7 +6,7 @@
 use crate::diagnostics::{Message, msg};
 use crate::md::Description;
 use crate::target::nearest;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 /// The canonical order of single letters, which is also that of the groups of `z` extensions.
 const LETTERS: &str = "iemafdqlcbkjtpvnh";
@@ -138,6 +138,14 @@ impl Arch {
         }
         self.extensions.sort_by(|a, b| (rank(&a.name), &a.name).cmp(&(rank(&b.name), &b.name)));
         Ok(())
+    }
+}
+
+/// A string that reads back as the same architecture.
+impl fmt::Display for Arch {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let spelled = self.extensions.iter().map(|it| format!("{}{}p{}", it.name, it.version.0, it.version.1));
+        write!(out, "rv{}{}", self.xlen, spelled.collect::<Vec<_>>().join("_"))
     }
 }
 

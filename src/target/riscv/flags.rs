@@ -35,6 +35,9 @@ const SWITCHES: &[(&str, &str)] = &[
     ("plt", translatable!("Call preemptible functions through the PLT")),
     ("div", translatable!("Use the integer division instructions")),
     ("fdiv", translatable!("Use the floating-point division and square root instructions")),
+    ("inline-strlen", translatable!("With Zbb or XTheadBb, do strlen by a loop over words")),
+    ("inline-strcmp", translatable!("With Zbb or XTheadBb, do strcmp by a loop over words")),
+    ("inline-strncmp", translatable!("With Zbb or XTheadBb, do strncmp by a loop over words")),
     ("delete-sext", translatable!("Delete redundant sign extensions after register allocation")),
     ("delete-fsrm", translatable!("Delete repeated writes of the rounding mode")),
     ("bare-mnemonics", translatable!("Leave 'th.' off mnemonics, as T-Head's own assembler wants")),
@@ -42,17 +45,8 @@ const SWITCHES: &[(&str, &str)] = &[
 ];
 
 /// Flags of GCC's that choose among equivalent sequences, or that ask for what is always so.
-const WITHOUT_EFFECT: &[&str] = &[
-    "explicit-relocs",
-    "shorten-memrefs",
-    "movcc",
-    "inline-atomics",
-    "inline-strlen",
-    "inline-strcmp",
-    "inline-strncmp",
-    "omit-leaf-frame-pointer",
-    "csr-check",
-];
+const WITHOUT_EFFECT: &[&str] =
+    &["explicit-relocs", "shorten-memrefs", "movcc", "inline-atomics", "omit-leaf-frame-pointer", "csr-check"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CodeModel {

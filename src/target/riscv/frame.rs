@@ -37,6 +37,7 @@ impl Kind {
     pub fn of(attributes: &FunctionAttributes) -> Result<Self, Message> {
         attributes.target.iter().try_fold(Self::Normal, |earlier, (name, argument)| {
             let kind = match (&**name, argument.as_deref()) {
+                ("target", _) => return Ok(earlier),
                 ("naked", _) => Self::Naked,
                 (_, None | Some("machine")) => Self::Interrupt("mret"),
                 (_, Some("supervisor")) => Self::Interrupt("sret"),

@@ -7,6 +7,7 @@ use crate::md::Configuration;
 use crate::options::Options;
 use crate::rtl::emit::Emitter;
 use crate::rtl::{Code, Pool, Rtx, SymbolFlags};
+use crate::target::flags::Flags;
 
 /// A larger offset might take a symbol out of the code model's reach, so it is added at run time.
 const LARGEST_SYMBOL_OFFSET: u64 = 1 << 24;
@@ -26,6 +27,7 @@ enum SymbolKind {
 
 pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
     let mut configuration = Configuration::new(options);
+    let is_on = |name| Flags(&options.machine_flags).switch(name) == Some(true);
     configuration.extensions = settings.arch.extensions.iter().map(|extension| extension.name.clone()).collect();
     configuration.core = Some(settings.tune.clone());
     for (name, value) in [
@@ -42,6 +44,9 @@ pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
         ("TARGET_MEDANY", settings.code_model == CodeModel::Any),
         ("TARGET_PLT", settings.plt),
         ("TARGET_DIV", settings.divide),
+        ("TARGET_INLINE_STRLEN", is_on("inline-strlen")),
+        ("TARGET_INLINE_STRCMP", is_on("inline-strcmp")),
+        ("TARGET_INLINE_STRNCMP", is_on("inline-strncmp")),
         ("TARGET_FDIV", settings.float_divide),
         ("flag_pic", settings.is_position_independent()),
     ] {

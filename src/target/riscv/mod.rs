@@ -4,6 +4,7 @@
 //! its variables and its `riscv_*` functions.
 
 mod arch;
+mod attribute;
 mod calls;
 mod flags;
 mod frame;
@@ -17,8 +18,9 @@ pub use flags::FLAGS;
 use super::abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
 use super::assembler::Assembler;
 use super::frame::{FrameLayout, FrameNeeds};
+use super::variants::Variants;
 use super::{Error, FrameRegisters, Passes, Target, Toolchain, TypeLayout};
-use crate::diagnostics::Message;
+use crate::diagnostics::{Message, msg};
 use crate::gimple::{FunctionAttributes, Type};
 use crate::md::{Description, Machine};
 use crate::options::{Options, PositionIndependence};
@@ -44,14 +46,20 @@ struct RiscV {
     layout: TypeLayout,
     assembler: Assembler,
     allows_misaligned: bool,
+    variants: Variants<RiscV>,
 }
 
 pub fn select(triple: &'static str, options: &Options) -> Result<Box<dyn Target>, Error> {
+    Ok(Box::new(load(triple, options)?))
+}
+
+fn load(triple: &'static str, options: &Options) -> Result<RiscV, Error> {
     let description = Description::read("riscv", &options.overlays)?;
     let settings = Settings::new(triple, options, &description)?;
     let machine = Machine::new(description, helpers::configuration(&settings, options))?;
     let (layout, assembler) = (system::type_layout(&settings), system::assembler(&settings, &machine, options));
-    Ok(Box::new(RiscV { allows_misaligned: system::allows_misaligned(&machine), settings, machine, layout, assembler }))
+    let (allows_misaligned, variants) = (system::allows_misaligned(&machine), Variants::default());
+    Ok(RiscV { allows_misaligned, settings, machine, layout, assembler, variants })
 }
 
 impl Target for RiscV {
@@ -92,7 +100,25 @@ impl Target for RiscV {
     }
 
     fn claims_attribute(&self, name: &str) -> bool {
-        matches!(name, "interrupt" | "naked")
+        matches!(name, "interrupt" | "naked" | "target")
+    }
+
+    fn variant(&self, attribute: &str, options: &Options) -> Result<&dyn Target, Message> {
+        let load_variant = || {
+            let mut options = options.clone();
+            options.machine_flags.extend(attribute::flags(attribute, &self.settings, self.machine.description())?);
+            load(self.settings.triple, &options).map_err(|error| match error {
+                Error::Option(message) => message,
+                Error::Description(error) => msg!("{0}", error),
+                Error::Listing(text) => msg!("{0}", text),
+            })
+        };
+        Ok(self.variants.find_or_load(attribute, load_variant)?)
+    }
+
+    fn variant_directives(&self) -> [String; 2] {
+        let arch = self.settings.arch.for_assembler(self.machine.description());
+        [format!("\t.option push\n\t.option arch, {arch}\n"), "\t.option pop\n".into()]
     }
 
     fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool {

@@ -50,6 +50,7 @@ impl Attributes {
     pub fn merge(&mut self, later: &Self) {
         self.flags |= later.flags;
         self.nonnull |= later.nonnull;
+        self.target = later.target.or(self.target);
         self.options = later.options.clone().or(self.options.take());
         self.align = self.align.max(later.align);
         macro_rules! keep_first {
@@ -227,6 +228,13 @@ impl Checker<'_> {
                     ["little-endian", "big-endian"].iter().position(|&known| known == order)
                 })? == 1;
                 resolved.flags.set(AttributeFlags::REVERSE_ORDER, big_endian != self.types().layout.big_endian);
+            }
+            Kind::Target => {
+                let text = self.text_argument(attribute, false)?;
+                match self.unit_target.variant(&self.text(text), self.options) {
+                    Ok(_) => resolved.target = Some(text),
+                    Err(reason) => self.error(attribute.location, msg!("invalid 'target' attribute: {0}", reason)),
+                }
             }
             Kind::TlsModel => resolved.tls_model = self.choice_argument(attribute, tls_model),
             Kind::Visibility => resolved.visibility = self.choice_argument(attribute, Visibility::from_name),

@@ -3,6 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::{Context, Declarator, Derivation, Parameters, Specifiers, StorageClass};
+use crate::c::builtins::{Action, Builtin};
 use crate::c::sema::scope::{Entity, ScopeKind};
 use crate::c::sema::stmt::FunctionState;
 use crate::c::sema::{Checker, Name};
@@ -106,12 +107,26 @@ impl Checker<'_> {
         }
         self.functions.push(FunctionState::new(decl, result));
         self.name_context();
+        self.follow_target_attribute();
         self.reopen_parameters(decl, parameters);
         decl
     }
 
     fn name_context(&mut self) {
         self.diagnostics.function = self.current_function().map(|function| self.name_of(function).into());
+    }
+
+    /// Each target has builtins of its own, and ids for them.
+    fn follow_target_attribute(&mut self) {
+        let (unit, attribute) =
+            (self.unit_target, self.current_function().and_then(|it| self.tree[it].attributes.target));
+        let target = attribute.and_then(|text| unit.variant(&self.text(text), self.options).ok()).unwrap_or(unit);
+        if !std::ptr::addr_eq(self.target, target) {
+            self.target = target;
+            let is_described =
+                |decl: &DeclId| matches!(self.builtins.get(decl), Some(Action::Expand(Builtin::Target(_))));
+            self.builtin_decls.retain(|_, decl| !is_described(decl));
+        }
     }
 
     fn check_handler(&mut self, function: DeclId, result: Type) {
@@ -288,6 +303,7 @@ impl Checker<'_> {
         }
         let parameters = self.functions.pop().map(|state| state.parameters).unwrap_or_default();
         self.name_context();
+        self.follow_target_attribute();
         self.tree[decl].definition = Definition::Function(Box::new(FunctionBody { parameters, body, end }));
         self.list_definition(decl);
     }

@@ -170,6 +170,11 @@ impl Checker<'_> {
         {
             self.error(new.location, msg!("a function cannot have two types of interrupt"));
         }
+        let is_settled =
+            self.tree[earlier].flags.contains(DeclFlags::DEFINED) && !new.flags.contains(DeclFlags::DEFINED);
+        if is_settled && new.attributes.target.is_some_and(|text| Some(text) != self.tree[earlier].attributes.target) {
+            self.error(new.location, msg!("the 'target' attribute cannot change after the definition"));
+        }
         let (old, name) = (&self.tree[earlier], self.text(new.name).into_owned());
         let differ =
             |one: Option<Symbol>, other: Option<Symbol>| one.zip(other).is_some_and(|(one, other)| one != other);
