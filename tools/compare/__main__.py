@@ -3,6 +3,7 @@
   speed   instructions retired under QEMU (exact, so one run is enough); checks each result too
   size    bytes of code in the linked programs, without libraries
   time    CPU seconds and peak memory to compile the programs to assembly
+  start   CPU time to compile an empty file
   hot     each compiler's hottest functions and blocks
 
 The first three print a row for each program and the geometric mean of rgcc / peer: below 1 is better.
@@ -12,20 +13,23 @@ import argparse
 import os
 import shlex
 import sys
+import tempfile
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 import hot
-from jobs import GCC, HERE, MACHINES, Failure, Job, Measurement, Program
+from jobs import GCC, HERE, MACHINES, Failure, Job, Measurement, Program, resources_of
+
+START_ROUNDS = 200
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "compare", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["speed", "size", "time", "hot"])
+    parser.add_argument("what", choices=["speed", "size", "time", "start", "hot"])
     parser.add_argument("programs", nargs="*", help="names from programs.toml (default: all)")
     parser.add_argument("--machine", choices=MACHINES, default="rv64")
     parser.add_argument("--flags", help="default: -Os for size, else -O2; write --flags=-O3")
@@ -100,10 +104,24 @@ def print_table(what: str, rows: list[dict[str, Job]]) -> float:
     return geometric_mean(ratios["gcc"])
 
 
+def print_start(arguments: argparse.Namespace) -> None:
+    """The compilers take turns, so that a change of load meets both."""
+    compilers = {"gcc": [str(GCC)], "rgcc": shlex.split(arguments.rgcc)}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "empty.c").touch()
+        flags = [*shlex.split(arguments.flags or "-O2"), "-S", f"{folder}/empty.c", "-o", f"{folder}/empty.s"]
+        rounds = [[resources_of([*command, *flags])[0] for command in compilers.values()] for _ in range(START_ROUNDS)]
+    gcc, rgcc = (1000 * median(seconds) for seconds in zip(*rounds, strict=True))
+    print(f"gcc {gcc:.1f} ms, rgcc {rgcc:.1f} ms, rgcc/gcc {rgcc / gcc:.3f}")
+
+
 def main() -> None:
     arguments = parse_arguments()
     if not GCC.exists():
         raise Failure(f"run {HERE / 'get-peers'} first")
+    if arguments.what == "start":
+        print_start(arguments)
+        return
     rows = [jobs_for(program, arguments) for program in load_programs(arguments.corpus.resolve(), arguments.programs)]
     if arguments.what == "hot":
         for jobs in rows:

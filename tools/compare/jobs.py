@@ -32,6 +32,14 @@ class Failure(Exception):
     """A program that could not be built, or that gave no result or a wrong one."""
 
 
+def resources_of(command: Command) -> tuple[float, int]:
+    """The CPU seconds that a command takes, and its peak memory in MiB."""
+    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    if status:
+        raise Failure(shlex.join(map(str, command)))
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10
+
+
 @dataclass(frozen=True)
 class Machine:
     march: str
@@ -182,12 +190,8 @@ class Job:
     def time(self, work: Path) -> Measurement:
         seconds, peak = 0.0, 0
         for source in self.program.files():
-            command = self.to_assembly(source, work / "out.s")
-            _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-            if status:
-                raise Failure(shlex.join(map(str, command)))
-            seconds += usage.ru_utime + usage.ru_stime
-            peak = max(peak, usage.ru_maxrss >> 10)
+            own_seconds, own_peak = resources_of(self.to_assembly(source, work / "out.s"))
+            seconds, peak = seconds + own_seconds, max(peak, own_peak)
         return Measurement(round(seconds, 3), peak_mebibytes=peak)
 
     def measure(self, what: str, cached: bool) -> Measurement:
