@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use super::installation::Installation;
@@ -23,7 +24,9 @@ pub fn run(command_line: Vec<OsString>) -> bool {
     let mut session = Session::new(&mut messages);
     let outcome = arguments::expand(command_line).and_then(|words| match session.configure(&words, wants_color) {
         Some((options, target)) => {
-            Build { options: &options, target: &*target, session: &mut session, rule_files: Vec::new() }.run()
+            // The program is about to end, and taking the machine description apart is a tenth of a small file's time.
+            let target = ManuallyDrop::new(target);
+            Build { options: &options, target: &**target, session: &mut session, rule_files: Vec::new() }.run()
         }
         None => Ok(()),
     });

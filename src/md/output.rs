@@ -55,10 +55,14 @@ pub enum Piece<'a> {
 }
 
 /// Takes the first piece off `template`, which is not empty.
+#[inline]
 pub fn next_piece<'a>(template: &mut &'a str) -> Result<Piece<'a>, Message> {
-    let length = memchr::memchr(b'%', template.as_bytes()).unwrap_or(template.len());
+    let length = template.bytes().position(|byte| byte == b'%').unwrap_or(template.len());
     let (piece, length) = match template.as_bytes() {
         _ if length > 0 => (Piece::Text(&template[..length]), length),
+        &[_, digit @ b'0'..=b'9', ref rest @ ..] if !rest.first().is_some_and(u8::is_ascii_digit) => {
+            (Piece::Operand(None, usize::from(digit - b'0')), 2)
+        }
         [_, b'%' | b'{' | b'}' | b'|', ..] => (Piece::Text(&template[1..2]), 2),
         &[_, mark, ..] if mark.is_ascii_punctuation() => (Piece::Mark(mark.into()), 2),
         bytes => {
@@ -305,5 +309,5 @@ impl Interpreter<'_, '_> {
 }
 
 fn write_number(value: i64, out: &mut String) {
-    _ = write!(out, "{value}");
+    out.push_str(itoa::Buffer::new().format(value));
 }

@@ -174,7 +174,9 @@ impl<'a> Manager<'a> {
         let jobs = module.bodies.values().flatten().map(|func| (func.symbol, func.stmt_count(), func)).collect();
         let summaries = self.for_each(module, jobs, |run, func| run.timed(node, |cx| pass.summarize(cx, func)));
         let plan = self.execute_ipa(node, module, |cx| pass.execute(cx, summaries));
-        self.run_nested(node, module, |run, func| run.execute(node, func, |cx, func| pass.transform(cx, &plan, func)));
+        self.run_nested(node, module, |run, func| {
+            _ = run.execute(node, func, |cx, func| pass.transform(cx, &plan, func))
+        });
     }
 
     fn execute_ipa<R>(&mut self, node: &Node, module: &mut Module, execute: impl FnOnce(&mut IpaContext) -> R) -> R {
@@ -202,7 +204,7 @@ impl<'a> Manager<'a> {
             && (instance.dump.is_some() || self.page.is_some() || self.environment.options.flags.checking)
         {
             let all = module.symbols.keys().collect();
-            self.update_bodies(module, all, |run, func| run.execute(node, func, |_, _| Todo::NONE));
+            self.update_bodies(module, all, |run, func| _ = run.execute(node, func, |_, _| Todo::NONE));
         }
         result
     }

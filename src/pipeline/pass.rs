@@ -38,6 +38,8 @@ bitflags::bitflags! {
         const CLEANUP_CFG = 1 << 0;
         /// Verify the IR even without `-fchecking`.
         const VERIFY = 1 << 1;
+        /// The passes nested in this one have nothing to do in this function.
+        const SKIP_NESTED = 1 << 2;
     }
 }
 

@@ -121,8 +121,10 @@ impl<'a> Run<'a> {
             } else if self.admits(node) && F::owns(node.pass) {
                 let plugins = self.manager.environment.plugins;
                 func.run_todo(&mut self.cx, node.info.todo_start);
-                self.execute(node, func, |cx, func| func.undergo(node.pass, plugins, cx));
-                self.list(&node.children, func);
+                let todo = self.execute(node, func, |cx, func| func.undergo(node.pass, plugins, cx));
+                if !todo.contains(Todo::SKIP_NESTED) {
+                    self.list(&node.children, func);
+                }
             }
         }
     }
@@ -162,7 +164,12 @@ impl<'a> Run<'a> {
         self.properties = self.properties.difference(node.info.destroys) | node.info.provides;
     }
 
-    pub fn execute<F: Body>(&mut self, node: &Node, func: &mut F, pass: impl FnOnce(&mut PassContext, &mut F) -> Todo) {
+    pub fn execute<F: Body>(
+        &mut self,
+        node: &Node,
+        func: &mut F,
+        pass: impl FnOnce(&mut PassContext, &mut F) -> Todo,
+    ) -> Todo {
         let dump = self.manager.instances[node.index].dump;
         let before = dump.filter(|dump| dump.diff).map(|_| func.print(&self.cx));
         let todo = self.timed(node, |cx| {
@@ -186,6 +193,7 @@ impl<'a> Run<'a> {
         if (todo.contains(Todo::VERIFY) || self.cx.options.flags.checking) && !has_errors(&self.cx.diagnostics) {
             func.run_todo(&mut self.cx, Todo::VERIFY);
         }
+        todo
     }
 
     pub fn timed<R>(&mut self, node: &Node, work: impl FnOnce(&mut PassContext) -> R) -> R {

@@ -6,8 +6,8 @@ use std::panic::resume_unwind;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
-/// With fewer statements than this in all, starting a thread costs more than it saves.
-const WORTH_A_THREAD: usize = 2_000;
+/// A thread starts with a cold heap and cold caches, which fewer statements than this do not repay.
+const WORTH_A_THREAD: usize = 8_000;
 /// Only the pages that deep recursion touches are ever committed.
 const STACK_BYTES: usize = 256 << 20;
 

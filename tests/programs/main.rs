@@ -5,6 +5,7 @@ mod driver;
 mod linking;
 mod md_tool;
 mod runner;
+mod stability;
 mod workspace;
 
 use std::process::Command;

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::{Index, IndexMut};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -56,14 +57,22 @@ pub struct Files {
     pub first_bracket_folder: usize,
     files: PrimaryMap<FileId, File>,
     by_path: HashMap<PathBuf, Option<FileId>>,
-    /// The canonical paths of the files that are to be included once only.
-    once_only: HashSet<PathBuf>,
+    /// The files that are to be included once only.
+    once_only: HashSet<Identity>,
     pub dependencies: Vec<Dependency>,
     depended_on: HashSet<PathBuf>,
 }
 
-fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+/// What all the names of one file or folder share.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    OnDisk { device: u64, inode: u64 },
+    Other(PathBuf),
+}
+
+fn identity(path: &Path) -> Identity {
+    let on_disk = |it: std::fs::Metadata| Identity::OnDisk { device: it.dev(), inode: it.ino() };
+    path.metadata().map_or_else(|_| Identity::Other(path.to_owned()), on_disk)
 }
 
 /// The bytes of the file at `path`, or `None` if there is no such file.
@@ -84,7 +93,7 @@ impl Files {
         let standard = own.iter().chain(&options.library_folders).filter(|_| !options.no_standard_includes);
         // A folder is searched once, and a system folder keeps its place even if `-I` names it too.
         let mut seen = HashSet::new();
-        let mut is_new = |path: &&PathBuf| seen.insert(canonical(path));
+        let mut is_new = |path: &&PathBuf| seen.insert(identity(path));
         let system: Vec<_> =
             options.system_folders.iter().chain(standard).chain(&options.after_folders).filter(&mut is_new).collect();
         let user = options.quote_folders.iter().chain(options.include_folders.iter().filter(is_new));
@@ -139,11 +148,11 @@ impl Files {
     }
 
     pub fn mark_once_only(&mut self, id: FileId) {
-        self.once_only.insert(canonical(&self.files[id].path));
+        self.once_only.insert(identity(&self.files[id].path));
     }
 
     pub fn is_once_only(&self, id: FileId) -> bool {
-        !self.once_only.is_empty() && self.once_only.contains(&canonical(&self.files[id].path))
+        !self.once_only.is_empty() && self.once_only.contains(&identity(&self.files[id].path))
     }
 
     pub fn depend_on(&mut self, path: &Path, is_system: bool) {

@@ -9,10 +9,11 @@ use crate::diagnostics::{Diagnostic, Message};
 use crate::gimple::{AsmData, Symbol};
 use crate::md::Placement;
 use crate::pipeline::PassContext;
-use crate::rtl::{Code, Function, Insn, InsnKind, LiteralContents, Pool, Rtx};
+use crate::rtl::{Code, Function, Insn, InsnCode, InsnKind, LiteralContents, Pool, Rtx};
 use crate::support::cfg::Block;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 use std::cell::Cell;
@@ -37,6 +38,8 @@ struct Spot<'a> {
     successors: &'a [Block],
     addresses: Option<&'a Addresses>,
     lacked_addresses: &'a Cell<bool>,
+    /// Whether the text depends on where the insn stands, and not only on its pattern.
+    is_particular: Cell<bool>,
 }
 
 impl Placement for Spot<'_> {
@@ -44,6 +47,7 @@ impl Placement for Spot<'_> {
         match pool.as_symbol(x) {
             Some(symbol) => out.push_str(&symbol.name),
             None => {
+                self.is_particular.set(true);
                 _ = fmt::write(out, format_args!("{}", Label(self.function, self.successors[pool.number(x) as usize])))
             }
         }
@@ -56,6 +60,7 @@ impl Placement for Spot<'_> {
     }
 
     fn unique_number(&self) -> u64 {
+        self.is_particular.set(true);
         // Cantor's pairing.
         let (function, insn) = (u64::from(self.function.as_u32()), u64::from(self.insn.as_u32()));
         (function + insn) * (function + insn + 1) / 2 + insn
@@ -91,6 +96,8 @@ fn write_body(
     write_orphan_labels(func, out);
     let (is_named, lacked_addresses) = (named_blocks(func), &Cell::new(false));
     let mut text = String::new();
+    // Where each pattern's text already stands. After allocation, many insns are alike.
+    let mut printed = side_table::<Rtx, Option<(InsnCode, u32, u32)>>(func.pool.count());
     for block in func.layout.clone() {
         if is_named[block] {
             put!(*out, "{}:", Label(func.symbol, block));
@@ -104,21 +111,38 @@ fn write_body(
         let successors: SmallVec<[Block; 2]> = func.cfg.successors(block).collect();
         for position in 0..func[block].insns.len() {
             let insn = func[block].insns[position];
-            let spot = Spot { function: func.symbol, insn, successors: &successors, addresses, lacked_addresses };
+            let is_particular = Cell::new(func[insn].kind != InsnKind::Plain);
+            let spot = Spot {
+                function: func.symbol,
+                insn,
+                successors: &successors,
+                addresses,
+                lacked_addresses,
+                is_particular,
+            };
             if let Some(tracker) = tracker.as_mut().filter(|_| !is_marker(func, insn)) {
                 tracker.advance(func, func[insn].origin, out);
             }
             let start = out.len();
-            if let InsnKind::Asm(asm) = func[insn].kind.clone() {
+            if let InsnKind::Asm(asm) = &func[insn].kind {
+                let asm = asm.clone();
                 if let Err(message) = write_asm(cx, func, &asm, &spot, out) {
                     cx.report(Diagnostic::error(func[insn].origin.location, message));
                 }
                 cx.note_printed(func, insn, start..out.len());
                 continue;
             }
-            text.clear();
-            write_insn(cx, func, &spot, &mut text);
-            out.extend_from_slice(text.as_bytes());
+            let code = cx.target.machine().recognize_insn(func, insn);
+            let pattern = func[insn].pattern;
+            if let Some((_, start, end)) = printed[pattern].filter(|it| Some(it.0) == code) {
+                out.extend_from_within(start as usize..end as usize);
+            } else {
+                text.clear();
+                write_insn(cx, func, &spot, &mut text);
+                let (start, end) = (out.len() as u32, u32::try_from(out.len() + text.len()).ok());
+                printed[pattern] = code.zip(end).filter(|_| !spot.is_particular.get()).map(|it| (it.0, start, it.1));
+                out.extend_from_slice(text.as_bytes());
+            }
             cx.note_printed(func, insn, start..out.len());
             if let Some(unwinder) = &mut unwinder {
                 unwinder.step(func, insn, out);

@@ -37,7 +37,7 @@ impl FunctionPass<Function> for Ree {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let mut ssa = Ssa::new(func, cx.target);
-        let mut analyses = None;
+        let (mut analyses, mut todo) = (None, Todo::SKIP_NESTED);
         let word = cx.target.machine().word_mode();
         let mut extensions = find_extensions(func, &ssa);
         for narrow in Mode::INTEGERS.into_iter().filter(|narrow| narrow.bits() < word.bits()) {
@@ -56,12 +56,13 @@ impl FunctionPass<Function> for Ree {
                 webs.decide(func, &wanted, cx.options.optimize_size());
                 if webs.members.iter().any(|member| member.is_widened) && cx.allows("ree") {
                     webs.widen(func, &wanted);
+                    todo = Todo::NONE;
                     ssa = Ssa::new(func, cx.target);
                     extensions = find_extensions(func, &ssa);
                 }
             }
         }
-        Todo::NONE
+        todo
     }
 }
 
