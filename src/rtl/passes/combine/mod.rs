@@ -200,6 +200,10 @@ impl<'a> Combiner<'a> {
     fn movable_source(&self, func: &Function, reg: Reg, insn: Insn) -> Option<Rtx> {
         let (definition, source) = self.ssa.source(func, reg)?;
         let pool = &func.pool;
+        // An integer that is loaded from memory may still be part of a pattern.
+        if let Some(integer) = func.pseudo(reg).equivalent.filter(|&x| pool.code(x) == Code::ConstInt) {
+            return Some(integer);
+        }
         let is_offset = pool.code(pool.split_offset(source).0) == Code::Reg;
         let same_loop = self.loops.innermost(self.ssa[reg].block) == self.loops.innermost(self.block);
         let in_order = if pool.has_side_effects(source) {
