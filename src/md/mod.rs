@@ -50,7 +50,7 @@ use indexmap::IndexMap;
 pub use attributes::{AttributeId, SIMPLE_COST};
 pub use builtins::Builtin;
 pub use constraints::{Access, Alternative, Constraints, OperandConstraint};
-pub use description::{Core, Description};
+pub use description::{Core, Description, Extension};
 pub use error::Error;
 
 pub use generate::emit_pattern;

@@ -6,7 +6,7 @@ use super::refused::{is_listed, is_refused};
 /// A name that ends in `*` stands for every flag that starts with it.
 static IGNORED: &str = "
     -faggressive-loop-optimizations -falign-* -fallow-store-data-races -fauto-inc-dec
-    -fbit-tests -fbranch-count-reg -fcaller-saves -fcode-hoisting -fcombine-stack-adjustments -fcompare-elim
+    -fbit-tests -fcaller-saves -fcode-hoisting -fcombine-stack-adjustments -fcompare-elim
     -fconserve-stack -fcse-* -fdefer-pop -fdevirtualize* -fdiagnostics-escape-format=* -fdiagnostics-urls=*
     -fdiagnostics-show-line-numbers -fdiagnostics-path-format=* -fdse -fdwarf2-cfi-asm -fexcess-precision=*
     -fexec-charset=UTF-8 -fexec-charset=utf-8 -fextended-identifiers -ffat-lto-objects -ffinite-loops -ffloat-store

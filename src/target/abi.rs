@@ -51,6 +51,8 @@ pub enum Passing {
     Reference,
     /// A pointer to the original, with `Param::copied_bytes` set. The callee gets a pointer to its own copy.
     Copied,
+    /// A pointer to an object that the callee has to copy, so that the caller need not.
+    Lent,
 }
 
 #[derive(Clone, Debug)]

@@ -12,6 +12,16 @@ pub enum IntRank {
     LongLong,
 }
 
+/// Where bit-fields go, and how structs and unions are aligned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordRules {
+    /// A bit-field spans no more aligned units of its declared type than that type does, and has that type's alignment.
+    SystemV,
+    /// A bit-field of up to 32 bits crosses at most one halfword boundary, and aligns its record to 4 if it has over 16.
+    /// One of no width aligns to a byte. A record of more than one byte is aligned to 2 at least.
+    Halfwords,
+}
+
 /// `char`, `short`, `int` and `long long` have 8, 16, 32 and 64 bits everywhere, and `float` and `double` are `SF` and `DF`.
 #[derive(Clone, Debug)]
 pub struct TypeLayout {
@@ -33,6 +43,7 @@ pub struct TypeLayout {
     /// `wchar_t` is `int` or `unsigned int`.
     pub wchar_is_signed: bool,
     pub has_float16: bool,
+    pub record_rules: RecordRules,
     /// The size in bytes of the widest lock-free atomic, or 0.
     pub widest_atomic: u64,
 }

@@ -48,7 +48,13 @@ impl Lowering<'_, '_> {
                 Some(&argument) => self.value(argument),
                 None => self.load_plainly(forwarded[index - arguments.len()]),
             };
-            self.pass(value, ty, passing, &mut values);
+            let is_plain_read = arguments.get(index).is_some_and(|&it| matches!(tree[it].kind, ExprKind::Load(_)));
+            match value {
+                Operand::Memory(place) if *passing == Passing::Lent && is_plain_read && self.can_lend(place) => {
+                    values.push(place.address)
+                }
+                _ => self.pass(value, ty, passing, &mut values),
+            }
         }
         if let Some(parent) = named.and_then(|id| self.unit.parent(id)) {
             self.unit.add_static_chain(Rc::make_mut(&mut plan));
@@ -56,6 +62,11 @@ impl Lowering<'_, '_> {
         }
         self.location = call.location;
         self.finish_call(values, &plan, call.ty, destination)
+    }
+
+    /// Whether a callee can copy the object as it would any other of its type.
+    fn can_lend(&self, place: Place) -> bool {
+        !place.is_volatile && place.align >= self.align_of(self.types.main(place.ty))
     }
 
     /// What to call, and how. `named` is the function, if the call is direct.
@@ -108,7 +119,7 @@ impl Lowering<'_, '_> {
                 values.extend(pieces.iter().map(|&piece| self.load_piece(object, piece)));
             }
             // Even where the call makes a copy, a later argument may change the original first.
-            Passing::Reference | Passing::Copied => values.push(self.copy_to_temporary(value, ty).address),
+            Passing::Reference | Passing::Copied | Passing::Lent => values.push(self.copy_to_temporary(value, ty).address),
         }
     }
 

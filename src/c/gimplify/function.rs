@@ -186,7 +186,7 @@ impl<'a> Lowering<'_, 'a> {
         let value = match passing {
             Passing::Pieces(pieces) => return self.store_pieces(place, pieces, values.iter().copied()),
             Passing::Direct => Operand::Scalar(values[0]),
-            Passing::Reference | Passing::Copied => {
+            Passing::Reference | Passing::Copied | Passing::Lent => {
                 self.load_plainly(self.pointee(values[0], self.types.main(place.ty)))
             }
         };

@@ -1,7 +1,6 @@
 //! Structures, unions and enumerations, and where their members lie.
 //!
-//! Bit-fields follow the System V rule: a field starts at the next free bit, unless it would then span more aligned
-//! units of its declared type than that type does. Packing lifts the rule.
+//! A bit-field starts at the next free bit, unless the target's `RecordRules` forbid it to lie there. Packing lifts those rules.
 
 use cranelift_entity::entity_impl;
 
@@ -9,6 +8,7 @@ use super::{IntKind, Length, Qualifiers, Size, Type, TypeKind, Types};
 use crate::c::token::Symbol;
 use crate::c::tree::DeclId;
 use crate::support::source::Location;
+use crate::target::RecordRules;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RecordId(u32);
@@ -146,6 +146,10 @@ impl Types {
             });
             self.records[id].fields.push(field);
         }
+        let is_packed = pack == Some(1) || members.iter().all(|member| member.packed);
+        if self.layout.record_rules == RecordRules::Halfwords && end > 8 && !is_packed {
+            record_align = record_align.max(2);
+        }
         let any = |test: &dyn Fn(Type) -> bool| members.iter().any(|member| test(member.ty));
         let qualifiers = members.iter().map(|member| self.deep_qualifiers(member.ty)).collect();
         let variably_modified = any(&|ty| self.is_variably_modified(ty));
@@ -168,6 +172,12 @@ impl Types {
         let align = limited(if member.packed { requested } else { natural.max(requested) });
         match member.width {
             None => (round_up(free, align), align),
+            Some(width @ ..=32) if self.layout.record_rules == RecordRules::Halfwords => {
+                let start = if width == 0 || member.align.is_some() { round_up(free, limited(requested)) } else { free };
+                let moves = start % 16 + u128::from(width) > 32 && !member.packed && pack.is_none();
+                let align = if width > 16 && !member.packed { requested.max(4) } else { requested };
+                (if moves { round_up(start, 2) } else { start }, limited(align))
+            }
             Some(0) => (round_up(free, natural.max(requested)), 1),
             Some(width) => {
                 let start = member.align.map_or(free, |align| round_up(free, limited(align)));

@@ -50,7 +50,10 @@ impl Emitter<'_> {
 
     /// An integer operation, whatever its operands are.
     pub(super) fn plain_binary(&mut self, op: BinaryOp, mode: Mode, a: Rtx, b: Rtx) -> Rtx {
-        (self.try_operation(op, mode, &[(mode, a), (mode, b)]))
+        // Packing words would gain a logical operation nothing.
+        let is_logical = matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
+        let stays_in_words = is_logical && (self.is_group(a) || self.is_group(b));
+        ((!stays_in_words).then(|| self.try_operation(op, mode, &[(mode, a), (mode, b)])).flatten())
             .or_else(|| self.promoted_binary(op, mode, a, b))
             .or_else(|| self.multiword_binary(op, mode, a, b))
             .unwrap_or_else(|| self.composed_binary(op, mode, a, b))

@@ -18,7 +18,7 @@ impl Emitter<'_> {
     fn piece_mode(&self, mem: Rtx) -> Option<Mode> {
         let (mode, (_, attrs)) = (self.func.pool.mode(mem), self.func.pool.as_mem(mem)?);
         let natural = u64::from(mode.element().bytes()).min(self.target.layout().largest_align);
-        if self.is_multiword(mode) {
+        if self.is_always_grouped(mode) {
             Some(self.word_mode())
         } else if attrs.align.bytes() >= natural || self.target.allows_misaligned() {
             None
@@ -80,7 +80,7 @@ impl Emitter<'_> {
 
     pub fn store(&mut self, mem: Rtx, value: Rtx) {
         let (mode, word) = (self.func.pool.mode(mem), self.word_mode());
-        match self.piece_mode(mem) {
+        match self.piece_mode(mem).or(self.is_group(value).then_some(word)) {
             None => self.emit_move(mem, value),
             Some(piece) if piece == word => {
                 for (place, value) in self.pieces(mem, word).into_iter().zip(self.words(mode, value)) {

@@ -2,6 +2,8 @@
 //!
 //! A value that is wider than a register is a *group*: `(parallel:M [words])`, least significant first. A group never
 //! reaches an insn. Its words are separate pseudos, which passes and the allocator treat like any others.
+//! Where the target has a `mov` for such a mode, a value may also be *whole*: one pseudo, for a run of registers. Loads,
+//! phis and the mode's own patterns then give whole values, and a group is packed into one only for those who ask.
 
 use super::Emitter;
 use crate::rtl::{Code, InsnKind, Reg, Rtx, Stage};
@@ -11,17 +13,28 @@ use smallvec::SmallVec;
 pub type Words = SmallVec<[Rtx; 4]>;
 
 impl Emitter<'_> {
-    /// Whether values of this mode are kept as groups.
+    /// Whether operations on this mode are done on its words, if they have no pattern.
     pub fn is_multiword(&self, mode: Mode) -> bool {
         mode.bits() > self.word_mode().bits() && (mode.is_int() || self.find("mov", &[mode], "").is_none())
+    }
+
+    /// Whether values of this mode are groups wherever they are not an operand of a pattern.
+    pub fn is_always_grouped(&self, mode: Mode) -> bool {
+        self.is_multiword(mode) && self.find("mov", &[mode], "").is_none()
     }
 
     pub fn is_group(&self, x: Rtx) -> bool {
         self.func.pool.code(x) == Code::Parallel
     }
 
+    /// The value with these words: a group, or the whole register that they are the parts of.
     pub fn group(&mut self, mode: Mode, words: &[Rtx]) -> Rtx {
-        self.func.pool.make(Code::Parallel, mode, words)
+        let (pool, word) = (&self.func.pool, self.word_mode());
+        let whole = pool.as_subreg(words[0]).map(|(whole, _)| whole).filter(|&whole| {
+            let is_part = |(index, &x)| pool.as_subreg(x) == Some((whole, self.part_offset(mode, word, index)));
+            pool.mode(whole) == mode && (0..).zip(words).all(is_part) && !self.is_always_grouped(mode)
+        });
+        whole.unwrap_or_else(|| self.func.pool.make(Code::Parallel, mode, words))
     }
 
     pub fn word_count(&self, mode: Mode) -> u32 {
@@ -109,20 +122,18 @@ impl Emitter<'_> {
 
     /// Sets one register or one piece of memory from a group.
     pub(super) fn move_words(&mut self, mode: Mode, destination: Rtx, source: Rtx) {
-        if self.is_whole_in_other_bank(mode, destination) {
-            if let Some(code) = self.find("pack_words", &[mode], "") {
-                let word = self.word_mode();
-                let words: Vec<_> = self.words(mode, source).into_iter().map(|it| (word, it)).collect();
-                if self.try_effect(code, &[destination], &words).is_some() {
-                    return;
-                }
-            }
+        let is_pseudo = self.func.pool.as_reg(destination).is_some_and(Reg::is_pseudo);
+        let is_in_other_bank = self.is_whole_in_other_bank(mode, destination);
+        if (is_pseudo || is_in_other_bank) && self.pack(mode, destination, source).is_some() {
+            return;
+        }
+        if is_in_other_bank {
             let slot = self.transfer_slot(mode);
             self.move_words(mode, slot, source);
             return self.emit_move(destination, slot);
         }
         let (to, from) = (self.words(mode, destination), self.words(mode, source));
-        if self.func.pool.as_reg(destination).is_some_and(|reg| reg.is_pseudo()) {
+        if is_pseudo {
             let clobber = self.func.pool.make(Code::Clobber, Mode::VOID, &[destination]);
             self.emit(InsnKind::Plain, clobber);
         }
@@ -133,6 +144,19 @@ impl Emitter<'_> {
             pairs.reverse();
         }
         pairs.into_iter().for_each(|(to, from)| self.emit_move(to, from));
+    }
+
+    /// Sets a whole register at once, which keeps a pseudo an SSA value.
+    fn pack(&mut self, mode: Mode, destination: Rtx, source: Rtx) -> Option<()> {
+        let is_integer = mode.is_int() && mode.bits() <= i64::BITS && !self.is_always_grouped(mode);
+        if let Some(bits) = self.constant_bits(mode, source).filter(|_| is_integer) {
+            let constant = self.func.pool.int_in(mode, bits);
+            self.emit_move(destination, constant);
+            return Some(());
+        }
+        let (code, word) = (self.find("pack_words", &[mode], "")?, self.word_mode());
+        let words: Vec<_> = self.words(mode, source).into_iter().map(|it| (word, it)).collect();
+        self.try_effect(code, &[destination], &words)
     }
 
     /// Whether `x` is one wide register, whose words only memory can reach.

@@ -7,7 +7,8 @@ use crate::rtl::emit::{Emitted, Emitter, Exit};
 use crate::rtl::{Reg, Rtx};
 use crate::support::arith::BinaryOp;
 use crate::support::cfg::{Block, Edge};
-use smallvec::SmallVec;
+use crate::support::mode::Mode;
+use smallvec::{SmallVec, smallvec};
 
 /// One way out of a block.
 #[derive(Clone, Copy)]
@@ -29,6 +30,19 @@ impl<'a> Expander<'a> {
     pub(super) fn merging_phis(&self, block: Block) -> impl Iterator<Item = Stmt> + use<'a> {
         let source = self.source;
         source.live_phis(block).filter(move |_| source.cfg.in_edges(block).len() > 1)
+    }
+
+    /// A pseudo for a phi's result or argument, or a group of them.
+    pub(super) fn phi_variable(&mut self, mode: Mode) -> Rtx {
+        if self.emitter.is_always_grouped(mode) { self.emitter.variable(mode) } else { self.emitter.pseudo(mode) }
+    }
+
+    /// What brings `x` to a phi, and the mode of each part.
+    fn phi_parts(&mut self, mode: Mode, x: Rtx) -> (Mode, SmallVec<[Rtx; 4]>) {
+        match self.emitter.is_always_grouped(mode) {
+            true => (self.emitter.word_mode(), self.emitter.words(mode, x)),
+            false => (mode, smallvec![x]),
+        }
     }
 
     pub(super) fn goto(&mut self, block: Block) {
@@ -73,7 +87,7 @@ impl<'a> Expander<'a> {
             Def::Undefined => false,
             Def::Stmt(_) | Def::Param(_) => {
                 let x = self.value(arg);
-                self.registers(x).into_iter().any(|part| self.as_pseudo(part).is_none())
+                self.phi_parts(self.mode(arg), x).1.into_iter().any(|part| self.as_pseudo(part).is_none())
             }
             _ => true,
         })
@@ -88,11 +102,8 @@ impl<'a> Expander<'a> {
         let mut args = SmallVec::new();
         for arg in self.phi_arguments(edge) {
             let mode = self.mode(arg);
-            let x = if self.source.def(arg) == Def::Undefined { self.emitter.variable(mode) } else { self.value(arg) };
-            let (mode, parts) = match self.emitter.is_multiword(mode) {
-                true => (self.emitter.word_mode(), self.emitter.words(mode, x)),
-                false => (mode, self.registers(x)),
-            };
+            let x = if self.source.def(arg) == Def::Undefined { self.phi_variable(mode) } else { self.value(arg) };
+            let (mode, parts) = self.phi_parts(mode, x);
             for part in parts {
                 let part = if self.as_pseudo(part).is_some() { part } else { self.emitter.copy_to_reg(mode, part) };
                 args.extend(self.as_pseudo(part));

@@ -103,7 +103,7 @@ impl Expander<'_> {
         self.emitter.func[first].label = self.source[block].label.map(|label| label_name(self.source.symbol, label));
         for phi in self.merging_phis(block) {
             let result = self.source[phi].result();
-            let variable = self.emitter.variable(self.mode(result));
+            let variable = self.phi_variable(self.mode(result));
             self.define(result, variable);
             for register in self.registers(variable) {
                 let result = self.emitter.func.pool.as_reg(register).expect("a variable is made of pseudos");

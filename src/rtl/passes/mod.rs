@@ -5,6 +5,7 @@ mod combine;
 mod crossjump;
 mod cse;
 mod dce;
+mod doloop;
 mod duplicate;
 mod edge_moves;
 mod emulate;
@@ -28,6 +29,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&combine::Combine),
     Pass::Rtl(&cse::Cse),
     Pass::Rtl(&dce::Dce),
+    Pass::Rtl(&doloop::Doloop),
     Pass::Rtl(&emulate::Emulate),
     Pass::Rtl(&increments::Increments),
     Pass::Rtl(&schedule::Schedule { after_allocation: false }),

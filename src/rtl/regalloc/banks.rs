@@ -3,6 +3,7 @@
 //! Pseudos that copies and phis relate choose together. So a `double` that is only loaded, merged and passed in an
 //! integer register never visits a floating-point one.
 
+use super::coupling::Couplings;
 use super::{Access, RegisterFile};
 use crate::md::{Bank, Constraints};
 use crate::rtl::{Code, Function, Insn, InsnKind, Pool, Reg, RegSet, Rtx};
@@ -71,6 +72,7 @@ pub fn choose(file: &RegisterFile, func: &mut Function) -> Homes {
         leaders: (0..count).map(Reg::new).collect(),
         subregs: Vec::new(),
         whole_banks: Vec::new(),
+        couplings: (!file.base.intersects(file.machine.registers().general)).then(Couplings::default),
     };
     let (order, frequencies) = (func.cfg.reverse_postorder(), Frequencies::new(&func.cfg));
     for &block in order.iter() {
@@ -96,6 +98,8 @@ struct Chooser<'a> {
     subregs: Vec<Access>,
     /// The home that each mode has in each column's bank, as far as asked for.
     whole_banks: Vec<((usize, Mode), Option<Home>)>,
+    /// Only where addresses have a bank of their own.
+    couplings: Option<Couplings>,
 }
 
 impl Chooser<'_> {
@@ -125,11 +129,11 @@ impl Chooser<'_> {
             self.survey_copy(to, from, weight);
         } else if let InsnKind::Asm(asm) = &func[insn].kind {
             if let Ok((constraints, operands)) = super::constrain::asm_operands(machine, func, insn, asm) {
-                self.survey_operands(&func.pool, &constraints, &operands, weight);
+                self.survey_operands(func, &constraints, &operands, weight);
             }
         } else if let Some(code) = machine.recognize_insn(func, insn) {
             let operands = machine.operands(&func.pool, code, func[insn].pattern);
-            self.survey_operands(&func.pool, machine.constraints(code), &operands, weight);
+            self.survey_operands(func, machine.constraints(code), &operands, weight);
         }
     }
 
@@ -149,13 +153,17 @@ impl Chooser<'_> {
         }
     }
 
-    fn survey_operands(&mut self, pool: &Pool, constraints: &Constraints, operands: &[Rtx], weight: f32) {
+    fn survey_operands(&mut self, func: &mut Function, constraints: &Constraints, operands: &[Rtx], weight: f32) {
+        if let Some(couplings) = &mut self.couplings {
+            couplings.add(self.file, func, constraints, operands, weight);
+        }
+        let (pool, is_coupled) = (&func.pool, self.couplings.is_some());
         for (number, &x) in operands.iter().enumerate() {
             if pool.code(x) == Code::Mem {
                 let base = self.file.base;
                 Access::visit(pool, x, &mut |access| self.charge(access.reg, base, RegSet::EMPTY, weight));
             }
-            let Some(access) = Access::of(pool, x).filter(|it| it.reg.is_pseudo()) else { continue };
+            let Some(access) = Access::of(pool, x).filter(|it| it.reg.is_pseudo() && !is_coupled) else { continue };
             let (mut liked, mut allowed) = (RegSet::EMPTY, RegSet::EMPTY);
             for alternative in constraints.alternatives.iter().filter(|it| it.enabled) {
                 let constraint = &alternative.operands[alternative.operands[number].tied_to.unwrap_or(number)];
@@ -192,7 +200,8 @@ impl Chooser<'_> {
             let leader = self.leader(access.reg);
             for column in 0..columns {
                 let home = self.whole_bank(column, homes[leader].mode);
-                if !home.is_some_and(|home| home.can_name(file, &func.pool, access)) {
+                let holds_part = self.whole_bank(column, access.inner_mode).is_some();
+                if !(holds_part && home.is_some_and(|home| home.can_name(file, &func.pool, access))) {
                     self.costs[leader.index() * columns + column] = f32::INFINITY;
                 }
             }
@@ -202,6 +211,10 @@ impl Chooser<'_> {
             for column in (0..columns).filter(|_| leader != reg) {
                 self.costs[leader.index() * columns + column] += self.costs[reg.index() * columns + column];
             }
+        }
+        if let Some(couplings) = self.couplings.take() {
+            let leaders = Vec::from_iter((0..func.reg_count()).map(|index| self.leader(Reg::new(index))));
+            couplings.settle(file, func, &self.banks, &leaders, &mut self.costs);
         }
         for reg in pseudos {
             let leader = self.leader(reg);

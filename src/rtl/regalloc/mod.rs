@@ -16,6 +16,7 @@ mod banks;
 mod checker;
 mod coalesce;
 mod constrain;
+mod coupling;
 mod cut;
 mod dump;
 mod liveness;
@@ -111,7 +112,7 @@ impl<'a> RegisterFile<'a> {
             usable.remove(frame.hard_frame);
         }
         let for_size = cx.options.optimize_size();
-        let shrink_wraps = cx.options.flags.shrink_wrap && !for_size;
+        let shrink_wraps = cx.options.flags.shrink_wrap && !for_size && !machine.registers().call_saved.is_empty();
         Self { target, machine, frame, usable, base: machine.base_registers(), for_size, shrink_wraps }
     }
 

@@ -9,7 +9,7 @@ use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::target::assembler::Assembler;
 use crate::target::macros::for_elf;
-use crate::target::{IntRank, Toolchain, TypeLayout};
+use crate::target::{IntRank, RecordRules, Toolchain, TypeLayout};
 use std::fmt::Write;
 
 pub fn type_layout(settings: &Settings) -> TypeLayout {
@@ -28,6 +28,7 @@ pub fn type_layout(settings: &Settings) -> TypeLayout {
         fast_ranks: if settings.is_linux { [IntRank::Char, word_rank, word_rank] } else { [IntRank::Int; 3] },
         wchar_is_signed: true,
         has_float16: true,
+        record_rules: RecordRules::SystemV,
         widest_atomic: if settings.arch.has("a") { word.bytes().into() } else { 0 },
     }
 }

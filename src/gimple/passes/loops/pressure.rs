@@ -4,6 +4,7 @@ use super::shape::Shape;
 use crate::gimple::{Def, Function, Op, Value};
 use crate::pipeline::PassContext;
 use crate::support::frequency::Frequencies;
+use crate::target::abi::Signature;
 use hashbrown::HashSet;
 
 /// What the values within one iteration are taken to need.
@@ -31,9 +32,9 @@ pub fn spare_registers(cx: &PassContext, func: &Function, shape: &Shape, frequen
         held.extend(data.args.iter().map(|&arg| func.resolve(arg)).filter(needs_register));
     }
     let registers = cx.target.machine().registers();
-    let allocatable = registers.general - registers.fixed;
+    let allocatable = (registers.general | cx.target.machine().base_registers()) - registers.fixed;
     let available = match calls > FREQUENT_CALLS * frequencies.block(shape.header) {
-        true => (allocatable & registers.call_saved).len() as i32 - 1,
+        true => (allocatable - cx.target.assign_places(&Signature::default()).clobbered).len() as i32 - 1,
         false => allocatable.len() as i32 - TEMPORARIES,
     };
     available - held.len() as i32

@@ -9,6 +9,7 @@
 //! and `rewrite` makes it so. Inner loops come first, because the starts of their variables are uses in the loop around them.
 
 mod costs;
+mod hardware;
 mod rewrite;
 mod uses;
 
@@ -47,13 +48,15 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
         func.sweep();
         let (outside, counts) = (outside_uses(func), count_uses(func));
         for shape in level {
-            let Some(problem) = uses::Problem::of(cx, func, shape, &outside[shape.id], &counts, &frequencies) else {
+            let Some(mut problem) = uses::Problem::of(cx, func, shape, &outside[shape.id], &counts, &frequencies) else {
                 continue;
             };
+            let counted = hardware::take_exit_test(cx, func, shape, &mut problem);
             let choices =
                 costs::choose(cx, func, &problem, spare_registers(cx, func, shape, &frequencies), &mut target);
             if cx.allows("ivopts") {
                 rewrite::apply(cx, func, shape, &problem, &choices);
+                counted.iter().for_each(|trips| hardware::count_down(cx, func, shape, trips));
             }
         }
     }
