@@ -2,15 +2,17 @@
 
 pub mod abi;
 pub mod assembler;
+mod extensions;
 pub mod flags;
 pub mod frame;
 mod layout;
 pub mod macros;
 mod riscv;
 pub mod toolchain;
+mod tricore;
 mod variants;
 
-pub use layout::{IntRank, TypeLayout};
+pub use layout::{IntRank, RecordRules, TypeLayout};
 pub use toolchain::Toolchain;
 pub use variants::Targets;
 
@@ -38,6 +40,7 @@ struct Family {
 const FAMILIES: &[Family] = &[
     // Its first triple is the default.
     Family { triples: riscv::TRIPLES, flags: &riscv::FLAGS, select: riscv::select },
+    Family { triples: tricore::TRIPLES, flags: &tricore::FLAGS, select: tricore::select },
 ];
 
 /// A target's own passes.

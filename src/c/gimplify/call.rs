@@ -119,7 +119,9 @@ impl Lowering<'_, '_> {
                 values.extend(pieces.iter().map(|&piece| self.load_piece(object, piece)));
             }
             // Even where the call makes a copy, a later argument may change the original first.
-            Passing::Reference | Passing::Copied | Passing::Lent => values.push(self.copy_to_temporary(value, ty).address),
+            Passing::Reference | Passing::Copied | Passing::Lent => {
+                values.push(self.copy_to_temporary(value, ty).address)
+            }
         }
     }
 

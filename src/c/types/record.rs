@@ -173,7 +173,8 @@ impl Types {
         match member.width {
             None => (round_up(free, align), align),
             Some(width @ ..=32) if self.layout.record_rules == RecordRules::Halfwords => {
-                let start = if width == 0 || member.align.is_some() { round_up(free, limited(requested)) } else { free };
+                let start =
+                    if width == 0 || member.align.is_some() { round_up(free, limited(requested)) } else { free };
                 let moves = start % 16 + u128::from(width) > 32 && !member.packed && pack.is_none();
                 let align = if width > 16 && !member.packed { requested.max(4) } else { requested };
                 (if moves { round_up(start, 2) } else { start }, limited(align))

@@ -57,8 +57,13 @@ impl Countdown {
         let header = Some(func.cfg.target(back)).filter(|&it| it == ssa[counter].block)?;
         let next = func[header].phis[phi as usize].args[func.cfg.predecessor_index(back)];
         let (step, source) = ssa.source(func, next)?;
-        (pool.split_offset(source) == (tested, -1) && ssa[counter].uses == 2 && ssa[next].uses == 1)
-            .then_some(Self { counter, phi: phi as usize, step, branch, back })
+        (pool.split_offset(source) == (tested, -1) && ssa[counter].uses == 2 && ssa[next].uses == 1).then_some(Self {
+            counter,
+            phi: phi as usize,
+            step,
+            branch,
+            back,
+        })
     }
 
     fn fuse(self, cx: &PassContext, func: &mut Function, code: InsnCode) {

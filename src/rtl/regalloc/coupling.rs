@@ -91,7 +91,9 @@ impl Couplings {
 impl Coupling {
     fn cost(&self, chosen: &SecondaryMap<Reg, RegSet>) -> f32 {
         let cost = |(others, classes): &Demand| {
-            others + self.pseudos.iter().zip(classes).filter(|(reg, class)| !chosen[**reg].intersects(**class)).count() as f32
+            others
+                + self.pseudos.iter().zip(classes).filter(|(reg, class)| !chosen[**reg].intersects(**class)).count()
+                    as f32
         };
         self.weight * self.alternatives.iter().map(cost).fold(f32::INFINITY, f32::min)
     }

@@ -48,7 +48,8 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
         func.sweep();
         let (outside, counts) = (outside_uses(func), count_uses(func));
         for shape in level {
-            let Some(mut problem) = uses::Problem::of(cx, func, shape, &outside[shape.id], &counts, &frequencies) else {
+            let Some(mut problem) = uses::Problem::of(cx, func, shape, &outside[shape.id], &counts, &frequencies)
+            else {
                 continue;
             };
             let counted = hardware::take_exit_test(cx, func, shape, &mut problem);
