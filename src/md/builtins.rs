@@ -92,12 +92,17 @@ impl Machine {
             it.predicate.is_some_and(|id| self.predicate_codes(id) == CodeSet::MEMORY) || it.mode == Mode::BLK
         };
         let touches_memory = has(Code::Mem) || definition.operands.iter().any(may_be_memory);
+        let sets_hard_register =
+            definition.template.any(&mut |it| it.code() == Some(Code::Set) && it.operands[0].code() == Some(Code::Reg));
         let (reads_memory, writes_memory, is_volatile) = match properties.string.trim() {
             "const" => (false, false, false),
             "pure" => (true, false, false),
-            "" if has(Code::UnspecVolatile) || result == "void" => (true, true, true),
+            "" if has(Code::UnspecVolatile) || result == "void" || sets_hard_register => (true, true, true),
+            "volatile" => (true, true, true),
             "" => (touches_memory, touches_memory, false),
-            other => return Err(unknown_name(properties.location(0), "property", other, ["const", "pure"])),
+            other => {
+                return Err(unknown_name(properties.location(0), "property", other, ["const", "pure", "volatile"]));
+            }
         };
         let has_result = result != "void";
         let builtin = Builtin {

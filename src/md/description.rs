@@ -23,6 +23,8 @@ pub type Layer = usize;
 pub(super) struct Form {
     pub node: Node,
     pub layer: Layer,
+    /// It is of an overlay, or of a file that was included as `emulated`.
+    pub is_emulable: bool,
     /// An index into `Description::files`.
     file: usize,
 }
@@ -30,6 +32,7 @@ pub(super) struct Form {
 struct File {
     path: PathBuf,
     layer: Layer,
+    is_emulable: bool,
     included_by: Option<usize>,
     /// That of the `include` that read it.
     condition: Box<str>,
@@ -81,7 +84,13 @@ impl Description {
         let built_in = Path::new(target).join(target).with_extension("md");
         let mut forms = Vec::new();
         for (layer, path) in std::iter::once(&built_in).chain(overlays).enumerate() {
-            let file = File { path: path.clone(), layer, included_by: None, condition: Box::default() };
+            let file = File {
+                path: path.clone(),
+                layer,
+                is_emulable: layer > 0,
+                included_by: None,
+                condition: Box::default(),
+            };
             faults.extend(description.read_file(file, Location::UNKNOWN, &mut forms).err());
         }
         for form in forms {
@@ -123,7 +132,12 @@ impl Description {
         let start = SourceText::new(text.clone().into())
             .and_then(|source| self.sources.add_file(name, source, Location::UNKNOWN));
         let start = start.map_err(|error| fault(Location::UNKNOWN, msg!("cannot read '{0}': {1}", name, error)))?;
-        self.forms.extend(sexpr::parse(&text, start)?.into_iter().map(|node| Form { node, layer, file: 0 }));
+        self.forms.extend(sexpr::parse(&text, start)?.into_iter().map(|node| Form {
+            node,
+            layer,
+            is_emulable: true,
+            file: 0,
+        }));
         Ok(())
     }
 
@@ -140,7 +154,8 @@ impl Description {
             return Err(fault(include.node.location, msg!("'{0}' includes itself", name)));
         }
         let condition = include.node.children().get(2).map_or(&*self.files[include.file].condition, Node::raw).into();
-        let file = File { path, layer: include.layer, included_by: Some(include.file), condition };
+        let is_emulable = include.is_emulable || include.node.children().len() > 3;
+        let file = File { path, layer: include.layer, is_emulable, included_by: Some(include.file), condition };
         self.read_file(file, include.node.location, forms)
     }
 
@@ -158,10 +173,10 @@ impl Description {
         let start = self.sources.add_file(&name, text.clone(), Location::UNKNOWN).map_err(unreadable)?;
         let text = std::str::from_utf8(text.bytes())
             .map_err(|error| fault(start.plus(error.valid_up_to()), msg!("this is not UTF-8")))?;
-        let (layer, index) = (file.layer, self.files.len());
+        let (layer, is_emulable, index) = (file.layer, file.is_emulable, self.files.len());
         self.files.push(file);
         for node in sexpr::parse(text, start)? {
-            let form = Form { node, layer, file: index };
+            let form = Form { node, layer, is_emulable, file: index };
             match form.node.form() {
                 Some(("include", [_])) => self.include(&form, forms)?,
                 _ => forms.push(form),

@@ -8,6 +8,9 @@ use super::text::Text;
 use crate::diagnostics::msg;
 use crate::support::source::Location;
 
+/// Before a register's name, the assembler symbol whose value is its number.
+const REGISTER_NUMBER: &str = ".Lregno$";
+
 pub struct Encoding {
     pub mnemonic: String,
     pub parameters: Vec<String>,
@@ -46,10 +49,16 @@ impl Encoding {
         Ok(Self { mnemonic: mnemonic.into(), parameters, fields: fields.string.clone(), location })
     }
 
+    /// Whether a field computes with the number of the register that this parameter names.
+    pub(super) fn takes_number_of(&self, parameter: &str) -> bool {
+        self.fields.contains(&format!("regno({parameter})"))
+    }
+
     /// The assembler ignores a macro's case. Capitals keep the definition from being counted as a use by a search.
     fn write_macro(&self, out: &mut String) {
         _ = write!(out, "\t.macro\t{} {}\n\t.insn\t", self.mnemonic.to_uppercase(), self.parameters.join(", "));
-        for word in words(&self.fields) {
+        let fields = self.fields.replace("regno(", &format!("({REGISTER_NUMBER}"));
+        for word in words(&fields) {
             out.extend([if self.parameters.iter().any(|name| name == word) { "\\" } else { "" }, word]);
         }
         out.push_str("\n\t.endm\n");
@@ -65,11 +74,13 @@ impl Machine {
             words(assembly)
                 .filter_map(|word| self.encodings.get_index_of(word))
                 .for_each(|index| is_used[index] = true);
-            self.encodings
-                .values()
-                .zip(is_used)
-                .filter(|it| it.1)
-                .for_each(|(encoding, _)| encoding.write_macro(&mut macros));
+            let used = || self.encodings.values().zip(&is_used).filter(|it| *it.1).map(|it| it.0);
+            if used().any(|encoding| encoding.parameters.iter().any(|name| encoding.takes_number_of(name))) {
+                for (name, number) in self.registers().general_names() {
+                    _ = writeln!(macros, "\t.set\t{REGISTER_NUMBER}{name},{number}");
+                }
+            }
+            used().for_each(|encoding| encoding.write_macro(&mut macros));
         }
         macros
     }

@@ -56,12 +56,11 @@ impl Machine {
         self.load_encodings_and_builtins(known, &mut faults);
 
         let mut pool = Pool::default();
-        for pattern in
-            self.patterns.iter_mut().filter(|it| it.is_from_overlay() && it.is_active() && it.kind == PatternKind::Insn)
-        {
+        for pattern in self.patterns.iter_mut().filter(|it| it.is_sought()) {
             pattern.variants = variants(pattern, &mut pool);
         }
         self.load_stand_ins(&mut faults);
+        self.has_emulable_parts = self.description.forms.iter().any(|form| form.is_emulable);
         self.index_patterns();
         faults
     }
@@ -284,6 +283,7 @@ impl<'a> Loader<'a> {
                 template,
                 variants: Vec::new(),
                 is_stand_in: false,
+                is_emulable: machine.description.forms[form].is_emulable,
                 conditions: conditions.fragments,
                 is_enabled: conditions.can_hold,
                 is_superseded: is_taken,
@@ -373,5 +373,27 @@ fn canonicalize(template: &mut Template, pattern: &Pattern) -> Checked<()> {
         }
         _ => {}
     }
+    if changes_nothing(template, pattern) {
+        *template = template.operands.swap_remove(0);
+    }
     Ok(())
+}
+
+/// Whether an operation gives its first operand, as it may for some values of a pattern's iterators.
+fn changes_nothing(template: &Template, pattern: &Pattern) -> bool {
+    use Code::*;
+    let is = |it: &Template, value: u32| it.kind == TemplateKind::Literal(ConstInt, value.into());
+    let has_same_mode = |it: &Template| match it.kind {
+        TemplateKind::Dup(number) => pattern.operands[number].mode == template.mode,
+        _ => it.mode == template.mode,
+    };
+    let is_identity = match (template.code(), &template.operands[..]) {
+        (Some(SignExtend | ZeroExtend | Truncate | SsTruncate | UsTruncate | Subreg | VecSum), _) => true,
+        (Some(Plus | Xor | Ashift | Ashiftrt | Lshiftrt | Rotate | Rotatert), [_, amount]) => is(amount, 0),
+        (Some(SignExtract | ZeroExtract), [_, width, position]) => {
+            is(width, template.mode.element().bits()) && is(position, 0)
+        }
+        _ => false,
+    };
+    is_identity && template.mode.bits() > 0 && has_same_mode(&template.operands[0])
 }

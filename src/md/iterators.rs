@@ -1,4 +1,4 @@
-//! Mode, code, int and subst iterators, and their attributes.
+//! Mode, code, int, table and subst iterators, and their attributes.
 //!
 //! Expanding an iterator copies nothing: an instance of a pattern is the pattern's form plus a value for each
 //! iterator that it uses, and names are replaced as the form is read.
@@ -21,6 +21,8 @@ pub enum IteratorKind {
     Mode,
     Code,
     Int,
+    /// Its values are rows, and its attributes their columns.
+    Table,
     /// Has the values "no" and "yes"; with "yes" the `define_subst` of that name applies.
     Subst,
 }
@@ -29,12 +31,15 @@ pub enum IteratorKind {
 pub struct IteratorValue {
     pub name: Box<str>,
     pub conditions: Vec<Node>,
+    /// Those of a table's row.
+    cells: Box<[Box<str>]>,
 }
 
 pub struct IteratorDefinition {
     pub name: Box<str>,
     pub kind: IteratorKind,
     pub values: Vec<IteratorValue>,
+    columns: Box<[Box<str>]>,
 }
 
 struct IteratorAttribute {
@@ -75,20 +80,44 @@ impl Iterators {
                     values.extend(self.definitions[usize::from(inner)].values.iter().map(|inner| IteratorValue {
                         name: inner.name.clone(),
                         conditions: [&inner.conditions[..], &conditions].concat(),
+                        cells: Box::default(),
                     }))
                 }
-                None => values.push(IteratorValue { name: value.into(), conditions }),
+                None => values.push(IteratorValue { name: value.into(), conditions, cells: Box::default() }),
             }
         }
-        self.add(IteratorDefinition { name: name.into(), kind, values }, form.location)
+        self.add(IteratorDefinition { name: name.into(), kind, values, columns: Box::default() }, form.location)
+    }
+
+    /// `(define_table_iterator NAME [column …] [(cell …) …])`. The column `if` holds each row's condition.
+    pub fn define_table(&mut self, form: &mut Arguments) -> Checked<()> {
+        let texts = |nodes: &[Node]| -> Box<[Box<str>]> { nodes.iter().map(|node| node.raw().into()).collect() };
+        let (name, columns) = (form.name("the iterator's name")?, texts(form.vector("a vector of columns")?));
+        let mut values = Vec::new();
+        for row in form.vector("a vector of values")? {
+            let cells = row.children();
+            let is_whole = cells.len() == columns.len() && cells.iter().all(|cell| cell.children().is_empty());
+            let first = cells.first().filter(|_| is_whole);
+            let first =
+                first.ok_or_else(|| fault(row.location, msg!("a row needs one word or string for each column")))?;
+            let conditions = cells.iter().zip(&columns).filter(|(_, column)| &***column == "if");
+            let conditions = conditions.map(|(cell, _)| cell.clone()).collect();
+            values.push(IteratorValue { name: first.raw().into(), conditions, cells: texts(cells) });
+        }
+        self.add(IteratorDefinition { name: name.into(), kind: IteratorKind::Table, values, columns }, form.location)
     }
 
     pub fn define_subst(&mut self, name: &str, location: Location) -> Checked<()> {
         if self.names(IteratorKind::Subst).any(|earlier| earlier == name) {
             return Ok(());
         }
-        let values = ["no", "yes"].map(|name| IteratorValue { name: name.into(), conditions: Vec::new() }).into();
-        self.add(IteratorDefinition { name: name.into(), kind: IteratorKind::Subst, values }, location)
+        let values = ["no", "yes"]
+            .map(|name| IteratorValue { name: name.into(), conditions: Vec::new(), cells: Box::default() })
+            .into();
+        self.add(
+            IteratorDefinition { name: name.into(), kind: IteratorKind::Subst, values, columns: Box::default() },
+            location,
+        )
     }
 
     fn add(&mut self, definition: IteratorDefinition, location: Location) -> Checked<()> {
@@ -241,7 +270,7 @@ impl<'a> Instance<'a> {
         }
         let mut found: Option<Cow<str>> = None;
         for (iterator, value) in self.values().filter(|(it, _)| owner.is_none_or(|owner| *it.name == *owner)) {
-            let Some(text) = self.attribute_of(iterator, &value.name, name) else { continue };
+            let Some(text) = self.attribute_of(iterator, value, name) else { continue };
             if found.as_ref().is_some_and(|earlier| *earlier != text) {
                 return Err(fault(at, msg!("'<{0}>' is ambiguous here; write '<{1}:{0}>'", name, iterator.name)));
             }
@@ -264,7 +293,11 @@ impl<'a> Instance<'a> {
         }
     }
 
-    fn attribute_of(self, iterator: &IteratorDefinition, value: &'a str, name: &str) -> Option<Cow<'a, str>> {
+    fn attribute_of(self, iterator: &IteratorDefinition, row: &'a IteratorValue, name: &str) -> Option<Cow<'a, str>> {
+        if let Some(column) = iterator.columns.iter().position(|column| **column == *name) {
+            return row.cells.get(column).map(|cell| Cow::Borrowed(&**cell));
+        }
+        let value = &*row.name;
         match (iterator.kind, name) {
             (IteratorKind::Mode, "mode") => return Some(Cow::Owned(value.to_ascii_lowercase())),
             (IteratorKind::Mode, "MODE") | (IteratorKind::Code, "code") => return Some(Cow::Borrowed(value)),

@@ -169,6 +169,9 @@ impl Machine {
         if self.constant(arguments.text("a condition")?, Type::Bool)? != 0 {
             self.description.include(form, &mut included)?;
         }
+        if let Some(property) = arguments.optional_text("a property")?.filter(|it| it.raw() != "emulated") {
+            return Err(unknown_name(property.location, "property", property.raw(), ["emulated"]));
+        }
         arguments.finish().map(|()| included)
     }
 
@@ -184,6 +187,7 @@ impl Machine {
             "define_mode_iterator" => self.iterators.define(IteratorKind::Mode, &mut form)?,
             "define_code_iterator" => self.iterators.define(IteratorKind::Code, &mut form)?,
             "define_int_iterator" => self.iterators.define(IteratorKind::Int, &mut form)?,
+            "define_table_iterator" => self.iterators.define_table(&mut form)?,
             "define_mode_attr" => self.iterators.define_attribute(IteratorKind::Mode, &mut form)?,
             "define_code_attr" => self.iterators.define_attribute(IteratorKind::Code, &mut form)?,
             "define_int_attr" => self.iterators.define_attribute(IteratorKind::Int, &mut form)?,
@@ -229,7 +233,8 @@ impl Machine {
             head => {
                 let common = "define_insn define_expand define_split define_insn_and_split define_peephole2 define_address \
                     define_predicate define_constraint define_constants define_c_enum define_attr define_extension \
-                    define_mode_iterator define_code_iterator define_int_iterator define_mode_attr define_code_attr";
+                    define_mode_iterator define_code_iterator define_int_iterator define_table_iterator \
+                    define_mode_attr define_code_attr";
                 return Err(unknown_name(form.location.plus(1), "form", head, common.split(' ').chain(LATER_FORMS)));
             }
         }

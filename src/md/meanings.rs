@@ -1,4 +1,5 @@
-//! What `-fmd-emulate` adds to a program: the C function of each `define_meaning`, and counters of emulated instructions.
+//! What `-fmd-emulate` adds to a program: the C function of each `define_meaning`, counters of emulated instructions,
+//! and variables for emulated registers.
 //!
 //! All of it is C that goes before the unit's own text. Its symbols are weak, so that a program has one of each.
 
@@ -7,11 +8,10 @@ use std::fmt::Write;
 use super::Machine;
 use super::error::{Arguments, Checked, fault};
 use super::iterators::Instance;
-use super::pattern::PatternKind;
 use super::template::TemplateReader;
 use super::text::Text;
 use crate::diagnostics::msg;
-use crate::rtl::{Code, InsnCode};
+use crate::rtl::{Code, InsnCode, Reg, RegSet};
 
 /// A `define_meaning`.
 pub struct Meaning {
@@ -60,13 +60,35 @@ impl Machine {
         format!("__rgcc_count_{}", code.as_u32())
     }
 
+    pub fn has_emulable_parts(&self) -> bool {
+        self.has_emulable_parts
+    }
+
+    /// The fixed registers of the banks that overlays and emulated files define.
+    fn emulated_registers(&self) -> RegSet {
+        let forms = self.description.forms.iter().filter(|form| form.is_emulable);
+        let banks = forms.filter_map(|form| match form.node.form()? {
+            ("define_registers", [name, ..]) => self.registers().class(name.raw()),
+            _ => None,
+        });
+        banks.fold(RegSet::EMPTY, |all, bank| all | bank) & self.registers().fixed
+    }
+
+    /// The name of the 64-bit variable that stands for a register under emulation, if one does.
+    pub fn register_symbol(&self, reg: Reg) -> Option<String> {
+        let is_emulated = self.registers().fixed.contains(reg) && self.emulated_registers().contains(reg);
+        is_emulated.then(|| format!("__rgcc_register_{}", reg.as_u32()))
+    }
+
     /// The C that goes before the file `name`.
     pub fn emulation_prelude(&self, name: &str, counts: bool) -> String {
         const WEAK: &str = "__attribute__ ((__weak__))";
         let mut out = String::from("# 1 \"<emulation>\" 3\n");
+        for symbol in self.emulated_registers().iter().filter_map(|reg| self.register_symbol(reg)) {
+            _ = writeln!(out, "{WEAK} unsigned long long {symbol};");
+        }
         if counts {
-            let is_new =
-                |&code: &InsnCode| self.pattern(code).is_from_overlay() && self.pattern(code).kind == PatternKind::Insn;
+            let is_new = |&code: &InsnCode| self.pattern(code).is_emulable && self.is_instruction(code);
             let mut prints = String::new();
             for code in self.codes().filter(is_new) {
                 let (counter, title) = (self.counter_symbol(code), self.title(code));

@@ -114,6 +114,7 @@ pub struct Machine {
     length_attribute: Option<AttributeId>,
     cost_attribute: Option<AttributeId>,
     has_address_costs: bool,
+    has_emulable_parts: bool,
     pipeline_model: OnceLock<PipelineModel>,
 }
 

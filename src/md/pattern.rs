@@ -17,7 +17,7 @@ use super::output::Output;
 use super::sexpr::Node;
 use super::template::{Operand, Template, TemplateKind};
 use super::text::Text;
-use crate::rtl::Function;
+use crate::rtl::{Function, InsnCode};
 use crate::support::source::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,8 @@ pub struct Pattern {
     pub operands: Vec<Operand>,
     /// It only keeps an operation in one piece for combine, and has to be lowered before allocation.
     pub is_stand_in: bool,
+    /// `-fmd-emulate` replaces it.
+    pub is_emulable: bool,
     /// That of an expander or a peephole is a `parallel` of its instructions.
     pub(super) template: Template,
     /// Other ways to write the template.
@@ -92,6 +94,12 @@ impl Pattern {
         self.layer > 0
     }
 
+    /// Whether combine gets help in finding it: variants of its template, and stand-ins for its operations.
+    pub(super) fn is_sought(&self) -> bool {
+        let is_written_for_combine = self.is_from_overlay() || (self.is_emulable && self.name.starts_with('*'));
+        is_written_for_combine && self.is_active() && self.kind == PatternKind::Insn
+    }
+
     pub(super) fn is_active(&self) -> bool {
         self.is_enabled && !self.is_superseded && !self.is_stand_in
     }
@@ -103,7 +111,7 @@ impl Pattern {
 
     pub(super) fn applies_to(&self, func: &Function) -> bool {
         if func.ignores_overlays {
-            !self.is_from_overlay()
+            !self.is_emulable
         } else {
             !(self.is_superseded || (self.is_stand_in && func.ignores_stand_ins))
         }
@@ -196,6 +204,10 @@ impl<'a> Parts<'a> {
 }
 
 impl Machine {
+    pub fn is_instruction(&self, code: InsnCode) -> bool {
+        self.pattern(code).kind == PatternKind::Insn
+    }
+
     pub(super) fn parts(&self, pattern: &Pattern) -> Checked<Parts<'_>> {
         Parts::of(&self.description.forms[pattern.form].node)
     }

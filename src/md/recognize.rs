@@ -91,6 +91,11 @@ impl Machine {
         template.operands.iter().for_each(|operand| self.add_nestings(pattern, operand, codes, table));
     }
 
+    /// Whether the named pattern `code`, or one that it replaced, can still be used in this function.
+    pub fn offers(&self, func: &Function, code: InsnCode) -> bool {
+        !func.ignores_overlays || self.pattern_for(func, code).is_some()
+    }
+
     /// The named pattern `code`, or the built-in one that it replaced if overlays do not apply.
     pub(super) fn pattern_for(&self, func: &Function, code: InsnCode) -> Option<&Pattern> {
         let pattern = self.pattern(code);

@@ -75,6 +75,14 @@ impl Registers {
         self.by_name.get(name).copied()
     }
 
+    /// Every name and alias in the first bank, in alphabetical order, with the register's place in it.
+    pub(super) fn general_names(&self) -> Vec<(&str, usize)> {
+        let place = |reg: Reg| self.banks.first()?.set.iter().position(|other| other == reg);
+        let mut names = Vec::from_iter(self.by_name.iter().filter_map(|(name, &reg)| Some((&**name, place(reg)?))));
+        names.sort_unstable();
+        names
+    }
+
     pub fn class(&self, name: &str) -> Option<RegSet> {
         self.classes.iter().rfind(|class| *class.0 == *name).map(|class| class.1)
     }

@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::Machine;
-use super::pattern::PatternKind;
 use crate::rtl::Code;
 use crate::rtl::emit::{operation_name, operation_pattern};
 use crate::support::mode::Mode;
@@ -21,9 +20,7 @@ impl Machine {
         let (word, mut wanted) = (self.word_mode(), BTreeSet::new());
         let modes = Mode::INTEGERS.into_iter().filter(|mode| (32..=word.bits()).contains(&mode.bits()));
         wanted.extend(modes.flat_map(|mode| COMMON.map(|code| (code, mode))).filter(|_| self.explores));
-        for pattern in
-            self.patterns.iter().filter(|it| it.is_from_overlay() && it.is_active() && it.kind == PatternKind::Insn)
-        {
+        for pattern in self.patterns.iter().filter(|it| it.is_sought()) {
             for template in pattern.spellings() {
                 template.any(&mut |node| {
                     wanted.extend(

@@ -61,6 +61,10 @@ named_enum! {
         Fix = "fix",
         UnsignedFix = "unsigned_fix",
         VecDuplicate = "vec_duplicate",
+        /// Each lane of the result, which may be a scalar, is the sum of as many neighbouring lanes as it takes.
+        VecSum = "vec_sum",
+        /// 1 if any saturating operation within the operand clamps its result, and else 0.
+        Saturated = "saturated",
 
         Set = "set",
         Call = "call",

@@ -16,6 +16,7 @@ pub mod live;
 pub mod passes;
 mod reg;
 mod regalloc;
+mod scalarize;
 pub mod select;
 mod simplify;
 mod ssa;

@@ -204,7 +204,7 @@ impl Layout<'_> {
             .lookup(operand)
             .filter(|_| field.kind == "register")
             .map_or_else(|| operand.to_owned(), in_bank);
-        let value_with = evaluator(machine, &operand, names, location)?;
+        let value_with = evaluator(machine, &operand.replace("regno(", "("), names, location)?;
         let base = value_with(0, 0);
         if field.kind.is_empty() && base >> field.positions.len() != 0 {
             return Err(fault(location, msg!("'{0}' does not fit in {1} bits", operand, field.positions.len())));
@@ -215,7 +215,8 @@ impl Layout<'_> {
             let positions: Vec<_> =
                 changes.take_while(|change| *change != 0).map(|change| Some(change.trailing_zeros())).collect();
             varying |= positions.iter().flatten().map(|position| 1 << position).sum::<u64>();
-            fields.extend((!positions.is_empty()).then(|| Field { kind: String::new(), positions }));
+            let kind = if self.encoding.takes_number_of(&names[index]) { "register" } else { "" };
+            fields.extend((!positions.is_empty()).then(|| Field { kind: kind.into(), positions }));
         }
         self.mask |= field.place(-1) & !varying;
         self.bits |= field.place(base) & !varying;

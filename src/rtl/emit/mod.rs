@@ -16,6 +16,7 @@ mod bits;
 mod blocks;
 mod calls;
 mod checked;
+mod compute;
 mod conditions;
 mod conversions;
 mod divide;
@@ -31,6 +32,7 @@ mod selects;
 mod standard;
 
 pub use calls::CallRequest;
+pub use compute::Computer;
 pub use conditions::Condition;
 pub use graph::Exit;
 pub use standard::{operation_name, operation_pattern};

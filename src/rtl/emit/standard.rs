@@ -84,7 +84,7 @@ pub fn operation_name(code: Code, mode: Mode) -> Option<(&'static str, &'static 
 
 impl Emitter<'_> {
     pub fn find(&self, prefix: &str, modes: &[Mode], suffix: &str) -> Option<InsnCode> {
-        standard_pattern(self.machine(), prefix, modes, suffix)
+        standard_pattern(self.machine(), prefix, modes, suffix).filter(|&code| self.machine().offers(self.func, code))
     }
 
     pub fn has_operation(&self, code: impl Into<Code>, mode: Mode) -> bool {

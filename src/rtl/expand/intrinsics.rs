@@ -1,7 +1,6 @@
-//! Intrinsics, and the builtins of the machine description.
+//! Intrinsics, and the functions of the C library that have patterns.
 
 use super::Expander;
-use crate::diagnostics::msg;
 use crate::gimple::{Effects, FunctionFlags, Intrinsic, Stmt, Value};
 use crate::rtl::Rtx;
 use crate::support::arith::BinaryOp;
@@ -108,19 +107,5 @@ impl Expander<'_> {
             self.emitter.find(if name == "trunc" { "btrunc" } else { name }, &[mode], &data.args.len().to_string())?;
         let inputs = self.inputs(&data.args[1..]);
         self.emitter.try_pattern(code, mode, &inputs)
-    }
-
-    pub(super) fn target_builtin(&mut self, stmt: Stmt, id: u32) {
-        let (data, builtin) = (&self.source[stmt], self.emitter.machine().builtin(id));
-        let inputs = self.inputs(&data.args);
-        let emitted = match data.results().next() {
-            Some(result) => {
-                self.emitter.try_pattern(builtin.pattern, self.mode(result), &inputs).map(|x| self.define(result, x))
-            }
-            None => self.emitter.try_effect(builtin.pattern, &[], &inputs),
-        };
-        if emitted.is_none() {
-            self.error(msg!("invalid argument to built-in function '{0}'", builtin.name));
-        }
     }
 }

@@ -8,6 +8,7 @@
 //! Invariant: a `BOOL` that is computed at all is a word that holds 0 or 1.
 
 mod asm;
+mod builtins;
 mod calls;
 mod control;
 mod costs;

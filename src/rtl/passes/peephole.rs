@@ -2,7 +2,8 @@
 //!
 //! After a replacement it steps back, so that what one peephole makes can be a part of the next.
 
-use super::split::hand_over_call;
+use super::emulate::emulate_replacement;
+use super::split::{Split, hand_over_call};
 use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::emit::{Emitted, Emitter};
@@ -32,6 +33,9 @@ impl FunctionPass<Function> for Peephole2 {
             for &block in func.cfg.reverse_postorder().iter() {
                 improve(cx, func, block, &liveness, window);
             }
+            if cx.options.emulates_overlays() {
+                return Split { after_allocation: true }.execute(cx, func);
+            }
         }
         Todo::NONE
     }
@@ -48,7 +52,8 @@ fn improve(cx: &PassContext, func: &mut Function, block: Block, liveness: &Liven
         let patterns: SmallVec<[Rtx; 8]> = insns.map(|&insn| func[insn].pattern).collect();
         let origin = func[func[block].insns[position]].origin;
         let mut emitter = Emitter::new(cx.target, func, origin);
-        let replaced = machine.peephole(&mut emitter, &patterns, &live[position..=position + patterns.len()], usable);
+        let replaced =
+            replace(&mut emitter, cx.options, &patterns, &live[position..=position + patterns.len()], usable);
         let Some(count) =
             replaced.filter(|&count| keeps_the_graph(&emitter, block, position + count) && cx.allows("peephole2"))
         else {
@@ -65,6 +70,28 @@ fn improve(cx: &PassContext, func: &mut Function, block: Block, liveness: &Liven
         }
         (position, budget) = (position.saturating_sub(window - 1), budget - 1);
     }
+}
+
+/// Emits a replacement for the first insns of `window`, and says for how many. Under emulation the overlays' peepholes
+/// are tried too, and what they make is emulated at once.
+fn replace(emitter: &mut Emitter, options: &Options, window: &[Rtx], live: &[RegSet], usable: RegSet) -> Option<usize> {
+    let machine = emitter.machine();
+    if options.emulates_overlays() {
+        let ignored = std::mem::replace(&mut emitter.func.ignores_overlays, false);
+        let count = machine.peephole(emitter, window, live, usable);
+        emitter.func.ignores_overlays = ignored;
+        let count = count?;
+        let free = live[..=count].iter().fold(usable, |free, &live| free - live);
+        let written = emitter.sequence.iter().fold(RegSet::EMPTY, |set, emitted| match emitted {
+            Emitted::Insn(insn) => set | machine.hard_registers_in(&emitter.func.pool, insn.pattern),
+            _ => set,
+        });
+        if emulate_replacement(emitter, options, free - written).is_some() {
+            return Some(count);
+        }
+        emitter.sequence.clear();
+    }
+    machine.peephole(emitter, window, live, usable)
 }
 
 /// The replacement has no labels, and ends in a jump just if the insns before `end` do.

@@ -1,12 +1,12 @@
 //! Reads the types of builtins, such as `void *(const char *, size_t, ...)`.
 //!
-//! A type is made of `const`, `volatile`, `*`, the keywords of the basic types, `size_t`, the `intN_t` names, and the
-//! typedef names in scope. `()` means `(void)`.
+//! A type is made of `const`, `volatile`, `*`, the keywords of the basic types, `size_t`, the `intN_t` names, vectors
+//! named like `int16x2_t`, and the typedef names in scope. `()` means `(void)`.
 
 use crate::c::sema::Checker;
 use crate::c::sema::decl::TypeWords;
 use crate::c::tree::DeclKind;
-use crate::c::types::{FloatKind, Qualifiers, Signature, Type};
+use crate::c::types::{FloatKind, Qualifiers, Signature, Type, TypeKind};
 
 impl Checker<'_> {
     /// `None` if the text is malformed, or names a type that the target lacks.
@@ -30,7 +30,7 @@ impl Checker<'_> {
                 _ if let Some(known) = TypeWords::from_name(&word.trim_start_matches('_').to_uppercase()) => {
                     words |= known
                 }
-                _ => named = Some(self.named_type(word)?),
+                _ => named = Some(self.named_type(word).or_else(|| self.named_vector_type(word))?),
             }
         }
         let mut ty =
@@ -43,6 +43,13 @@ impl Checker<'_> {
             ty = self.tree.types.pointer_to(pointee);
         }
         Some(ty)
+    }
+
+    fn named_vector_type(&mut self, name: &str) -> Option<Type> {
+        let (element, lanes) = name.strip_suffix("_t")?.split_once('x')?;
+        let lanes = lanes.parse::<u32>().ok().filter(|lanes| lanes.is_power_of_two() && *lanes <= 64)?;
+        let element = self.named_type(&format!("{element}_t")).filter(|&it| self.types().is_integer(it))?;
+        Some(self.tree.types.intern(TypeKind::Vector { element, lanes }))
     }
 
     fn named_type(&self, name: &str) -> Option<Type> {
