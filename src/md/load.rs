@@ -25,7 +25,8 @@ use crate::support::named::Named;
 use crate::support::source::Location;
 
 /// The forms that are read once all names are known.
-const LATER_FORMS: [&str; 10] = [
+const LATER_FORMS: [&str; 11] = [
+    "define_delay",
     "define_meaning",
     "define_encoding_format",
     "define_spare_encoding",
@@ -347,6 +348,7 @@ impl Machine {
             Type::INT,
         ));
         self.define_reservation_attribute(forms)?;
+        self.define_delays(forms)?;
         (self.length_attribute, self.cost_attribute) = (self.attribute_id("length"), self.attribute_id("cost"));
         let named = |heads: &[&str]| -> Vec<&Node> {
             forms

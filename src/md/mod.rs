@@ -16,6 +16,7 @@ mod check;
 mod compact;
 mod constraints;
 mod decision;
+mod delays;
 mod description;
 mod encodings;
 mod error;
@@ -50,6 +51,7 @@ use indexmap::IndexMap;
 pub use attributes::{AttributeId, SIMPLE_COST};
 pub use builtins::Builtin;
 pub use constraints::{Access, Alternative, Constraints, OperandConstraint};
+pub use delays::DelaySlot;
 pub use description::{Core, Description, Extension};
 pub use error::Error;
 
@@ -116,6 +118,7 @@ pub struct Machine {
     has_address_costs: bool,
     has_emulable_parts: bool,
     pipeline_model: OnceLock<PipelineModel>,
+    delays: delays::Delays,
 }
 
 impl Machine {

@@ -59,7 +59,7 @@ impl PipelineModel {
 }
 
 /// The forms with this head, those of later overlays first.
-fn forms_named<'a>(forms: &'a [Form], head: &'a str) -> impl Iterator<Item = Checked<Arguments<'a>>> {
+pub fn forms_named<'a>(forms: &'a [Form], head: &'a str) -> impl Iterator<Item = Checked<Arguments<'a>>> {
     let mut found: Vec<_> = forms.iter().filter(|form| form.node.form().is_some_and(|form| form.0 == head)).collect();
     found.sort_by_key(|form| std::cmp::Reverse(form.layer));
     found.into_iter().map(|form| Arguments::of(&form.node))
@@ -79,6 +79,20 @@ fn names(list: &str) -> impl Iterator<Item = &str> {
 
 impl Machine {
     pub(super) fn define_reservation_attribute(&mut self, forms: &[Form]) -> Checked<()> {
+        let mut tests = Vec::new();
+        for reservation in forms_named(forms, "define_insn_reservation") {
+            let mut reservation = reservation?;
+            reservation.name("a name")?;
+            latency(&mut reservation)?;
+            tests.push(reservation.node("a test")?);
+        }
+        self.define_choice(ATTRIBUTE, &tests);
+        Ok(())
+    }
+
+    /// A hidden attribute that gives the index of the first of `tests` that an instruction passes, or -1.
+    pub(super) fn define_choice(&mut self, name: &str, tests: &[&Node]) -> Option<AttributeId> {
+        let location = tests.first()?.location;
         let node = |kind, location| Node { kind, location };
         let form = |head: &str, mut items: Vec<Node>, location| {
             items.insert(0, node(NodeKind::Atom(head.into()), location));
@@ -87,18 +101,10 @@ impl Machine {
         let number = |value: i64, location| {
             form("const_int", vec![node(NodeKind::Atom(value.to_string().into()), location)], location)
         };
-        let mut arms = Vec::new();
-        for (index, reservation) in (0..).zip(forms_named(forms, "define_insn_reservation")) {
-            let mut reservation = reservation?;
-            reservation.name("a name")?;
-            latency(&mut reservation)?;
-            arms.extend([reservation.node("a test")?.clone(), number(index, reservation.location)]);
-        }
-        if let Some(location) = arms.first().map(|test| test.location) {
-            let choice = form("cond", vec![node(NodeKind::Vector(arms), location), number(-1, location)], location);
-            self.define_attribute(ATTRIBUTE, Vec::new(), &choice);
-        }
-        Ok(())
+        let arms = (0..).zip(tests).flat_map(|(index, &test)| [test.clone(), number(index, test.location)]).collect();
+        let choice = form("cond", vec![node(NodeKind::Vector(arms), location), number(-1, location)], location);
+        self.define_attribute(name, Vec::new(), &choice);
+        self.attribute_id(name)
     }
 
     pub fn pipeline_model(&self) -> &PipelineModel {

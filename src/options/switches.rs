@@ -169,6 +169,7 @@ switches! {
         reorder_blocks "reorder-blocks" Og "Place blocks so that likely branches fall through";
         schedule_insns "schedule-insns" Speed "Schedule instructions before register allocation";
         schedule_insns2 "schedule-insns2" O2 "Schedule instructions after register allocation";
+        delayed_branch "delayed-branch" O1 "Fill the delay slots of jumps and calls";
         merge_constants "merge-constants" Og "Let the linker merge equal strings and constants";
     }
     Diagnostics {

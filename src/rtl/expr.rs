@@ -95,6 +95,8 @@ bitflags::bitflags! {
         /// It may be undefined, and then has address zero.
         const WEAK = 4;
         const DEFINED = 8;
+        /// No other unit can name it.
+        const INTERNAL = 16;
     }
 }
 

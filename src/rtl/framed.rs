@@ -183,7 +183,9 @@ fn blocks_with_live_spills(func: &Function) -> Option<Vec<Block>> {
         let (mut read, mut written) = (0u128, 0u128);
         for &insn in &func[block].insns {
             func.pool.visit_mems(func[insn].pattern, &mut |memory, is_written| {
-                let Some(offset) = spill_offset(&func.pool, memory).filter(|_| slots.len() <= 128) else { return };
+                // What lies at a negative offset is the prologue's to store.
+                let offset = spill_offset(&func.pool, memory).filter(|&offset| offset >= 0 && slots.len() <= 128);
+                let Some(offset) = offset else { return };
                 // A load of a part of a slot goes by another name than the store, and so seems live from the entry.
                 let slot = (offset, func.pool.mode(memory).bytes());
                 let index = slots.iter().position(|&it| it == slot).unwrap_or_else(|| {

@@ -110,6 +110,19 @@ impl Pool {
         found
     }
 
+    /// Whether computing `x` where the program would not could trap or raise a floating-point exception.
+    pub fn may_trap(&self, x: Rtx) -> bool {
+        let code = self.code(x);
+        let computes_floats = !matches!(code, Code::Subreg | Code::Neg | Code::Abs)
+            && self
+                .operands(x)
+                .iter()
+                .any(|&operand| self.mode(operand).element().is_float() || self.mode(x).element().is_float());
+        computes_floats
+            || code.binary_op().is_some_and(|op| op.is_division())
+            || self.operands(x).iter().any(|&operand| self.may_trap(operand))
+    }
+
     /// Copies `x` from the top down. Where `replace` gives an expression, that is used and not looked into.
     pub fn rewrite(&mut self, x: Rtx, replace: &mut impl FnMut(&mut Self, Rtx) -> Option<Rtx>) -> Rtx {
         replace(self, x).unwrap_or_else(|| self.map_operands(x, |pool, operand| pool.rewrite(operand, replace)))

@@ -17,6 +17,20 @@ pub struct AbiType {
     pub size: u64,
     pub align: Align,
     pub shape: Shape,
+    pub class: Class,
+}
+
+impl AbiType {
+    /// Stands for the size of a variable-length struct, which no convention passes in registers.
+    pub const VARIABLE_SIZE: u64 = 1 << 30;
+}
+
+/// The kinds of aggregate that some conventions tell from a struct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Complex,
+    IntegerVector,
+    Other,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +64,7 @@ pub enum Passing {
     /// A pointer to a copy that the caller makes. For a result, a pointer to its place, which is the signature's first parameter.
     Reference,
     /// A pointer to the original, with `Param::copied_bytes` set. The callee gets a pointer to its own copy.
+    /// Its places are registers for any first words, and then the stack for the rest, with room for those words before it.
     Copied,
     /// A pointer to an object that the callee has to copy, so that the caller need not.
     Lent,
@@ -116,6 +131,8 @@ pub struct Trampoline {
     pub function_offset: u64,
     /// The library function that makes new code executable. It is called with the start, the end and 0.
     pub flush: &'static str,
+    /// It is given the length in place of the end.
+    pub flush_takes_length: bool,
 }
 
 /// Where `va_arg` finds a value. Every target's `va_list` is a pointer that walks up through memory.

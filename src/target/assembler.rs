@@ -10,6 +10,9 @@ pub struct Assembler {
     pub comment: &'static str,
     /// What the mnemonics of the description may start with, and this assembler does without.
     pub omitted_prefix: Option<&'static str>,
+    /// The lines that make the assembler take code just as it is written, and those that undo that. They go round each
+    /// function, and the other way round an `asm`.
+    pub verbatim_code: Option<[&'static str; 2]>,
     /// The directives for integers of 1, 2, 4 and 8 bytes.
     pub integers: [&'static str; 4],
     pub function_align: Align,

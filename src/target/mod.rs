@@ -7,6 +7,7 @@ pub mod flags;
 pub mod frame;
 mod layout;
 pub mod macros;
+mod mips;
 mod riscv;
 pub mod toolchain;
 mod tricore;
@@ -40,6 +41,7 @@ struct Family {
 const FAMILIES: &[Family] = &[
     // Its first triple is the default.
     Family { triples: riscv::TRIPLES, flags: &riscv::FLAGS, select: riscv::select },
+    Family { triples: mips::TRIPLES, flags: &mips::FLAGS, select: mips::select },
     Family { triples: tricore::TRIPLES, flags: &tricore::FLAGS, select: tricore::select },
 ];
 

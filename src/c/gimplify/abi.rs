@@ -10,12 +10,10 @@ use crate::c::types::{Length, TypeKind};
 use crate::gimple::{Type, Value};
 use crate::support::arith::BinaryOp;
 use crate::support::memory::Align;
-use crate::target::abi::{AbiType, CallPlan, Param, Passing, Piece, Shape};
+use crate::target::abi::{AbiType, CallPlan, Class, Param, Passing, Piece, Shape};
 
 /// No convention looks inside an aggregate that has more scalars.
 const MOST_LEAVES: usize = 4;
-/// Stands for the size of a variable-length struct, which no convention passes in registers.
-const VARIABLE_SIZE: u64 = 1 << 30;
 
 impl Unit<'_> {
     pub(super) fn abi_type(&self, ty: CType) -> AbiType {
@@ -27,11 +25,17 @@ impl Unit<'_> {
                 Shape::Aggregate { leaves: self.collect_leaves(ty, 0, &mut leaves).map(|()| leaves) }
             }
         };
+        let class = match types.kind(ty) {
+            TypeKind::Complex(_) => Class::Complex,
+            TypeKind::Vector { element, .. } if !types.is_float(element) => Class::IntegerVector,
+            _ => Class::Other,
+        };
         // An `aligned` typedef does not change how its type is passed.
         AbiType {
-            size: types.fixed_size(ty).unwrap_or(VARIABLE_SIZE),
+            size: types.fixed_size(ty).unwrap_or(AbiType::VARIABLE_SIZE),
             align: Align::of(types.align(types.main(ty)).into()),
             shape,
+            class,
         }
     }
 

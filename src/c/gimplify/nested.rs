@@ -172,8 +172,11 @@ impl Lowering<'_, '_> {
         let (function, chain) = (self.symbol_address(function), self.frame_address(parent));
         self.store_raw(place, trampoline.function_offset, function);
         self.store_raw(place, trampoline.chain_offset, chain);
-        let [start, end] =
-            [address, self.offset_pointer(address, length)].map(|at| (Operand::Scalar(at), CType::VOID_POINTER));
+        let start = (Operand::Scalar(address), CType::VOID_POINTER);
+        let end = match trampoline.flush_takes_length {
+            true => (Operand::Scalar(self.constant(Type::I32, length.into())), CType::INT),
+            false => (Operand::Scalar(self.offset_pointer(address, length)), CType::VOID_POINTER),
+        };
         let no_flags = (Operand::Scalar(self.constant(Type::I32, 0)), CType::INT);
         self.call_runtime(trampoline.flush, Effects::Any, &[start, end, no_flags], CType::VOID);
         self.unit.module.needs_executable_stack = true;

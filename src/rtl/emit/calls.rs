@@ -7,7 +7,7 @@ use crate::gimple::{Effects, Type};
 use crate::rtl::{CallInfo, Code, InsnKind, MemAttrs, Reg, Rtx, SymbolFlags, SymbolInfo};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
-use crate::target::abi::{AbiType, Extension, Param, Passing, Place, Shape, Signature};
+use crate::target::abi::{AbiType, Class, Extension, Param, Passing, Place, Shape, Signature};
 use smallvec::SmallVec;
 
 pub struct CallRequest<'a> {
@@ -73,10 +73,16 @@ impl Emitter<'_> {
         // Hard registers are set last, so that nothing is computed while they are live.
         let mut in_registers = SmallVec::<[(Rtx, Rtx); 8]>::new();
         for ((param, places), &value) in params.iter().zip(places).zip(values) {
-            if let (Some(bytes), &[place]) = (param.copied_bytes, &places[..]) {
-                let (to, from) =
-                    (self.place(place, stack), self.func.pool.mem(Mode::BLK, value, MemAttrs::aligned(param.align)));
-                self.copy_inline(to, from, bytes.into());
+            if let (Some(bytes), Some((&rest, registers))) = (param.copied_bytes, places.split_last()) {
+                let (word, mut offset) = (self.word_mode(), 0);
+                let object = self.func.pool.mem(Mode::BLK, value, MemAttrs::aligned(param.align));
+                for &register in registers {
+                    let memory = self.offset_mem(object, word, offset);
+                    in_registers.push((self.place(register, stack), self.load(memory, None)));
+                    offset += i64::from(word.bytes());
+                }
+                let (to, from) = (self.place(rest, stack), self.offset_mem(object, Mode::BLK, offset));
+                self.copy_inline(to, from, u64::from(bytes) - offset as u64);
                 continue;
             }
             for (&place, mut piece) in places.iter().zip(self.cut(param, places, value)) {
@@ -142,7 +148,13 @@ impl Emitter<'_> {
     fn assemble(&mut self, param: &Param, mut pieces: Words) -> Rtx {
         let (mode, word) = (param.ty.mode, self.word_mode());
         if param.copied_bytes.is_some() {
-            return self.func.pool.operand(pieces[0], 0);
+            // The words that came in registers go just before the rest.
+            let mut object = pieces.pop().expect("some of the object is on the stack");
+            for &piece in pieces.iter().rev() {
+                object = self.offset_mem(object, word, -i64::from(word.bytes()));
+                self.emit_move(object, piece);
+            }
+            return self.func.pool.operand(object, 0);
         }
         let carrier = self.func.pool.mode(pieces[0]);
         for piece in &mut pieces {
@@ -191,7 +203,7 @@ impl Emitter<'_> {
         let abi_type = |ty: Type| {
             let size = u64::from(ty.bytes());
             let align = Align::of(size.min(self.target.layout().largest_align));
-            AbiType { size, align, shape: Shape::Scalar { ty, signed: ty.bits() >= 32 } }
+            AbiType { size, align, shape: Shape::Scalar { ty, signed: ty.bits() >= 32 }, class: Class::Other }
         };
         let params: Vec<_> = inputs.iter().map(|&(ty, _)| abi_type(ty)).collect();
         let plan = self.target.classify_call(&params, None, result.map(|mode| abi_type(Type::of(mode))).as_ref());

@@ -63,6 +63,7 @@ impl Emitter<'_> {
                 let words: Words = self.pieces(mem, word).into_iter().map(|it| self.load(it, None)).collect();
                 self.join_words(mode, &words)
             }
+            (Some(_), _) if let Some(value) = self.misaligned_access(mem, None) => value,
             (Some(piece), _) => {
                 let mut value = self.int(0);
                 for (index, place) in (0..).zip(self.pieces(mem, piece)) {
@@ -78,6 +79,19 @@ impl Emitter<'_> {
         }
     }
 
+    /// Stores `stored`, or else loads, through `movmisalign`. Gives the value.
+    fn misaligned_access(&mut self, mem: Rtx, stored: Option<Rtx>) -> Option<Rtx> {
+        let mode = self.func.pool.mode(mem);
+        let code = self.find("movmisalign", &[mode], "")?;
+        self.attempt(|this| {
+            let mem = this.based_on_register(mem, mode.bytes().into());
+            match stored {
+                Some(value) => this.try_effect(code, &[mem], &[(mode, value)]).map(|()| value),
+                None => this.try_pattern(code, mode, &[(mode, mem)]),
+            }
+        })
+    }
+
     pub fn store(&mut self, mem: Rtx, value: Rtx) {
         let (mode, word) = (self.func.pool.mode(mem), self.word_mode());
         match self.piece_mode(mem).or(self.is_group(value).then_some(word)) {
@@ -87,6 +101,7 @@ impl Emitter<'_> {
                     self.store(place, value);
                 }
             }
+            Some(_) if self.misaligned_access(mem, Some(value)).is_some() => {}
             Some(piece) => {
                 let value = self.lowpart(word, mode, value);
                 for (index, place) in (0..).zip(self.pieces(mem, piece)) {

@@ -138,7 +138,7 @@ impl Emitter<'_> {
 
     /// The address of a literal or a label of this function.
     pub fn local_symbol(&mut self, name: Name, align: Align, size: Option<u64>) -> Rtx {
-        let flags = SymbolFlags::BINDS_LOCALLY | SymbolFlags::DEFINED;
+        let flags = SymbolFlags::BINDS_LOCALLY | SymbolFlags::DEFINED | SymbolFlags::INTERNAL;
         self.func.pool.symbol(self.pointer_mode(), SymbolInfo { name, flags, thread_local: None, align, size })
     }
 }

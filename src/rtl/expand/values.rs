@@ -109,6 +109,7 @@ impl Expander<'_> {
         flags.set(SymbolFlags::BINDS_LOCALLY, binds_locally);
         flags.set(SymbolFlags::WEAK, is_weak);
         flags.set(SymbolFlags::DEFINED, is_defined);
+        flags.set(SymbolFlags::INTERNAL, data.is_local() && is_defined);
         let (thread_local, size) = data.variable().map_or((None, None), |it| (it.thread_local, it.size));
         let allowed_model = match (is_library, binds_locally) {
             (true, false) => TlsModel::GlobalDynamic,

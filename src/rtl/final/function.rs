@@ -14,7 +14,7 @@ use crate::support::cfg::Block;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::support::side_table;
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 use std::cell::Cell;
 use std::fmt;
@@ -68,7 +68,12 @@ impl Placement for Spot<'_> {
 }
 
 /// Sets the context's assembly. Returns false if that needed addresses, and there were none.
-pub fn write(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addresses>) -> bool {
+pub fn write(
+    cx: &mut PassContext,
+    func: &mut Function,
+    delayed: &EntitySet<Insn>,
+    addresses: Option<&Addresses>,
+) -> bool {
     let (symbol, assembler) = (&cx.module.symbols[func.symbol], cx.target.assembler());
     let mut out = Vec::with_capacity(32 * func.insn_count());
     put!(out, "{}", Section::of_function(symbol, cx.options));
@@ -76,7 +81,7 @@ pub fn write(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addre
     unit::write_binding(&mut out, symbol);
     put!(out, "\t.type\t{0}, @function\n{0}:", symbol.name);
     let mut tracker = Tracker::start(cx, func.symbol, &mut out);
-    let is_complete = write_body(cx, func, addresses, &mut tracker, &mut out);
+    let is_complete = write_body(cx, func, delayed, addresses, &mut tracker, &mut out);
     tracker.iter_mut().for_each(|tracker| tracker.end(&mut out));
     put!(out, "\t.size\t{0}, .-{0}", symbol.name);
     write_literals(cx, func, &mut out);
@@ -88,11 +93,14 @@ pub fn write(cx: &mut PassContext, func: &mut Function, addresses: Option<&Addre
 fn write_body(
     cx: &mut PassContext,
     func: &mut Function,
+    delayed: &EntitySet<Insn>,
     addresses: Option<&Addresses>,
     tracker: &mut Option<Tracker>,
     out: &mut Vec<u8>,
 ) -> bool {
     let mut unwinder = Unwinder::start(cx, func, out);
+    let [verbatim, not_verbatim] = cx.target.assembler().verbatim_code.unwrap_or_default();
+    out.extend(verbatim.as_bytes());
     write_orphan_labels(func, out);
     let (is_named, lacked_addresses) = (named_blocks(func), &Cell::new(false));
     let mut text = String::new();
@@ -110,7 +118,7 @@ fn write_body(
         }
         let successors: SmallVec<[Block; 2]> = func.cfg.successors(block).collect();
         for position in 0..func[block].insns.len() {
-            let insn = func[block].insns[position];
+            let insn = printed_at(&func[block].insns, position, delayed);
             let is_particular = Cell::new(func[insn].kind != InsnKind::Plain);
             let spot = Spot {
                 function: func.symbol,
@@ -149,10 +157,19 @@ fn write_body(
             }
         }
     }
+    out.extend(not_verbatim.as_bytes());
     if unwinder.is_some() {
         put!(*out, "\t.cfi_endproc");
     }
     !lacked_addresses.get()
+}
+
+/// An insn in a delay slot changes places with its owner.
+fn printed_at(insns: &[Insn], position: usize, delayed: &EntitySet<Insn>) -> Insn {
+    match position.checked_sub(1).map(|before| insns[before]) {
+        Some(before) if delayed.contains(before) => before,
+        _ => insns[position + usize::from(delayed.contains(insns[position]))],
+    }
 }
 
 /// Data may still refer to a label whose block is gone.
@@ -215,6 +232,8 @@ fn write_asm(
     let values = pool.elements(pattern).filter(|&element| pool.code(element) != Code::Clobber);
     let mut operands: Vec<Rtx> = values.map(|element| pool.operand(element, 0)).collect();
     operands.extend((1..=asm.labels).map(|number| pool.numbered(Code::Successor, Mode::VOID, &[], number)));
+    let [verbatim, not_verbatim] = cx.target.assembler().verbatim_code.unwrap_or_default();
+    out.extend(not_verbatim.as_bytes());
     // With a line marker, the assembler's messages point into the source.
     let position = cx.sources.position(func[spot.insn].origin.location);
     if let Some(position) = &position {
@@ -229,6 +248,7 @@ fn write_asm(
         out.extend([if asm.is_basic { chunk.valid() } else { &text }.as_bytes(), chunk.invalid()].concat());
     }
     out.extend(if position.is_some() { &b"\n# 0 \"\" 2\n"[..] } else { b"\n" });
+    out.extend(verbatim.as_bytes());
     Ok(())
 }
 

@@ -136,7 +136,7 @@ fn reach(machine: &Machine, func: &mut Function, pattern: Rtx) -> i64 {
 }
 
 /// The block's last insn, if it is a jump that names a label.
-fn direct_jump(func: &Function, block: Block) -> Option<Insn> {
+pub fn direct_jump(func: &Function, block: Block) -> Option<Insn> {
     let is_direct = |&insn: &Insn| successor_number(&func.pool, func[insn].pattern).is_some();
     func.terminator(block).filter(|&insn| func[insn].kind == InsnKind::Jump).filter(is_direct)
 }
@@ -205,7 +205,7 @@ fn lengthen(target: &dyn Target, func: &mut Function, block: Block, jump: Insn) 
 }
 
 /// Lengths start at their least and only grow, so this ends.
-fn measure(target: &dyn Target, func: &mut Function) -> Addresses {
+pub fn measure(target: &dyn Target, func: &mut Function) -> Addresses {
     let (machine, mut lengths) = (target.machine(), SecondaryMap::<Insn, Option<i64>>::new());
     let (mut known, layout) = (Addresses::default(), func.layout.clone());
     loop {

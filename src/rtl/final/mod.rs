@@ -1,12 +1,14 @@
 //! Final: writes the assembly of each function, and around them that of the unit.
 //!
 //! Blocks come in the order of the function's layout. `jumps` makes that order explicit and keeps every label within
-//! reach, `function` prints, `unwind` describes the frame to unwinders, and `unit` and `data` add all that is not code.
+//! reach, `delay` fills delay slots, `function` prints, `unwind` describes the frame to unwinders, and
+//! `unit` and `data` add all that is not code.
 //!
 //! Invariant: every instruction comes from the output template of a pattern, or from an `asm`.
 
 mod data;
 mod debug;
+mod delay;
 mod function;
 mod jumps;
 mod sections;
@@ -38,8 +40,9 @@ impl FunctionPass<Function> for Final {
         jumps::follow_layout(cx.target, func);
         // Measuring costs as much as printing, so it is put off until a jump may be out of reach or a template asks.
         let mut addresses = jumps::may_be_out_of_reach(cx.target, func).then(|| jumps::relax(cx.target, func));
-        while !function::write(cx, func, addresses.as_ref()) {
-            addresses = Some(jumps::relax(cx.target, func));
+        let delayed = delay::fill_slots(cx, func);
+        while !function::write(cx, func, &delayed, addresses.as_ref()) {
+            addresses = Some(jumps::measure(cx.target, func));
         }
         Todo::NONE
     }

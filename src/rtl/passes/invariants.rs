@@ -118,7 +118,7 @@ impl Mover<'_> {
         let may_trap = if func.pool.mentions_mem(source) {
             !is_literal && !has_symbolic_address(&func.pool, source)
         } else {
-            may_trap(&func.pool, source)
+            func.pool.may_trap(source)
         };
         if may_trap
             || !self.ssa.is_pure(func, source)
@@ -141,17 +141,4 @@ impl Mover<'_> {
 
 fn has_symbolic_address(pool: &Pool, x: Rtx) -> bool {
     pool.as_mem(x).is_some_and(|(address, _)| pool.code(address) == Code::LoSum)
-}
-
-/// Whether computing `x` where the program would not could trap or raise a floating-point exception.
-fn may_trap(pool: &Pool, x: Rtx) -> bool {
-    let code = pool.code(x);
-    let computes_floats = !matches!(code, Code::Subreg | Code::Neg | Code::Abs)
-        && pool
-            .operands(x)
-            .iter()
-            .any(|&operand| pool.mode(operand).element().is_float() || pool.mode(x).element().is_float());
-    computes_floats
-        || code.binary_op().is_some_and(|op| op.is_division())
-        || pool.operands(x).iter().any(|&operand| may_trap(pool, operand))
 }

@@ -245,5 +245,6 @@ pub fn trampoline(settings: &Settings) -> Trampoline {
         chain_offset: chain.into(),
         function_offset: function.into(),
         flush: if settings.is_linux { "__riscv_flush_icache" } else { "__clear_cache" },
+        flush_takes_length: false,
     }
 }

@@ -84,6 +84,7 @@ pub fn assembler(settings: &Settings, machine: &Machine, options: &Options) -> A
         file_start,
         comment: "#",
         omitted_prefix: settings.bare_mnemonics.then_some("th."),
+        verbatim_code: None,
         integers: [".byte", ".half", ".word", ".dword"],
         function_align: Align::of(if settings.arch.has("c") { 2 } else { 4 }),
         small_data_limit: settings.small_data_limit,

@@ -152,5 +152,6 @@ pub fn trampoline() -> Trampoline {
         chain_offset: 20,
         function_offset: 24,
         flush: "__clear_cache",
+        flush_takes_length: false,
     }
 }

@@ -111,6 +111,7 @@ fn assembler(options: &Options) -> Assembler {
         file_start: String::new(),
         comment: "#",
         omitted_prefix: None,
+        verbatim_code: None,
         integers: [".byte", ".short", ".word", ".quad"],
         function_align: Align::of(2),
         small_data_limit: 0,
