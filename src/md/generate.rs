@@ -189,6 +189,9 @@ impl Interpreter<'_, '_> {
         {
             machine.raise(fault);
         }
+        if is_emitted && pattern.kind != PatternKind::Insn {
+            pattern.note_use(0);
+        }
         self.may_emit = outer;
         is_emitted
     }

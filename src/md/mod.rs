@@ -15,6 +15,7 @@ mod builtins;
 mod check;
 mod compact;
 mod constraints;
+mod coverage;
 mod decision;
 mod delays;
 mod description;
@@ -128,6 +129,10 @@ impl Machine {
 
     pub fn pattern(&self, code: InsnCode) -> &Pattern {
         &self.patterns[code.as_u32() as usize]
+    }
+
+    pub fn has_extensions_of(&self, other: &Self) -> bool {
+        other.enabled_extensions.iter().all(|name| self.enabled_extensions.contains(name))
     }
 
     pub fn pointer_mode(&self) -> Mode {

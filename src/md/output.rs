@@ -116,10 +116,6 @@ impl Machine {
         interpreter.fill_in(template, &operands.iter().copied().map(Some).collect::<Captures>(), out)
     }
 
-    pub fn has_extensions_of(&self, other: &Self) -> bool {
-        other.enabled_extensions.iter().all(|name| self.enabled_extensions.contains(name))
-    }
-
     /// The alternative that an allocated instruction is printed by, numbered as the description writes them.
     pub fn chosen_alternative(&self, func: &mut Function, code: InsnCode, pattern: Rtx) -> usize {
         let alternative = Interpreter::new(self, func).with_insn(code, pattern, |_, insn| insn.alternative);
@@ -298,6 +294,7 @@ impl Interpreter<'_, '_> {
             };
         };
         let pattern = machine.pattern(code);
+        pattern.note_use(0);
         self.nested(8, pattern.location, |this| match &machine.or_raise(machine.outputs(pattern))[0] {
             Output::Text(template, _) => this.fill_in(template, &operands, out),
             Output::Code(code) => this.with_array(operands, MAX_OPERANDS, |this, array| {

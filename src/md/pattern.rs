@@ -4,6 +4,7 @@
 //! stay in its form until they are first asked for.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
 
 use super::Machine;
 use super::compact::Table;
@@ -79,6 +80,8 @@ pub(super) struct Compiled {
     pub output: OnceLock<Vec<Output>>,
     pub recipe: OnceLock<Recipe>,
     pub address_cost: OnceLock<Fragment>,
+    /// A bit for each.
+    pub used_alternatives: AtomicU64,
 }
 
 impl Pattern {

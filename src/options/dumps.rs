@@ -39,6 +39,8 @@ pub struct DumpOptions {
     pub remarks: Vec<RemarkRequest>,
     /// `--explore=FILE`
     pub page: Option<PathBuf>,
+    /// `-fmd-coverage=FILE`
+    pub coverage: Option<PathBuf>,
     /// `--crash-in=KIND-PASS`
     pub crash_in: Option<String>,
     /// `-dp`: mark each instruction with its pattern.

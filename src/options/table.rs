@@ -255,6 +255,7 @@ flags! {
         "-fopt-info" [Joined "[-KIND][-TOPIC][=FILE]"] "Report decisions; KIND is optimized, missed, note or all, and TOPIC is inline, ipa, loop or vec"
             => o.dumps.remarks.push(RemarkRequest::parse(value)?);
         "--explore" [Either "FILE"] "Write a web page that shows each function after each pass" => o.dumps.page = Some(value.into());
+        "-fmd-coverage=" [Joined "FILE"] "Append to FILE which patterns were used, and put a symbol at each instruction" => o.dumps.coverage = Some(value.into());
         "--crash-in" [Either "KIND-PASS"] "Make an internal error in PASS, to try out what handles one" => o.dumps.crash_in = Some(value.into());
         "-dp" "Mark each instruction with its pattern" => o.dumps.annotate_assembly = true;
         "--passes" [Either "FILE"] "Run the pipeline in FILE instead of passes.def" => o.passes_file = Some(value.into());

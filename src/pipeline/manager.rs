@@ -307,6 +307,9 @@ impl<'a> Manager<'a> {
             let html = page.html(module, Targets { unit: target, options }, sources);
             self.diagnostics.extend(reports::write(path, &html, log).err());
         }
+        if let Some(path) = &options.dumps.coverage {
+            self.diagnostics.extend(reports::append(path, &target.machine().coverage(), log).err());
+        }
         for (index, dump) in std::mem::take(&mut self.dumps) {
             if let (Some(request), (node, _)) = (self.instances[index].dump, self.pipeline.nodes()[index]) {
                 self.diagnostics.extend(reports::write_dump(options, node, request, dump, log).err());

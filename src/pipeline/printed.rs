@@ -1,7 +1,8 @@
-//! Ties a function's assembly to the insns that it was printed from, for `--explore`.
+//! Ties a function's assembly to the insns that it was printed from, for `--explore` and `-fmd-coverage`.
 
 use super::PassContext;
 use super::body::Line;
+use crate::md::Machine;
 use crate::rtl::{Function, Insn, InsnCode};
 use crate::support::source::Location;
 use std::ops::Range;
@@ -17,7 +18,7 @@ pub struct Printed {
 impl<M> PassContext<'_, M> {
     /// Records where an insn stands in the function's assembly. Text that is written again replaces what was there.
     pub fn note_printed(&mut self, func: &mut Function, insn: Insn, bytes: Range<usize>) {
-        if self.options.dumps.page.is_none() || bytes.is_empty() {
+        if (self.options.dumps.page.is_none() && self.options.dumps.coverage.is_none()) || bytes.is_empty() {
             return;
         }
         self.printed.truncate(self.printed.partition_point(|earlier| earlier.bytes.end <= bytes.start));
@@ -41,4 +42,17 @@ pub fn lines(assembly: &[u8], printed: &[Printed]) -> Vec<Line> {
         }
     };
     assembly.split_inclusive(|&byte| byte == b'\n').map(line).collect()
+}
+
+/// Counts the patterns as used, and puts a symbol at each instruction so that a trace can show which of them ran.
+pub fn mark_for_coverage(machine: &Machine, function: u32, assembly: &[u8], printed: &[Printed]) -> Vec<u8> {
+    let (mut marked, mut copied) = (Vec::new(), 0);
+    for &Printed { ref bytes, pattern, .. } in printed {
+        let Some((code, alternative)) = pattern else { continue };
+        let key = machine.cover(code, alternative);
+        marked.extend(&assembly[std::mem::replace(&mut copied, bytes.start)..bytes.start]);
+        marked.extend(format!("\t.set\t__pattern_{key:016x}_{function}_{copied},.\n").bytes());
+    }
+    marked.extend(&assembly[copied..]);
+    marked
 }

@@ -110,7 +110,10 @@ impl<'a> Run<'a> {
         if let Some(page) = &self.manager.page {
             page.record(self.symbol, msg!("Assembly").to_string(), printed::lines(&assembly, insns));
         }
-        assembly
+        match self.cx.options.dumps.coverage {
+            Some(_) => printed::mark_for_coverage(self.cx.target.machine(), self.symbol.as_u32(), &assembly, insns),
+            None => assembly,
+        }
     }
 
     pub fn list<F: Passes>(&mut self, nodes: &[Node], func: &mut F) {

@@ -2,7 +2,9 @@
 
 mod debugging;
 mod driver;
+mod library;
 mod linking;
+mod looking_inside;
 mod md_tool;
 mod runner;
 mod stability;

@@ -4,7 +4,7 @@
 /*
 ** mask_if_clear:
 **	bext\t(a\d),a0,a1
-**	addi\ta0,\1,-1
+**	addiw?\ta0,\1,-1
 **	ret
 */
 long mask_if_clear (long x, int bit) { return x & 1ul << bit ? 0 : -1; }

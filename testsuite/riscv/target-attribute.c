@@ -10,7 +10,7 @@ static inline __attribute__ ((always_inline)) unsigned long spread (unsigned lon
 
 TARGET ("arch=+zba") long indexed (long a, long b) { return a + 4 * b; }
 long plain (long a, long b) { return a + 4 * b + indexed (a, b); }
-TARGET ("arch=rv64gc") int counted (unsigned long x) { return __builtin_popcountl (x); }
+TARGET ("arch=rv64gc") __attribute__ ((noinline)) int counted (unsigned long x) { return __builtin_popcountl (x); }
 TARGET ("cpu=c906fd") long vendor (long a, long b) { return a + 8 * b; }
 
 /* The builtins of these extensions take ids that orc.b has in the unit.  */

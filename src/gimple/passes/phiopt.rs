@@ -17,7 +17,7 @@ use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 const MOST_ARM_STATEMENTS: usize = 3;
-/// The most operations, the condition's aside, that take the place of a branch.
+/// The most operations, conditions and complements aside, that take the place of a branch.
 const MOST_OPERATIONS: usize = 2;
 const MOST_OPERATIONS_TO_FUSE: usize = 4;
 /// A branch that goes one way more often than this is cheaper than a conditional move.
@@ -144,7 +144,10 @@ fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_mo
     let needed = trial.needed(func, &arms, &values);
     let odds = func.cfg.probability(edges[0]) / edges.iter().map(|&edge| func.cfg.probability(edge)).sum::<f32>();
     let may_move = uses_moves && odds.max(1.0 - odds) <= PREDICTABLE;
-    let operations = needed.iter().filter(|&&stmt| !matches!(func[stmt].op, Op::Convert(_) | Op::Compare(_))).count();
+    let operations = needed
+        .iter()
+        .filter(|&&stmt| !matches!(func[stmt].op, Op::Convert(_) | Op::Compare(_) | Op::Unary(UnaryOp::Not)))
+        .count();
     let moves = needed.iter().filter(|&&stmt| func[stmt].op == Op::Select).count();
     let is_short = if needed.iter().any(|&stmt| may_fuse(cx, func, stmt)) {
         operations <= MOST_OPERATIONS_TO_FUSE
