@@ -39,6 +39,16 @@ class Machine:
     emulator: Sequence[str]
 
 
+@dataclass(frozen=True)
+class Board:
+    """A machine that has no GCC. Its programs must print what those of another with the same sizes of types do."""
+
+    rgcc_flags: Sequence[str]
+    like: str
+    linker: Path
+    emulator: Path
+
+
 MACHINES = {
     "rv64": Machine([], ["riscv64-linux-gnu-gcc"], ["qemu-riscv64", "-cpu", f"max{THEAD}"]),
     "rv32": Machine(
@@ -47,6 +57,7 @@ MACHINES = {
         ["qemu-riscv32", "-cpu", f"max{THEAD}"],
     ),
 }
+BOARDS = {"tricore": Board(["--target=tricore-elf"], "rv32", TOOLS / "tricore_link.py", TOOLS / "tricore-run")}
 
 
 class Failure(Exception):
@@ -93,6 +104,7 @@ class Comparison:
 
     arguments: argparse.Namespace
     machine: Machine
+    board: Board | None
     corpus: Path
     runtime: Path
 
@@ -119,15 +131,11 @@ class Comparison:
             return ""
 
     def agrees(self, source: Path, level: str, expected: str, work: Path) -> bool:
-        flags = [*self.machine.rgcc_flags, *level.split(), *shlex.split(self.arguments.flags)]
+        flags = [*(self.board or self.machine).rgcc_flags, *level.split(), *shlex.split(self.arguments.flags)]
         command = [str(self.arguments.rgcc.resolve()), "-fchecking", *COMMON_FLAGS, *flags, "-c", str(source)]
         try:
             run([*command, "-o", "subject.o"], work)
-            run([*self.machine.gcc, *LINUX_FLAGS, "subject.o", self.runtime, "-o", "subject"], work)
-            limit = 20 * REFERENCE_SECONDS
-            printed = run(
-                [*self.machine.emulator, "subject"], work, lambda: signal.setitimer(signal.ITIMER_PROF, limit)
-            )
+            printed = self.link_and_run(work)
             if printed != expected:
                 raise Failure(f"printed {printed.strip()!r}, not {expected.strip()!r}")
         except (Failure, subprocess.TimeoutExpired) as failure:
@@ -135,9 +143,20 @@ class Comparison:
             return False
         return True
 
+    def link_and_run(self, work: Path) -> str:
+        if self.board:
+            link: list[str | Path] = [self.board.linker, "subject.o", RUNTIME / "checksum.c", "-o", "subject"]
+            run(["env", f"RGCC={self.arguments.rgcc.resolve()}", *link], work)
+            return run([self.board.emulator, "subject"], work)
+        run([*self.machine.gcc, *LINUX_FLAGS, "subject.o", self.runtime, "-o", "subject"], work)
+        limit = 20 * REFERENCE_SECONDS
+        return run([*self.machine.emulator, "subject"], work, lambda: signal.setitimer(signal.ITIMER_PROF, limit))
+
 
 def prepare(arguments: argparse.Namespace) -> Comparison:
     """Finds the folder for programs of this kind, and builds the runtime in it."""
+    board = BOARDS.get(arguments.machine)
+    arguments.machine = board.like if board else arguments.machine
     machine = MACHINES[arguments.machine]
     recipe = [arguments.csmith, *((RUNTIME / name).read_text() for name in ("csmith.h", "checksum.c"))]
     corpus = arguments.keep.resolve() / hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
@@ -145,7 +164,7 @@ def prepare(arguments: argparse.Namespace) -> Comparison:
     runtime = corpus / f"runtime-{arguments.machine}-{os.getpid()}.o"
     sources = [RUNTIME / "checksum.c", RUNTIME / "linux.c"]
     run([*machine.gcc, "-O1", "-ffreestanding", "-nostdlib", "-r", *sources, "-o", runtime], corpus)
-    return Comparison(arguments, machine, corpus, runtime)
+    return Comparison(arguments, machine, board, corpus, runtime)
 
 
 def compare(arguments: argparse.Namespace) -> Counter[str]:
@@ -169,7 +188,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("count", type=int, help="how many programs to compare")
     parser.add_argument("--first", type=int, default=1, help="the first seed")
-    parser.add_argument("--machine", choices=MACHINES, default="rv64")
+    parser.add_argument("--machine", choices=[*MACHINES, *BOARDS], default="rv64")
     parser.add_argument("--levels", default="-O1,-O2,-O3,-Os", help="write --levels=-O0,-O2 (default: %(default)s)")
     parser.add_argument("--flags", default="", help="more flags for rgcc; write --flags=-march=rv64gc_xthead")
     parser.add_argument("--csmith", default="", help="more flags for csmith; write --csmith='--max-funcs 4'")
