@@ -3,6 +3,8 @@
 use bitflags::bitflags;
 
 use super::tree::AttributeFlags as Flags;
+use crate::support::memory::AddressSpace;
+use crate::target::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AttributeKind {
@@ -11,6 +13,8 @@ pub enum AttributeKind {
     Hint,
     /// Changes what the program means, in a way that rgcc does not implement.
     Refused,
+    /// One of the target's that puts a variable in an address space, and so gives it static storage.
+    AddressSpace(AddressSpace),
     Alias,
     Aligned,
     CallError,
@@ -27,6 +31,8 @@ pub enum AttributeKind {
     Section,
     StorageOrder,
     Target,
+    /// One that the target claims for functions. Its arguments are integers.
+    Claimed,
     TlsModel,
     Unavailable,
     VectorSize,
@@ -78,6 +84,16 @@ pub fn find(namespace: Option<&str>, name: &str, standard_syntax: bool) -> Optio
         None | Some("gnu") => gnu(without_underscores(name)),
         Some(_) => None,
     }
+}
+
+/// Looks up an attribute that only some targets have.
+pub fn of_target(target: &dyn Target, name: &str) -> Option<AttributeInfo> {
+    let name = without_underscores(name);
+    let (kind, subjects) = match target.address_space(name) {
+        Some(space) => (AttributeKind::AddressSpace(space), Subjects::STATIC),
+        None => target.claims_attribute(name).then_some((AttributeKind::Claimed, Subjects::FUNCTION))?,
+    };
+    Some(AttributeInfo { kind, subjects, version: 1 })
 }
 
 /// The value of `__has_c_attribute` if `standard_syntax`, else of `__has_attribute`.

@@ -50,6 +50,7 @@ impl<'a> Session<'a> {
             format: options.diagnostic_format,
         };
         let target = self.select_target(&options)?;
+        target.adjust_options(&mut options);
         if !options.preprocessor.no_standard_includes
             && let Some(installation) = Installation::find(&options.driver, &*target)
         {
@@ -135,6 +136,12 @@ impl Phase<'_, '_> {
             Language::Gimple | Language::Rtl => {
                 let input = pipeline::read_dump(unit.language, unit.name, &unit.text, unit.target, self.sources);
                 (input.map_err(|fault| self.diagnostics.report(*fault)).ok()?, Vec::new())
+            }
+            Language::Cuda if unit.target.address_space("shared").is_none() => {
+                let message =
+                    msg!("{0} is CUDA, and {1} is no GPU; choose one with --target", unit.name, unit.target.triple());
+                self.diagnostics.error(Location::UNKNOWN, message);
+                return None;
             }
             _ if stage == Stage::Preprocess || unit.language == Language::AssemblyWithPreprocessor => {
                 return self.run_front_end(unit, preprocess::text).map(|(text, headers)| Translated { text, headers });

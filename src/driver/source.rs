@@ -93,6 +93,7 @@ impl<'a> Source<'a> {
 pub fn language_of(path: &Path) -> Option<Language> {
     Some(match path.extension()?.to_str()? {
         "c" => Language::C,
+        "cu" => Language::Cuda,
         "h" => Language::Header,
         "i" => Language::PreprocessedC,
         "s" => Language::Assembly,
@@ -113,5 +114,9 @@ fn is_foreign_source(path: &Path) -> bool {
 pub fn adapt_options(options: &mut Options, language: Language, dump_base: PathBuf) {
     options.dumps.base = dump_base;
     options.flags.preprocessed |= language == Language::PreprocessedC;
+    options.cuda = language == Language::Cuda;
+    if options.cuda && !options.flags.preprocessed {
+        options.preprocessor.forced_includes.insert(0, "cuda_runtime.h".into());
+    }
     options.preprocessor.assembly = language == Language::AssemblyWithPreprocessor;
 }

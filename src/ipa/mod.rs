@@ -3,7 +3,7 @@
 //! Not here: the order in which functions are visited, which is the pass manager's.
 //! Checked by: `testsuite/ipa`.
 
-mod call_graph;
+pub mod call_graph;
 mod constants;
 mod cost;
 mod inline;

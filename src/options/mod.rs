@@ -40,6 +40,8 @@ pub struct Options {
     pub explores_expressions: bool,
 
     pub standard: Standard,
+    /// The source is CUDA's device code, as far as that is C.
+    pub cuda: bool,
     /// The `-std=gnu*` dialects, as opposed to strict ISO C.
     pub dialect: Dialect,
     /// `-f[un]signed-char`; `None` leaves it to the target.
@@ -106,6 +108,16 @@ impl Options {
     /// Whether a call to the library function `name` may be taken to have its standard meaning.
     pub fn is_builtin_enabled(&self, name: &str) -> bool {
         self.flags.builtin && !self.flags.freestanding && !self.disabled_builtins.iter().any(|off| off == name)
+    }
+}
+
+/// The folder in which rgcc's own headers seem to lie.
+pub const OWN_FOLDER: &str = "<rgcc>";
+
+impl PreprocessorOptions {
+    /// Searches a subfolder of rgcc's own headers as a C library's.
+    pub fn add_own_library(&mut self, name: &str) {
+        self.library_folders.push(PathBuf::from(OWN_FOLDER).join(name));
     }
 }
 
@@ -292,6 +304,7 @@ pub enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     C,
+    Cuda,
     Header,
     PreprocessedC,
     Assembly,

@@ -268,6 +268,7 @@ fn language(name: &str) -> Option<Option<Language>> {
     Some(Some(match name {
         "none" => return Some(None),
         "c" => Language::C,
+        "cu" | "cuda" => Language::Cuda,
         "c-header" => Language::Header,
         "cpp-output" => Language::PreprocessedC,
         "assembler" => Language::Assembly,

@@ -80,6 +80,18 @@ impl Pipeline {
                     let (list, at) = place.ok_or_else(|| error(msg!("'{0}' has no instance {1}", anchor, instance)))?;
                     list.insert(at + usize::from(directive.name == "INSERT_PASS_AFTER"), node);
                 }
+                ("REMOVE_PASS", [pass]) => {
+                    reader.node(pass, directive.location)?;
+                    self.lists.iter_mut().for_each(|list| remove_instances(list, pass));
+                }
+                ("REMOVE_PASSES_UNTIL", [first, kept]) => {
+                    let place = self.lists.iter_mut().find_map(|list| find_instance(list, first, &mut 1));
+                    let (list, at) = place.ok_or_else(|| error(msg!("'{0}' has no instance {1}", first, 1)))?;
+                    let count = list[at..].iter().position(|node| spells(kept, node.pass));
+                    let count =
+                        count.ok_or_else(|| error(msg!("'{0}' does not follow '{1}' in its list", kept, first)))?;
+                    list.drain(at..at + count);
+                }
                 _ => return Err(unexpected(directive)),
             }
         }
@@ -204,6 +216,11 @@ fn insert_after(list: &mut Vec<Node>, index: usize, pass: Pass) {
         Some(at) => list.insert(at + 1, Node::new(pass, Location::UNKNOWN)),
         None => list.iter_mut().for_each(|node| insert_after(&mut node.children, index, pass)),
     }
+}
+
+fn remove_instances(list: &mut Vec<Node>, name: &str) {
+    list.retain(|node| !spells(name, node.pass));
+    list.iter_mut().for_each(|node| remove_instances(&mut node.children, name));
 }
 
 fn count_instances(list: &[Node], name: &str) -> usize {

@@ -19,7 +19,7 @@ mod regalloc;
 mod scalarize;
 pub mod select;
 mod simplify;
-mod ssa;
+pub mod ssa;
 pub mod text;
 mod verify;
 mod walk;

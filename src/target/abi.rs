@@ -5,7 +5,8 @@
 //! register or stack offset to each scalar. Passes may build signatures of their own in between.
 
 use crate::gimple::Type;
-use crate::rtl::{Reg, RegSet};
+use crate::rtl::emit::{CallRequest, Emitter};
+use crate::rtl::{Reg, RegSet, Rtx};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use smallvec::SmallVec;
@@ -99,6 +100,15 @@ pub struct Param {
     pub is_restrict: bool,
     /// The hidden last parameter of a nested function. It travels in the register that `Trampoline` loads.
     pub is_static_chain: bool,
+    /// For a convention that passes an aggregate as a whole, where in it this scalar lies. Each such scalar has `align`.
+    pub part: Option<Part>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Part {
+    pub offset: u32,
+    /// The size of the aggregate.
+    pub whole: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,6 +127,7 @@ impl Param {
             copied_bytes: None,
             is_restrict: false,
             is_static_chain: false,
+            part: None,
         }
     }
 }
@@ -144,6 +155,18 @@ pub struct VariadicSlot {
     /// Where in the slot the value, or the pointer to it, starts.
     pub offset: u64,
     pub by_reference: bool,
+}
+
+/// For a target whose instructions take arguments and results as operands, so that no places are assigned to them.
+pub trait OperandCalls {
+    /// At the entry. Gives each parameter and then, in a variadic function, the address of the unnamed arguments.
+    fn receive(&self, emitter: &mut Emitter, signature: &Signature) -> Vec<Rtx>;
+
+    /// Gives the results.
+    fn call(&self, emitter: &mut Emitter, request: &CallRequest) -> SmallVec<[Rtx; 2]>;
+
+    /// Just before a return.
+    fn hand_back(&self, emitter: &mut Emitter, signature: &Signature, values: &[Rtx]);
 }
 
 /// Where a scalar travels. One that needs several places is cut into words, given in memory order.

@@ -1,5 +1,8 @@
 //! How a target's assembler differs from the others that read GNU syntax for ELF.
 
+use crate::gimple::{Module, Symbol};
+use crate::pipeline::PassContext;
+use crate::rtl::Function;
 use crate::support::memory::Align;
 
 #[derive(Clone, Debug)]
@@ -24,4 +27,15 @@ pub struct Assembler {
     pub longest_statement: u32,
     /// Whether the system expects `.cfi` directives even without `-g`.
     pub is_hosted: bool,
+}
+
+/// For an assembler that has none of those directives. Final prints labels and instructions, and leaves the rest to this.
+pub trait Dialect {
+    /// What the label of a block starts with.
+    fn label_prefix(&self) -> &'static str;
+
+    fn write_function(&self, cx: &PassContext, func: &Function, body: &[u8]) -> Vec<u8>;
+
+    /// `functions` is what `write_function` gave.
+    fn write_unit(&self, module: &Module, functions: &[(Symbol, Vec<u8>)]) -> Vec<u8>;
 }

@@ -8,6 +8,7 @@ pub mod frame;
 mod layout;
 pub mod macros;
 mod mips;
+mod nvptx;
 mod riscv;
 pub mod toolchain;
 mod tricore;
@@ -24,9 +25,9 @@ use crate::options::help::Section;
 use crate::options::{Options, PositionIndependence};
 use crate::pipeline::Pass;
 use crate::rtl::Reg;
-use crate::support::memory::Align;
-use abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
-use assembler::Assembler;
+use crate::support::memory::{AddressSpace, Align};
+use abi::{AbiType, Assignment, CallPlan, OperandCalls, Param, Signature, Trampoline, VariadicSlot};
+use assembler::{Assembler, Dialect};
 use frame::{FrameLayout, FrameNeeds};
 
 type Selected = Result<Box<dyn Target>, Error>;
@@ -43,6 +44,7 @@ const FAMILIES: &[Family] = &[
     Family { triples: riscv::TRIPLES, flags: &riscv::FLAGS, select: riscv::select },
     Family { triples: mips::TRIPLES, flags: &mips::FLAGS, select: mips::select },
     Family { triples: tricore::TRIPLES, flags: &tricore::FLAGS, select: tricore::select },
+    Family { triples: nvptx::TRIPLES, flags: &nvptx::FLAGS, select: nvptx::select },
 ];
 
 /// A target's own passes.
@@ -92,10 +94,17 @@ pub trait Target: Sync {
 
     fn machine(&self) -> &Machine;
 
+    /// Turns off what the command line asks for, or leaves on, that the target cannot do.
+    fn adjust_options(&self, _options: &mut Options) {}
+
     /// The choice of the command line, or else the target's default.
     fn position_independence(&self) -> PositionIndependence;
 
     fn assembler(&self) -> &Assembler;
+
+    fn dialect(&self) -> Option<&dyn Dialect> {
+        None
+    }
 
     fn passes(&self) -> Passes {
         Passes::default()
@@ -130,6 +139,11 @@ pub trait Target: Sync {
         Default::default()
     }
 
+    /// The address space in which an attribute of this name puts a variable.
+    fn address_space(&self, _attribute: &str) -> Option<AddressSpace> {
+        None
+    }
+
     /// Whether a function with these attributes may end by jumping to another.
     fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool;
 
@@ -149,6 +163,11 @@ pub trait Target: Sync {
     /// Whether a C library that has `printf` has `puts`, `putchar`, `fputs`, `fputc` and `fwrite` too.
     fn has_standard_streams(&self) -> bool {
         true
+    }
+
+    /// With these, `assign_places` is never asked.
+    fn operand_calls(&self) -> Option<&dyn OperandCalls> {
+        None
     }
 
     fn assign_places(&self, signature: &Signature) -> Assignment;

@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 use crate::translation::msg;
 use crate::{Result, tcl};
 
-const TEST_SUFFIXES: [&str; 4] = ["c", "i", "gimple", "rtl"];
+const TEST_SUFFIXES: [&str; 5] = ["c", "cu", "i", "gimple", "rtl"];
 /// Holds files that tests include or link with.
 const SUPPORT_FOLDER: &str = "support";
 /// Holds directives for every test in its folder and below.

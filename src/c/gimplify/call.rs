@@ -11,7 +11,6 @@ use crate::c::builtins::Builtin;
 use crate::c::tree::{DeclId, Expr, ExprId, ExprKind};
 use crate::gimple::{CallData, Effects, FunctionFlags, Op, Type, Value};
 use crate::support::arith::{BinaryOp, UnaryOp};
-use crate::support::memory::Align;
 use crate::target::abi::{CallPlan, Passing};
 
 type Values = SmallVec<[Value; 8]>;
@@ -156,9 +155,9 @@ impl Lowering<'_, '_> {
     /// `va_arg`: takes a `ty` from where `list` points, and moves `list` past it.
     pub(super) fn variable_argument(&mut self, list: Place, ty: CType) -> Operand {
         let slot = self.unit.target.variadic_slot(&self.unit.abi_type(ty));
-        let word = Align::of(self.types.layout.word.bytes().into());
+        let least = self.unit.target.variadic_slot(&self.unit.abi_type(CType::INT)).align;
         let mut next = self.load(list).scalar();
-        if slot.align > word {
+        if slot.align > least {
             let address = self.as_integer(next);
             let negated = self.unary(UnaryOp::Neg, address);
             let padding = self.binary_constant(BinaryOp::And, negated, (slot.align.bytes() - 1).into());

@@ -215,7 +215,8 @@ impl Unit<'_> {
         let interrupt = attributes.interrupt.map(|mode| ("interrupt".to_owned(), argument(mode)));
         let naked = has(AttributeFlags::NAKED).then(|| ("naked".to_owned(), None));
         let variant = attributes.target.map(|text| ("target".to_owned(), argument(text)));
-        let target = interrupt.into_iter().chain(naked).chain(variant).collect();
+        let target =
+            interrupt.into_iter().chain(naked).chain(attributes.claimed.iter().cloned()).chain(variant).collect();
         FunctionAttributes {
             flags,
             effects,
@@ -244,6 +245,7 @@ impl Unit<'_> {
             },
             is_read_only: decl.ty.is_const() && !decl.ty.is_volatile(),
             thread_local: (decl.kind == DeclKind::Variable(Storage::Thread)).then_some(model),
+            space: decl.attributes.space.unwrap_or_default(),
             ..Variable::default()
         }
     }

@@ -81,9 +81,9 @@ impl Parser<'_> {
             namespace = Some(std::mem::replace(&mut name, self.attribute_word()?.0));
         }
         let names = &*self.sema.names;
-        let Some(info) =
-            attributes::find(namespace.map(|space| names.text(space)).as_deref(), &names.text(name), standard)
-        else {
+        let known = attributes::find(namespace.map(|space| names.text(space)).as_deref(), &names.text(name), standard);
+        let of_target = || attributes::of_target(self.sema.target, &names.text(name)).filter(|_| !standard);
+        let Some(info) = known.or_else(of_target) else {
             let message = msg!("'{0}' attribute directive ignored", attributes::without_underscores(&names.text(name)));
             match standard && namespace.is_none() {
                 true => self.sema.pedwarn(Warning::Attributes, location, message),

@@ -2,8 +2,8 @@
 
 use super::keyword::Keyword;
 use super::{Parsed, Parser};
-use crate::c::sema::{Attribute, Context, Declarator, Specifiers};
-use crate::c::token::Punct;
+use crate::c::sema::{Attribute, Context, Declarator, Specifiers, StorageClass};
+use crate::c::token::{Punct, TokenKind};
 use crate::c::tree::StmtId;
 use crate::diagnostics::msg;
 use crate::options::Standard;
@@ -38,8 +38,30 @@ impl Parser<'_> {
             self.sema.tree.top_level_asm.push(text);
             return self.expect(Punct::Semicolon).map(drop);
         }
+        if self.sema.options.cuda
+            && self.peek_ahead(1).kind == TokenKind::String
+            && self.eat_keyword(Keyword::Storage(StorageClass::Extern))
+        {
+            return self.linkage_specification();
+        }
         let attributes = self.standard_attributes()?;
         self.declaration(Context::File, attributes, &mut Vec::new())
+    }
+
+    /// `string-literal (external-declaration | "{" external-declaration* "}")`, after `extern`. No name is ever mangled.
+    fn linkage_specification(&mut self) -> Parsed<()> {
+        let location = self.location();
+        if self.string_text()? != b"C" {
+            self.sema.error(location, msg!("the only linkage that is supported is \"C\""));
+        }
+        if !self.eat(Punct::LeftBrace) {
+            return self.nested(Self::external_declaration);
+        }
+        while !self.at_end() && !self.at(Punct::RightBrace) {
+            self.recovering(|parser| parser.nested(Self::external_declaration));
+            self.obey_pragmas();
+        }
+        self.expect(Punct::RightBrace).map(drop)
     }
 
     /// `specifiers (init-declarator ("," init-declarator)*)? ";" | function-definition | static-assertion`, after the

@@ -14,15 +14,12 @@ use rust_embed::Embed;
 use super::Dependency;
 use super::splice::JoinedText;
 use crate::c::token::Symbol;
-use crate::options::PreprocessorOptions;
+use crate::options::{OWN_FOLDER, PreprocessorOptions};
 use crate::support::source::SourceText;
 
 #[derive(Embed)]
 #[folder = "include/"]
 struct OwnHeaders;
-
-/// The folder in which rgcc's own headers seem to lie.
-const OWN_FOLDER: &str = "<rgcc>";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct FileId(u32);

@@ -47,7 +47,7 @@ pub struct Checker<'a> {
     sources: &'a SourceMap,
     unit_target: &'a dyn Target,
     /// That of the function being defined.
-    target: &'a dyn Target,
+    pub target: &'a dyn Target,
 
     /// Under `__extension__`.
     pub extension: bool,

@@ -196,6 +196,9 @@ pub struct Attributes {
     /// The argument of `interrupt`, which is empty if it had none.
     pub interrupt: Option<Symbol>,
     pub target: Option<Symbol>,
+    pub space: Option<crate::support::memory::AddressSpace>,
+    /// The target's own, each with its arguments, separated by commas.
+    pub claimed: Vec<(String, Option<String>)>,
     /// The message of `error` or `warning`, for a call that survives optimization.
     pub call_error: Option<Symbol>,
     pub call_warning: Option<Symbol>,

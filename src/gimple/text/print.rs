@@ -168,6 +168,8 @@ fn write_param(f: &mut Formatter, param: &Param) -> fmt::Result {
     word_if(f, param.extension == Extension::Zero, "unsigned")?;
     setting(f, "align", (param.align != Param::new(param.ty, param.extension).align).then(|| param.align.bytes()))?;
     setting(f, "copied", param.copied_bytes)?;
+    setting(f, "at", param.part.map(|part| part.offset))?;
+    setting(f, "of", param.part.map(|part| part.whole))?;
     word_if(f, param.is_restrict, "restrict")
 }
 

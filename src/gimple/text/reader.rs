@@ -4,7 +4,7 @@ use crate::gimple::Type;
 use crate::support::escape::unescape;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
-use crate::target::abi::{Extension, Param, Signature};
+use crate::target::abi::{Extension, Param, Part, Signature};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until, take_while, take_while1};
@@ -162,6 +162,8 @@ impl<'t> Reader<'t> {
         let mut param = Param::new(ty, extension);
         param.align = self.setting("align", Self::align)?.unwrap_or(param.align);
         param.copied_bytes = self.setting("copied", Self::number)?;
+        let part = self.setting("at", Self::number)?.zip(self.setting("of", Self::number)?);
+        param.part = part.map(|(offset, whole)| Part { offset, whole });
         param.is_restrict = self.accept("restrict");
         Ok(param)
     }

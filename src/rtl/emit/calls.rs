@@ -27,6 +27,9 @@ fn place_mode(place: Place) -> Mode {
 impl Emitter<'_> {
     /// Returns the results, or `None` if the call became a jump.
     pub fn call(&mut self, request: &CallRequest) -> Option<SmallVec<[Rtx; 2]>> {
+        if let Some(calls) = self.target.operand_calls() {
+            return Some(calls.call(self, request));
+        }
         let assignment = self.target.assign_places(request.signature);
         let stack = self.target.frame_registers().stack;
         let callee = match self.func.pool.code(request.callee) {

@@ -7,6 +7,7 @@ use crate::rtl::{Code, InsnKind, MemAttrs, Rtx};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::target::abi::{Assignment, Place, Signature};
+use smallvec::SmallVec;
 
 /// No routine that the compiler calls by itself takes more words than this.
 const LIBRARY_CALL_WORDS: usize = 6;
@@ -14,6 +15,11 @@ const LIBRARY_CALL_WORDS: usize = 6;
 impl Expander<'_> {
     pub(super) fn entry(&mut self) {
         let (target, signature) = (self.emitter.target, &self.source.signature);
+        if let Some(calls) = target.operand_calls() {
+            let values = calls.receive(&mut self.emitter, signature);
+            self.unnamed_arguments = values.get(signature.params.len()).copied();
+            return self.source.params.iter().zip(values).for_each(|(&param, x)| self.define(param, x));
+        }
         let (assignment, registers) = (target.assign_places(signature), target.frame_registers());
         let frame = &mut self.emitter.func.frame;
         frame.has_alloca = self.usage.has_alloca;
@@ -71,9 +77,13 @@ impl Expander<'_> {
     }
 
     pub(super) fn leave(&mut self, values: &[Value]) {
-        let signature = &self.source.signature;
-        let (assignment, values) = (self.emitter.target.assign_places(signature), self.arguments(values));
-        let registers = self.emitter.pass(&signature.results, &assignment.results, &values);
+        let (target, signature, values) = (self.emitter.target, &self.source.signature, self.arguments(values));
+        let registers: SmallVec<[Rtx; 4]> = if let Some(calls) = target.operand_calls() {
+            calls.hand_back(&mut self.emitter, signature, &values);
+            SmallVec::new()
+        } else {
+            self.emitter.pass(&signature.results, &target.assign_places(signature).results, &values)
+        };
         let pattern = self.emitter.func.pool.make(Code::Return, Mode::VOID, &[]);
         self.emitter.emit(InsnKind::Return(registers[..].into()), pattern);
     }

@@ -19,20 +19,25 @@ use smallvec::SmallVec;
 use std::cell::Cell;
 use std::fmt;
 
-/// The label of a block.
+/// The label of a block: its prefix, its function and the block.
 #[derive(Clone, Copy)]
-struct Label(Symbol, Block);
+struct Label(&'static str, Symbol, Block);
+
+fn label_prefix(cx: &PassContext) -> &'static str {
+    cx.target.dialect().map_or(".L", |dialect| dialect.label_prefix())
+}
 
 impl fmt::Display for Label {
     /// Tests that were written for GCC expect digits alone, which three for the block keep unique.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (function, block) = (self.0.as_u32(), self.1.as_u32());
-        write!(out, ".L{function}{}{block:03}", if block < 1000 { "" } else { "_" })
+        let (function, block) = (self.1.as_u32(), self.2.as_u32());
+        write!(out, "{}{function}{}{block:03}", self.0, if block < 1000 { "" } else { "_" })
     }
 }
 
 /// The insn being printed.
 struct Spot<'a> {
+    prefix: &'static str,
     function: Symbol,
     insn: Insn,
     successors: &'a [Block],
@@ -48,7 +53,10 @@ impl Placement for Spot<'_> {
             Some(symbol) => out.push_str(&symbol.name),
             None => {
                 self.is_particular.set(true);
-                _ = fmt::write(out, format_args!("{}", Label(self.function, self.successors[pool.number(x) as usize])))
+                _ = fmt::write(
+                    out,
+                    format_args!("{}", Label(self.prefix, self.function, self.successors[pool.number(x) as usize])),
+                )
             }
         }
     }
@@ -76,6 +84,11 @@ pub fn write(
 ) -> bool {
     let (symbol, assembler) = (&cx.module.symbols[func.symbol], cx.target.assembler());
     let mut out = Vec::with_capacity(32 * func.insn_count());
+    if let Some(dialect) = cx.target.dialect() {
+        let is_complete = write_body(cx, func, delayed, addresses, &mut None, &mut out);
+        cx.assembly = dialect.write_function(cx, func, &out);
+        return is_complete;
+    }
     put!(out, "{}", Section::of_function(symbol, cx.options));
     put!(out, "\t.align\t{}", symbol.align.max(assembler.function_align).log2());
     unit::write_binding(&mut out, symbol);
@@ -108,7 +121,7 @@ fn write_body(
     let mut printed = side_table::<Rtx, Option<(InsnCode, u32, u32)>>(func.pool.count());
     for block in func.layout.clone() {
         if is_named[block] {
-            put!(*out, "{}:", Label(func.symbol, block));
+            put!(*out, "{}:", Label(label_prefix(cx), func.symbol, block));
         }
         if let Some(name) = &func[block].label {
             put!(*out, "{name}:");
@@ -121,6 +134,7 @@ fn write_body(
             let insn = printed_at(&func[block].insns, position, delayed);
             let is_particular = Cell::new(func[insn].kind != InsnKind::Plain);
             let spot = Spot {
+                prefix: label_prefix(cx),
                 function: func.symbol,
                 insn,
                 successors: &successors,
@@ -312,6 +326,11 @@ fn write_jump_table(
     put!(*out, "{}", Section::of_table(&cx.module.symbols[function], is_relative, cx.options, cx.target));
     put!(*out, "\t.align\t{}\n{name}:", size.ilog2());
     for block in blocks {
-        put!(*out, "\t{directive}\t{}{}", Label(function, block), if is_relative { &minus } else { "" });
+        put!(
+            *out,
+            "\t{directive}\t{}{}",
+            Label(label_prefix(cx), function, block),
+            if is_relative { &minus } else { "" }
+        );
     }
 }

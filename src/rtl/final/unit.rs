@@ -20,6 +20,9 @@ pub fn write_unit(
     target: &dyn Target,
     sources: &SourceMap,
 ) -> Vec<u8> {
+    if let Some(dialect) = target.dialect() {
+        return dialect.write_unit(module, functions);
+    }
     let mut body = Vec::with_capacity(functions.iter().map(|(_, text)| text.len()).sum());
     for text in &module.top_level_asm {
         body.extend([b"\t", &**text, b"\n"].concat());

@@ -13,6 +13,7 @@ mod frame;
 mod hard_copies;
 mod increments;
 mod invariants;
+mod keep_pseudos;
 mod peephole;
 mod placement;
 mod ree;
@@ -32,6 +33,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&doloop::Doloop),
     Pass::Rtl(&emulate::Emulate),
     Pass::Rtl(&increments::Increments),
+    Pass::Rtl(&keep_pseudos::KeepPseudos),
     Pass::Rtl(&schedule::Schedule { after_allocation: false }),
     Pass::Rtl(&schedule::Schedule { after_allocation: true }),
     Pass::Rtl(&frame::ProAndEpilogue),

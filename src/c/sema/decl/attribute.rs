@@ -50,13 +50,15 @@ impl Attributes {
     pub fn merge(&mut self, later: &Self) {
         self.flags |= later.flags;
         self.nonnull |= later.nonnull;
+        let added = Vec::from_iter(later.claimed.iter().filter(|it| !self.claimed.contains(it)).cloned());
+        self.claimed.extend(added);
         self.target = later.target.or(self.target);
         self.options = later.options.clone().or(self.options.take());
         self.align = self.align.max(later.align);
         macro_rules! keep_first {
             ($($field:ident)*) => { $(self.$field = self.$field.or(later.$field);)* };
         }
-        keep_first!(asm_name section alias visibility tls_model constructor destructor interrupt call_error call_warning deprecated unavailable format);
+        keep_first!(space asm_name section alias visibility tls_model constructor destructor interrupt call_error call_warning deprecated unavailable format);
     }
 }
 
@@ -183,6 +185,15 @@ impl Checker<'_> {
                     _ => return self.bad_argument(attribute),
                 };
                 resolved.align = resolved.align.max(Some(align));
+            }
+            Kind::AddressSpace(space) if is_bare && resolved.space.is_none_or(|it| it == space) => {
+                resolved.space = Some(space)
+            }
+            Kind::AddressSpace(_) => return self.bad_argument(attribute),
+            Kind::Claimed => {
+                let numbers = (0..count).map(|index| Some(self.number_argument::<u32>(attribute, index)?.to_string()));
+                let text = numbers.collect::<Option<Vec<_>>>()?.join(",");
+                resolved.claimed.push((self.attribute_name(attribute), Some(text).filter(|_| !is_bare)));
             }
             Kind::Alias => resolved.alias = self.text_argument(attribute, false),
             Kind::Weakref => {

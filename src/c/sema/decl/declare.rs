@@ -1,8 +1,9 @@
 //! Declares variables, functions and typedef names.
 
 use super::{Context, Declarator, Specifiers, StorageClass, TagUse};
+use crate::c::attributes::AttributeKind;
 use crate::c::sema::scope::Entity;
-use crate::c::sema::{Checker, InitializerBuilder};
+use crate::c::sema::{Attribute, Checker, InitializerBuilder};
 use crate::c::token::Symbol;
 use crate::c::tree::{AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, ExprId, Linkage, StmtId, StmtKind, Storage};
 use crate::c::types::{Length, Qualifiers, Type, TypeKind, Variant};
@@ -75,7 +76,13 @@ impl Checker<'_> {
         has_body: bool,
     ) -> Decl {
         let (ty, location) = (self.declared_type(context, specifiers, declarator), declarator.location);
-        let (kind, linkage) = self.classify(context, specifiers, ty, has_body);
+        let (mut kind, linkage) = self.classify(context, specifiers, ty, has_body);
+        let names_space = |attribute: &Attribute| matches!(attribute.info.kind, AttributeKind::AddressSpace(_));
+        if kind == DeclKind::Variable(Storage::Automatic)
+            && Self::all_attributes(specifiers, declarator).any(names_space)
+        {
+            kind = DeclKind::Variable(Storage::Static);
+        }
         let mut data = Decl { linkage, ..self.decl_data(kind, declarator.name, ty, location) };
         data.owner = data.owner.filter(|_| linkage == Linkage::None);
         data.attributes =
@@ -123,6 +130,8 @@ impl Checker<'_> {
                 (DeclKind::Function, Linkage::None)
             }
             (Some(StorageClass::Static), true) => (DeclKind::Function, Linkage::Internal),
+            // As in C++, an inline function needs no other definition.
+            (None, true) if self.options.cuda && specifiers.inline => (DeclKind::Function, Linkage::Internal),
             (_, true) => (DeclKind::Function, Linkage::External),
             (Some(StorageClass::Extern), _) => (lasting, Linkage::External),
             (storage, _) if at_file_scope && (storage == Some(StorageClass::Static) || specifiers.constexpr) => {

@@ -1,0 +1,120 @@
+//! The passes that only PTX has. `passes.def` in this folder places them, and `docs/ptx.md` says what each is for.
+//!
+//! Until just before expand every pointer is a generic address, so the shared passes need to know nothing of spaces.
+//! Then `lower` writes each address whose space is known as a cast from that space, and `infer_spaces` takes the casts away.
+
+mod check;
+mod copies;
+mod finish;
+mod infer_spaces;
+mod lower;
+mod merge_accesses;
+mod narrow;
+mod reflect;
+mod split_offsets;
+mod unit;
+mod varargs;
+
+use super::{SPACES, space_name};
+use crate::gimple::{self, Effects, Op};
+use crate::md::Machine;
+use crate::options::Options;
+use crate::pipeline::{FunctionPass, IpaContext, Pass, PassContext, PassInfo, Properties, SimpleIpaPass, Todo};
+use crate::rtl;
+use crate::support::memory::AddressSpace;
+use crate::target::Passes;
+
+pub const PASSES: Passes = Passes {
+    table: &[
+        Pass::SimpleIpa(&OnUnit("constructor_kernels", unit::gather_constructors)),
+        Pass::SimpleIpa(&OnUnit("check_unit", check::run)),
+        Pass::SimpleIpa(&OnUnit("global_space", unit::place_globals)),
+        Pass::SimpleIpa(&OnUnit("valid_names", unit::make_names_valid)),
+        Pass::Gimple(&on_tree("reflect", always, reflect::run)),
+        Pass::Gimple(&on_tree("lower_varargs", always, varargs::run)),
+        Pass::Gimple(&on_tree("lower_copies", always, copies::run)),
+        Pass::Gimple(&on_tree("lower_kernel_args", Options::optimize, lower::kernel_arguments)),
+        Pass::Gimple(&on_tree("lower_objects", always, lower::objects)),
+        Pass::Gimple(&on_tree("split_offsets", Options::optimize, split_offsets::run)),
+        Pass::Gimple(&on_tree("infer_spaces", always, infer_spaces::run)),
+        Pass::Rtl(&on_rtl(PassInfo::new("narrow").requires(Properties::PSEUDOS), Options::optimize, narrow::run)),
+        Pass::Rtl(&on_rtl(
+            PassInfo::new("merge_accesses").requires(Properties::PSEUDOS),
+            Options::optimize,
+            merge_accesses::run,
+        )),
+        Pass::Rtl(&on_rtl(PassInfo::new("resize").requires(Properties::LAID_OUT), always, finish::resize_registers)),
+        Pass::Rtl(&on_rtl(PassInfo::new("exit"), always, finish::add_exits)),
+        Pass::Rtl(&on_rtl(PassInfo::new("local_frame").provides(Properties::FRAMED), always, finish::address_frame)),
+    ],
+    insertions: include_str!("passes.def"),
+};
+
+type Gate = fn(&Options) -> bool;
+type Run<F> = fn(&mut PassContext, &mut F) -> Todo;
+
+struct OnFunction<F>(PassInfo, Gate, Run<F>);
+
+struct OnUnit(&'static str, fn(&mut IpaContext));
+
+fn always(_: &Options) -> bool {
+    true
+}
+
+const fn on_tree(name: &'static str, gate: Gate, run: Run<gimple::Function>) -> OnFunction<gimple::Function> {
+    OnFunction(PassInfo::new(name).requires(Properties::SSA), gate, run)
+}
+
+const fn on_rtl(info: PassInfo, gate: Gate, run: Run<rtl::Function>) -> OnFunction<rtl::Function> {
+    OnFunction(info, gate, run)
+}
+
+impl<F> FunctionPass<F> for OnFunction<F> {
+    fn info(&self) -> PassInfo {
+        self.0
+    }
+
+    fn gate(&self, options: &Options) -> bool {
+        self.1(options)
+    }
+
+    fn execute(&self, cx: &mut PassContext, func: &mut F) -> Todo {
+        self.2(cx, func)
+    }
+}
+
+impl SimpleIpaPass for OnUnit {
+    fn info(&self) -> PassInfo {
+        PassInfo::new(self.0)
+    }
+
+    fn execute(&self, cx: &mut IpaContext) {
+        self.1(cx);
+    }
+}
+
+/// A call of the description's `__builtin_nvptx_NAME`.
+fn builtin(machine: &Machine, name: &str, effects: Effects) -> Op {
+    let name = format!("__builtin_nvptx_{name}");
+    let builtin = machine.builtin_id(&name).unwrap_or_else(|| machine.lacks(format_args!("for '{name}'")));
+    Op::TargetBuiltin { builtin, effects }
+}
+
+/// The operations that convert an address between one space and the generic one.
+#[derive(Clone, Copy)]
+struct Casts {
+    space: AddressSpace,
+    to_generic: Op,
+    from_generic: Op,
+}
+
+impl Casts {
+    fn of(machine: &Machine, space: AddressSpace) -> Self {
+        let cast = |stem: &str| builtin(machine, &format!("{stem}_{}", space_name(space)), Effects::None);
+        Self { space, to_generic: cast("cvta"), from_generic: cast("cvta_to") }
+    }
+
+    fn all(machine: &Machine) -> [Self; 4] {
+        SPACES.map(|(space, _)| Self::of(machine, space))
+    }
+}
