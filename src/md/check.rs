@@ -56,6 +56,10 @@ impl Machine {
         for code in self.codes().filter(|&code| is_thorough || self.pattern(code).is_from_overlay()) {
             faults.extend(self.check_pattern(code, is_thorough).into_iter().filter_map(Result::err));
         }
+        for sample in self.lazy_samples(usize::from(!is_thorough)) {
+            let checks = sample.map_or_else(|fault| vec![Err(fault)], |code| self.check_pattern(code, is_thorough));
+            faults.extend(checks.into_iter().filter_map(Result::err));
+        }
         faults.sort_by_key(|fault| fault.location);
         faults
     }

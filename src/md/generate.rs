@@ -41,7 +41,7 @@ pub fn emit_pattern(emitter: &mut Emitter, pattern: Rtx) {
 impl Machine {
     /// The instruction or expander of this name, if the options allow it.
     pub fn named(&self, name: &str) -> Option<InsnCode> {
-        self.names.get(name).copied().filter(|&code| self.pattern(code).is_enabled)
+        self.names.get(name).copied().filter(|&code| self.pattern(code).is_enabled).or_else(|| self.lazy_named(name))
     }
 
     /// Emits a named pattern. Returns false if its condition is false or it says `FAIL`. Predicates are not tested.
@@ -56,7 +56,8 @@ impl Machine {
     /// Emits what the first split that applies makes of `pattern`, and returns that split.
     pub fn split(&self, emitter: &mut Emitter, pattern: Rtx) -> Option<InsnCode> {
         let candidates = self.splits.candidates(self, &emitter.func.pool, pattern);
-        candidates.iter().copied().find(|&code| self.apply(emitter, code, &[pattern], &[], RegSet::EMPTY))
+        let lazy = self.lazy_candidates(PatternKind::Split, &emitter.func.pool, pattern);
+        candidates.iter().copied().chain(lazy).find(|&code| self.apply(emitter, code, &[pattern], &[], RegSet::EMPTY))
     }
 
     /// Whether an overlay has a `define_split`, which combine then tries on RTL that is no instruction.

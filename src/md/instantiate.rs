@@ -15,6 +15,7 @@ use super::error::{Arguments, Checked, Fault, fault};
 use super::fragment::tree::{Expression, Fragment, Type};
 use super::fragment::{Compiler, Interface};
 use super::iterators::{Bindings, Instance, IteratorKind};
+use super::lazy::{Families, misplaced_iterator};
 use super::pattern::{Parts, Pattern, PatternKind};
 use super::sexpr::Node;
 use super::subst::Subst;
@@ -38,6 +39,7 @@ struct Loader<'a> {
     /// The conditions that folded to a constant.
     known: HashMap<Box<str>, bool>,
     patterns: Vec<Pattern>,
+    families: Families,
     /// The names that later layers have defined or removed, and the prefixes that they have removed.
     taken: HashSet<Box<str>>,
     taken_prefixes: Vec<&'a str>,
@@ -51,7 +53,7 @@ impl Machine {
             loader.load_layer(layer, &mut faults);
         }
         let known = loader.known;
-        self.patterns = loader.patterns;
+        (self.patterns, self.families) = (loader.patterns, loader.families);
         self.index_names(0, &mut faults);
         self.load_encodings_and_builtins(known, &mut faults);
 
@@ -63,6 +65,13 @@ impl Machine {
         self.has_emulable_parts = self.description.forms.iter().any(|form| form.is_emulable);
         self.index_patterns();
         faults
+    }
+
+    /// The patterns that one instance of a form gives.
+    pub(super) fn load_instance(&self, form: usize, instance: Instance) -> Checked<Vec<Pattern>> {
+        let mut loader = Loader::new(self, HashMap::new());
+        loader.load(form, &Parts::of(&self.description.forms[form].node)?, instance)?;
+        Ok(loader.patterns)
     }
 
     /// They come last, so that any real instruction wins.
@@ -164,7 +173,14 @@ impl Machine {
 
 impl<'a> Loader<'a> {
     fn new(machine: &'a Machine, known: HashMap<Box<str>, bool>) -> Self {
-        Self { machine, known, patterns: Vec::new(), taken: HashSet::new(), taken_prefixes: Vec::new() }
+        Self {
+            machine,
+            known,
+            patterns: Vec::new(),
+            families: Families::default(),
+            taken: HashSet::new(),
+            taken_prefixes: Vec::new(),
+        }
     }
 
     fn load_layer(&mut self, layer: Layer, faults: &mut Vec<Fault>) {
@@ -173,10 +189,7 @@ impl<'a> Loader<'a> {
             match form.node.form() {
                 Some(("remove_pattern", names)) => removed.extend(names.iter().map(Node::raw)),
                 Some((head, _)) if !Parts::kinds_of(head).is_empty() => {
-                    let loaded = Parts::of(&form.node).and_then(|parts| {
-                        self.for_each_instance(&form.node, |this, instance| this.load(index, &parts, instance))
-                    });
-                    faults.extend(loaded.err());
+                    faults.extend(self.load_form(index, &form.node).err());
                 }
                 _ => {}
             }
@@ -190,15 +203,43 @@ impl<'a> Loader<'a> {
         }
     }
 
+    fn load_form(&mut self, index: usize, node: &Node) -> Checked<()> {
+        let (parts, (bindings, count)) = (Parts::of(node)?, self.iterators_in(node));
+        if self.machine.iterators.any_is_scalable(&bindings) {
+            return self.families.add(index, node, &bindings, count);
+        }
+        self.for_each_value(node, (bindings, count), |this, instance| this.load(index, &parts, instance))
+    }
+
+    /// The iterators that a form uses, and how many instances they give.
+    fn iterators_in(&self, node: &Node) -> (Bindings, usize) {
+        let (iterators, mut bindings) = (&self.machine.iterators, Bindings::new());
+        iterators.collect_uses(node, &mut bindings);
+        let counts = bindings.iter().map(|binding| iterators.definitions[usize::from(binding.iterator)].count());
+        let count = counts.fold(1, |product: usize, count| product.saturating_mul(count.into()));
+        (bindings, count)
+    }
+
     fn for_each_instance(
         &mut self,
         node: &Node,
+        action: impl FnMut(&mut Self, Instance) -> Checked<()>,
+    ) -> Checked<()> {
+        let used = self.iterators_in(node);
+        if self.machine.iterators.any_is_scalable(&used.0) {
+            return Err(misplaced_iterator(node));
+        }
+        self.for_each_value(node, used, action)
+    }
+
+    fn for_each_value(
+        &mut self,
+        node: &Node,
+        (mut bindings, count): (Bindings, usize),
         mut action: impl FnMut(&mut Self, Instance) -> Checked<()>,
     ) -> Checked<()> {
-        let (iterators, mut bindings) = (&self.machine.iterators, Bindings::new());
-        iterators.collect_uses(node, &mut bindings);
+        let iterators = &self.machine.iterators;
         let count_of = |iterator: u16| iterators.definitions[usize::from(iterator)].values.len();
-        let count = bindings.iter().fold(1, |count: usize, binding| count.saturating_mul(count_of(binding.iterator)));
         if count > MAX_INSTANCES {
             return Err(fault(node.location, msg!("the iterators here give more than {0} instances", MAX_INSTANCES)));
         }
@@ -207,7 +248,7 @@ impl<'a> Loader<'a> {
                 binding.value = (number % count_of(binding.iterator)) as u16;
                 number /= count_of(binding.iterator);
             }
-            action(self, Instance { iterators, bindings: &bindings })?;
+            action(self, Instance { iterators, bindings: &bindings, machine: None })?;
         }
         Ok(())
     }

@@ -8,9 +8,13 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::Machine;
 use super::error::{Arguments, Checked, fault, unknown_name};
+use super::fragment::tree::Type;
+use super::scalable::{self, ModeFunction};
 use super::sexpr::{Node, NodeKind};
 use crate::diagnostics::msg;
+use crate::support::mode::Mode;
 use crate::support::source::Location;
 
 /// How deeply the value of an attribute may mention other attributes.
@@ -40,6 +44,34 @@ pub struct IteratorDefinition {
     pub kind: IteratorKind,
     pub values: Vec<IteratorValue>,
     columns: Box<[Box<str>]>,
+    /// A scalable iterator has this in place of `values`.
+    pub condition: Option<ModeFunction>,
+}
+
+impl IteratorValue {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), conditions: Vec::new(), cells: Box::default() }
+    }
+}
+
+impl IteratorDefinition {
+    fn new(name: &str, kind: IteratorKind, values: Vec<IteratorValue>) -> Self {
+        Self { name: name.into(), kind, values, columns: Box::default(), condition: None }
+    }
+
+    pub fn count(&self) -> u16 {
+        if self.condition.is_some() { scalable::MODE_COUNT } else { self.values.len() as u16 }
+    }
+
+    fn value(&self, index: u16) -> &IteratorValue {
+        if self.condition.is_some() { &scalable::VALUES[usize::from(index)] } else { &self.values[usize::from(index)] }
+    }
+
+    /// What each row of a table has in a column.
+    pub fn column(&self, name: &str) -> Option<impl Iterator<Item = &str>> {
+        let column = self.columns.iter().position(|it| **it == *name)?;
+        Some(self.values.iter().map(move |row| &*row.cells[column]))
+    }
 }
 
 struct IteratorAttribute {
@@ -65,6 +97,7 @@ pub struct Iterators {
     /// A bit for the `signature` of each name, which spares most words the look-up.
     signatures: u128,
     attributes: HashMap<Box<str>, Vec<IteratorAttribute>>,
+    pub scalable_attributes: HashMap<Box<str>, ModeFunction>,
 }
 
 impl Iterators {
@@ -76,6 +109,9 @@ impl Iterators {
             let (value, condition) = entry_parts(entry)?;
             let conditions = Vec::from_iter(condition.filter(|text| !text.raw().is_empty()).cloned());
             match self.by_name.get(value) {
+                Some(&inner) if self.definitions[usize::from(inner)].condition.is_some() => {
+                    return Err(fault(entry.location, msg!("a scalable iterator cannot be a part of another")));
+                }
                 Some(&inner) => {
                     values.extend(self.definitions[usize::from(inner)].values.iter().map(|inner| IteratorValue {
                         name: inner.name.clone(),
@@ -86,7 +122,24 @@ impl Iterators {
                 None => values.push(IteratorValue { name: value.into(), conditions, cells: Box::default() }),
             }
         }
-        self.add(IteratorDefinition { name: name.into(), kind, values, columns: Box::default() }, form.location)
+        self.add(IteratorDefinition::new(name, kind, values), form.location)
+    }
+
+    /// `(define_scalable_iterator NAME "condition")`
+    pub fn define_scalable(&mut self, form: &mut Arguments) -> Checked<()> {
+        let definition = IteratorDefinition::new(form.name("the iterator's name")?, IteratorKind::Mode, Vec::new());
+        let condition = Some(ModeFunction::new(Type::Bool, form.text("a condition")?));
+        self.add(IteratorDefinition { condition, ..definition }, form.location)
+    }
+
+    pub fn any_is_scalable(&self, bindings: &[Binding]) -> bool {
+        bindings.iter().any(|binding| self.definitions[usize::from(binding.iterator)].condition.is_some())
+    }
+
+    /// Whether `text` starts with an `<attribute>` that a scalable iterator may give.
+    pub fn depends_on_mode(&self, text: &str) -> bool {
+        reference_at(text)
+            .is_some_and(|(_, name, _)| matches!(name, "mode" | "MODE") || self.scalable_attributes.contains_key(name))
     }
 
     /// `(define_table_iterator NAME [column …] [(cell …) …])`. The column `if` holds each row's condition.
@@ -104,20 +157,18 @@ impl Iterators {
             let conditions = conditions.map(|(cell, _)| cell.clone()).collect();
             values.push(IteratorValue { name: first.raw().into(), conditions, cells: texts(cells) });
         }
-        self.add(IteratorDefinition { name: name.into(), kind: IteratorKind::Table, values, columns }, form.location)
+        self.add(
+            IteratorDefinition { columns, ..IteratorDefinition::new(name, IteratorKind::Table, values) },
+            form.location,
+        )
     }
 
     pub fn define_subst(&mut self, name: &str, location: Location) -> Checked<()> {
         if self.names(IteratorKind::Subst).any(|earlier| earlier == name) {
             return Ok(());
         }
-        let values = ["no", "yes"]
-            .map(|name| IteratorValue { name: name.into(), conditions: Vec::new(), cells: Box::default() })
-            .into();
-        self.add(
-            IteratorDefinition { name: name.into(), kind: IteratorKind::Subst, values, columns: Box::default() },
-            location,
-        )
+        let values = ["no", "yes"].map(IteratorValue::named).into();
+        self.add(IteratorDefinition::new(name, IteratorKind::Subst, values), location)
     }
 
     fn add(&mut self, definition: IteratorDefinition, location: Location) -> Checked<()> {
@@ -152,7 +203,7 @@ impl Iterators {
     }
 
     pub fn unbound(&self) -> Instance<'_> {
-        Instance { iterators: self, bindings: &[] }
+        Instance { iterators: self, bindings: &[], machine: None }
     }
 
     pub fn names(&self, kind: IteratorKind) -> impl Iterator<Item = &str> {
@@ -220,13 +271,15 @@ fn reference_at(text: &str) -> Option<(Option<&str>, &str, usize)> {
 pub struct Instance<'a> {
     pub iterators: &'a Iterators,
     pub bindings: &'a [Binding],
+    /// It computes the attributes of scalable iterators.
+    pub machine: Option<&'a Machine>,
 }
 
 impl<'a> Instance<'a> {
     pub fn values(self) -> impl Iterator<Item = (&'a IteratorDefinition, &'a IteratorValue)> {
         self.bindings.iter().map(move |binding| {
             let iterator = &self.iterators.definitions[usize::from(binding.iterator)];
-            (iterator, &iterator.values[usize::from(binding.value)])
+            (iterator, iterator.value(binding.value))
         })
     }
 
@@ -302,6 +355,12 @@ impl<'a> Instance<'a> {
             (IteratorKind::Mode, "mode") => return Some(Cow::Owned(value.to_ascii_lowercase())),
             (IteratorKind::Mode, "MODE") | (IteratorKind::Code, "code") => return Some(Cow::Borrowed(value)),
             (IteratorKind::Code, "CODE") => return Some(Cow::Owned(value.to_ascii_uppercase())),
+            (IteratorKind::Int, "unspec") if !self.iterators.attributes.contains_key(name) => {
+                return Some(Cow::Owned(value.split_once('_')?.1.to_ascii_lowercase()));
+            }
+            _ if iterator.condition.is_some() && self.iterators.scalable_attributes.contains_key(name) => {
+                return self.machine?.scalable_attribute(name, Mode::parse(value)?).map(Cow::Owned);
+            }
             _ => {}
         }
         let attributes = self.iterators.attributes.get(name)?.iter().rev();

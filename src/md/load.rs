@@ -25,7 +25,7 @@ use crate::support::named::Named;
 use crate::support::source::Location;
 
 /// The forms that are read once all names are known.
-const LATER_FORMS: [&str; 11] = [
+const LATER_FORMS: [&str; 12] = [
     "define_delay",
     "define_meaning",
     "define_encoding_format",
@@ -36,6 +36,7 @@ const LATER_FORMS: [&str; 11] = [
     "define_move_cost",
     "define_encoding",
     "define_builtin",
+    "define_intrinsic",
     "remove_pattern",
 ];
 
@@ -153,12 +154,16 @@ impl Machine {
     /// Appends `forms` to `all`, with the files of conditional includes in their places.
     fn declare_all(&mut self, forms: Vec<Form>, all: &mut Vec<Form>, faults: &mut Vec<Fault>) {
         faults.extend(forms.iter().filter_map(|form| self.declare(&form.node).err()));
-        for form in forms {
+        for mut form in forms {
             match form.node.form() {
                 Some(("include", _)) => match self.conditional_include(&form) {
                     Ok(included) => self.declare_all(included, all, faults),
                     Err(fault) => faults.push(fault),
                 },
+                Some((head, _)) if !Parts::kinds_of(head).is_empty() => {
+                    faults.extend(self.abbreviations.expand(&mut form.node).err());
+                    all.push(form);
+                }
                 _ => all.push(form),
             }
         }
@@ -192,6 +197,9 @@ impl Machine {
             "define_mode_attr" => self.iterators.define_attribute(IteratorKind::Mode, &mut form)?,
             "define_code_attr" => self.iterators.define_attribute(IteratorKind::Code, &mut form)?,
             "define_int_attr" => self.iterators.define_attribute(IteratorKind::Int, &mut form)?,
+            "define_scalable_iterator" => self.iterators.define_scalable(&mut form)?,
+            "define_scalable_attr" => self.define_scalable_attribute(&mut form)?,
+            "define_abbreviation" => self.abbreviations.define(&mut form)?,
             "define_subst_attr" => self.iterators.define_subst_attribute(&mut form)?,
             "define_subst" => return self.iterators.define_subst(form.name("a name")?, form.location),
             "define_predicate" | "define_special_predicate" => {

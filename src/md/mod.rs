@@ -9,6 +9,7 @@
 //!
 //! Not here: anything about one target.
 
+mod abbreviations;
 mod addresses;
 mod attributes;
 mod builtins;
@@ -26,6 +27,7 @@ mod fragment;
 mod generate;
 mod instantiate;
 mod iterators;
+mod lazy;
 mod load;
 mod matcher;
 mod meanings;
@@ -33,9 +35,11 @@ mod memo;
 mod output;
 mod pattern;
 mod predicates;
+mod probe;
 mod recognize;
 mod registers;
 mod reservations;
+mod scalable;
 pub mod sexpr;
 mod stand_ins;
 mod subst;
@@ -91,6 +95,7 @@ pub struct Machine {
     functions: Vec<fragment::DefinedFunction>,
     enums: HashMap<Box<str>, Vec<Box<str>>>,
     iterators: iterators::Iterators,
+    abbreviations: abbreviations::Abbreviations,
     predicates: Vec<predicates::Predicate>,
     constraint_table: constraints::ConstraintTable,
     attributes: Vec<attributes::Attribute>,
@@ -100,6 +105,7 @@ pub struct Machine {
     /// In order of priority.
     patterns: Vec<Pattern>,
     names: HashMap<Box<str>, InsnCode>,
+    families: lazy::Families,
     insns: decision::Tree,
     splits: decision::Tree,
     peepholes: decision::Tree,
@@ -128,7 +134,17 @@ impl Machine {
     }
 
     pub fn pattern(&self, code: InsnCode) -> &Pattern {
-        &self.patterns[code.as_u32() as usize]
+        self.patterns.get(code.as_u32() as usize).unwrap_or_else(|| self.lazy_pattern(code))
+    }
+
+    /// The arguments of each form with this name, for those forms that only a target's Rust code understands.
+    pub fn forms<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a [Node]> {
+        self.description.forms.iter().filter_map(move |form| form.node.form().filter(|it| it.0 == name).map(|it| it.1))
+    }
+
+    /// Abandons the compilation with an error that points at a part of such a form.
+    pub fn reject(&self, node: &Node, message: Message) -> ! {
+        self.raise(error::fault(node.location, message))
     }
 
     pub fn has_extensions_of(&self, other: &Self) -> bool {

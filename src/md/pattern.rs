@@ -216,7 +216,7 @@ impl Machine {
     }
 
     pub(super) fn instance<'a>(&'a self, pattern: &'a Pattern) -> Instance<'a> {
-        Instance { iterators: &self.iterators, bindings: &pattern.bindings }
+        Instance { iterators: &self.iterators, bindings: &pattern.bindings, machine: Some(self) }
     }
 
     /// The text of a string outside any pattern.

@@ -66,6 +66,7 @@ impl Machine {
                 };
                 pattern.spellings().for_each(|template| self.add_nestings(pattern, template, outer, &mut table));
             }
+            self.add_lazy_nestings(&mut table);
             table
         });
         table[parent as usize].contains(child) || self.explores
@@ -123,7 +124,8 @@ impl Interpreter<'_, '_> {
 
     fn find_insn(&mut self, pattern: Rtx, adds_clobbers: bool) -> Option<Recognized> {
         let machine = self.machine;
-        machine.insns.candidates(machine, self.pool(), pattern).iter().find_map(|&code| {
+        let lazy = machine.lazy_candidates(PatternKind::Insn, self.pool(), pattern);
+        machine.insns.candidates(machine, self.pool(), pattern).iter().chain(&lazy).find_map(|&code| {
             let pattern = if adds_clobbers { add_clobbers(machine, self.pool(), code, pattern) } else { pattern };
             self.match_insn(&mut Matcher::new(machine.pattern(code)), code, pattern)
         })

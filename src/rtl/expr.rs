@@ -43,6 +43,7 @@ bitflags::bitflags! {
         const REG = 1;
         const MEM = 2;
         const SIDE_EFFECT = 4;
+        const SCALABLE = 128;
         const SUBREG = 8;
     }
 }
@@ -104,6 +105,7 @@ bitflags::bitflags! {
 pub struct Pool {
     /// The target's byte order, which gives `subreg` offsets their meaning.
     pub big_endian: bool,
+    has_scalable: bool,
     nodes: Vec<Node>,
     contents: Vec<Contents>,
     table: HashTable<Rtx>,
@@ -205,6 +207,16 @@ impl Pool {
 
     pub fn mentions_subreg(&self, x: Rtx) -> bool {
         self.contents[x.0 as usize].contains(Contents::SUBREG)
+    }
+
+    /// Whether some part of it has a scalable mode.
+    pub fn mentions_scalable(&self, x: Rtx) -> bool {
+        self.contents[x.0 as usize].contains(Contents::SCALABLE)
+    }
+
+    /// Whether any expression of the function ever had a scalable mode.
+    pub fn has_scalable(&self) -> bool {
+        self.has_scalable
     }
 
     /// Whether it holds a volatile access or `unspec`, an auto-increment, a call, a trap or a prefetch.
@@ -327,7 +339,11 @@ impl Pool {
         table.insert_unique(hash, x, |x| hasher.hash_one(nodes[x.0 as usize].key()));
         self.nodes.push(node);
         let inner = self.operands(x).iter().map(|operand| self.contents[operand.0 as usize]);
-        self.contents.push(inner.fold(self.own_contents(x), Contents::union));
+        let mut contents = inner.fold(self.own_contents(x), Contents::union);
+        if node.mode.is_scalable() {
+            (contents, self.has_scalable) = (contents | Contents::SCALABLE, true);
+        }
+        self.contents.push(contents);
         x
     }
 

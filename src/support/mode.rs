@@ -89,6 +89,22 @@ impl Mode {
             .then(|| Self { lanes: lanes.ilog2() as u8 + 1, ..self })
     }
 
+    /// A scalable vector of this scalar mode, or a tuple of `fields` of them.
+    pub fn scalable(self, lanes: u32, fields: u32) -> Option<Self> {
+        let (vector, fields) = (self.vector(lanes)?, u8::try_from(fields).ok().filter(|&count| count > 0)?);
+        Some(Self { lanes: vector.lanes | SCALABLE, fields, ..vector })
+    }
+
+    /// How many vectors a tuple has. Any other mode is one field.
+    pub fn fields(self) -> u32 {
+        self.fields.into()
+    }
+
+    /// The mode of one vector of a tuple.
+    pub fn field(self) -> Self {
+        Self { fields: 1, ..self }
+    }
+
     /// Reads a name such as `SI`, `V4QI` or `VNx2DFx3`.
     pub fn parse(name: &str) -> Option<Self> {
         let unit = |name| UNITS.iter().find(|unit| unit.1 == name).map(|unit| unit.0);

@@ -83,6 +83,11 @@ fn add_modes_and_codes(natives: &mut Natives) {
     natives.constant("SCALAR_FLOAT_MODE_P", |(mode,): (Mode,)| mode.is_float());
     natives.constant("FLOAT_MODE_P", |(mode,): (Mode,)| mode.element().is_float());
     natives.constant("VECTOR_MODE_P", |(mode,): (Mode,)| mode.is_vector());
+    natives.constant("SCALABLE_MODE_P", |(mode,): (Mode,)| mode.is_scalable());
+    natives.constant("GET_MODE_FIELDS", |(mode,): (Mode,)| mode.fields() as i32);
+    natives.constant("scalable_mode", |(element, lanes, fields): (Mode, u32, u32)| {
+        element.scalable(lanes, fields).unwrap_or(Mode::VOID)
+    });
     natives.constant("int_mode_for_size", |(bits,): (u32,)| Mode::int(bits).unwrap_or(Mode::VOID));
     natives.constant("GET_RTX_NAME", |(code,): (Code,)| code.to_string());
     natives.constant("swap_condition", |(code,): (Code,)| code.comparison().map(Comparison::swapped).map(Code::from));
@@ -289,6 +294,23 @@ fn emit_insns(interpreter: &mut Interpreter, (insns,): (Insns,)) -> Outcome<()> 
     Ok(())
 }
 
+/// Emits the pattern whose name is `stem` and `mode`. Its operands after the first are made to suit their predicates.
+fn emit_named(emitter: &mut Emitter, (stem, mode, operands): (String, Mode, Vector)) -> Outcome<()> {
+    let (pool, word) = (&emitter.func.pool, emitter.word_mode());
+    let operands = operands.0.map_or(&[][..], |it| pool.operands(it)).to_vec();
+    let code =
+        emitter.find(&stem, &[mode], "").filter(|&it| emitter.machine().pattern(it).argument_count() == operands.len());
+    let emitted = code.zip(operands.split_first()).and_then(|(code, (&first, rest))| {
+        let mut inputs = Vec::new();
+        for (index, &x) in (1..).zip(rest) {
+            let own_mode = Some(emitter.func.pool.mode(x)).filter(|&it| it != Mode::VOID);
+            inputs.push((own_mode.unwrap_or_else(|| emitter.operand_mode(code, index, word)), x));
+        }
+        emitter.try_effect(code, &[first], &inputs)
+    });
+    emitted.ok_or_else(|| msg!("no pattern '{0}' of mode {1} takes these operands", stem, mode))
+}
+
 fn add_emitters(natives: &mut Natives) {
     for name in ["emit_insn", "emit_jump_insn", "emit_call_insn"] {
         natives.add(name, NativeKind::Emitting, emit_insns);
@@ -304,6 +326,7 @@ fn add_emitters(natives: &mut Natives) {
             .then(|| e.func.new_pseudo(mode))
             .ok_or_else(|| msg!("registers have been allocated"))
     });
+    natives.emitting("emit_named", emit_named);
     natives.emitting("gen_label_rtx", |e, ()| e.new_label());
     natives.emitting("emit_label", |e, (label,): (Rtx,)| e.place_label(label));
     natives.emitting("emit_jump", |e, (label,): (Rtx,)| e.jump(label));

@@ -219,12 +219,12 @@ impl Compiler<'_> {
             (Callee::Attribute(machine.attribute_id(attribute)?), vec![Type::Rtx], Type::INT)
         } else {
             let pattern = name.strip_prefix("gen_")?;
-            match machine.names.get(pattern) {
-                Some(&code) => {
+            match machine.names.get(pattern).copied().or_else(|| machine.lazy_named(pattern)) {
+                Some(code) => {
                     (Callee::Generate(code), vec![Type::Rtx; machine.pattern(code).argument_count()], Type::Rtx)
                 }
                 // Only a check keeps the patterns that the options leave out, so only it can tell a misspelling.
-                None if machine.keeps_disabled => return None,
+                None if machine.keeps_disabled && !machine.is_lazy_name(pattern) => return None,
                 None => (Callee::Unavailable(pattern.into()), vec![Type::Rtx; arguments.len()], Type::Rtx),
             }
         })
