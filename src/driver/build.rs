@@ -11,11 +11,12 @@ use super::output::{self, STANDARD_STREAM, Scratch};
 use super::programs::{Assembly, Programs};
 use super::session::{Session, Translated, Unit};
 use super::source::{Source, adapt_options};
-use super::{arguments, dependencies, file_error, print_message, query};
+use super::{arguments, dependencies, file_error, print_message, query, text_link};
 use crate::c::preprocess::Dependency;
 use crate::diagnostics::{Message, msg};
 use crate::options::{Input, Language, MacroDump, Options, Stage};
 use crate::target::Target;
+use crate::target::toolchain::TextLinker;
 
 /// Whether the command succeeded.
 pub fn run(command_line: Vec<OsString>) -> bool {
@@ -148,6 +149,14 @@ impl<'a> Build<'a, '_> {
         };
         match (driver.stage, assembly) {
             (Stage::Link, assembly) => return Ok(Some(Linkable::Assembly(assembly, source.auxiliary("o")))),
+            (Stage::Assemble, assembly) if self.target.text_linker().is_some() => {
+                if !driver.dry_run {
+                    output::write(&source.output(), &text_link::text_of(assembly)?)?;
+                }
+            }
+            (Stage::Compile, Assembly::Text(text)) if !driver.dry_run && let Some(linker) = self.target.text_linker() => {
+                output::write(&source.output(), &text_link::link(linker, self.target.triple(), vec![text], false)?)?;
+            }
             (Stage::Assemble, assembly) => {
                 Programs { options: self.options, installation: &self.installation()? }
                     .assemble(&assembly, &source.output())?;
@@ -235,7 +244,26 @@ impl<'a> Build<'a, '_> {
             .ok_or_else(|| msg!("{0} has no GNU assembler or linker; use -S", self.target.triple()))
     }
 
+    fn link_text(&self, linker: &TextLinker, linkables: Vec<Linkable>) -> Result<(), Message> {
+        let (driver, mut units) = (&self.options.driver, Vec::new());
+        for linkable in linkables {
+            let assembly = match linkable {
+                Linkable::Word(word) => text_link::object(&word)?,
+                Linkable::Assembly(assembly, _) => Some(assembly),
+            };
+            units.extend(assembly.map(text_link::text_of).transpose()?);
+        }
+        if driver.dry_run {
+            return Ok(());
+        }
+        let program = text_link::link(linker, self.target.triple(), units, true)?;
+        output::write(driver.output.as_deref().unwrap_or(Path::new("a.out")), &program)
+    }
+
     fn link(&mut self, linkables: Vec<Linkable>) -> Result<(), Message> {
+        if let Some(linker) = self.target.text_linker() {
+            return self.link_text(linker, linkables);
+        }
         let driver = &self.options.driver;
         let installation = self.installation()?;
         let programs = Programs { options: self.options, installation: &installation };

@@ -17,6 +17,7 @@ mod programs;
 mod query;
 mod session;
 mod source;
+mod text_link;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -113,6 +113,11 @@ pub trait Target: Sync {
     /// `None` where only `-S` works.
     fn toolchain(&self) -> Option<Toolchain>;
 
+    /// For a target that has no toolchain, and whose programs rgcc links itself.
+    fn text_linker(&self) -> Option<&'static toolchain::TextLinker> {
+        None
+    }
+
     /// How well a library variant of an installed toolchain suits this configuration: higher is better, and `None` is
     /// not at all. `variant` is a multilib folder, or `.` for the default of `triple`.
     fn library_fit(&self, _triple: &str, variant: &str) -> Option<u32> {

@@ -1,5 +1,7 @@
 //! What the driver must know of a target to find and run its GNU assembler, linker and libraries.
 
+use crate::diagnostics::Message;
+
 /// A target's GNU toolchain, as the options in force need it.
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -18,4 +20,18 @@ pub struct Toolchain {
     pub binutils_package: String,
     /// The Debian packages with the C library and libgcc, separated by spaces.
     pub library_packages: String,
+}
+
+/// How rgcc itself links for a target whose programs are one file of assembly. Objects are assembly too.
+pub struct TextLinker {
+    /// The folder in rgcc's `include` that has the C library's headers.
+    pub headers: &'static str,
+    /// The C source of that library, and the flags for compiling it.
+    pub runtime: &'static str,
+    pub runtime_flags: &'static [&'static str],
+    /// How a linked program starts.
+    pub heading: &'static str,
+    /// Joins the assembly of a program's units and what they need of the runtime's. Unless the last argument says that
+    /// these are all the units, a name may stay undefined.
+    pub link: fn(&[String], &str, bool) -> Result<String, Message>,
 }

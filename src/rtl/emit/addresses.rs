@@ -55,7 +55,8 @@ impl Emitter<'_> {
 
     /// `(lo_sum high symbol)`, where the target has such addresses.
     fn low_sum(&mut self, mode: Mode, symbol: Rtx) -> Option<Rtx> {
-        self.func.pool.as_symbol(symbol)?;
+        // The high part of a thread-local symbol is only an offset.
+        self.func.pool.as_symbol(symbol).filter(|symbol| symbol.thread_local.is_none())?;
         let pointer = self.pointer_mode();
         let register = self.pseudo(pointer);
         let address = self.func.pool.make(Code::LoSum, pointer, &[register, symbol]);

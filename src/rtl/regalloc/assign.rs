@@ -282,7 +282,9 @@ impl Assigner<'_> {
         let mut free = self.candidates(piece) - blocked_starts(self.taken.union_over(&piece.segments), width);
         let costly = blocked_starts(self.saves.unsaved(piece.anchor), width);
         let worth = if piece.calls > 0.0 { self.worth_of_saved_register(piece) } else { piece.spill_cost };
-        if !(free - costly).is_empty() || (piece.stage != Stage::SingleUse && worth < self.cost_of_saving(piece)) {
+        let is_recomputed = matches!(self.webs[piece.web].backing, Backing::Recomputed { .. });
+        let insists = piece.stage == Stage::SingleUse || (self.file.prefers_saved && piece.calls > 0.0 && !is_recomputed);
+        if !(free - costly).is_empty() || (!insists && worth < self.cost_of_saving(piece)) {
             free = free - costly;
         }
         self.choose(piece, free)

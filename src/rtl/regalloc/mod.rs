@@ -102,6 +102,8 @@ struct RegisterFile<'a> {
     base: RegSet,
     for_size: bool,
     shrink_wraps: bool,
+    /// What lives across a call takes a free call-saved register even where the stack would cost less.
+    prefers_saved: bool,
 }
 
 impl<'a> RegisterFile<'a> {
@@ -113,7 +115,8 @@ impl<'a> RegisterFile<'a> {
         }
         let for_size = cx.options.optimize_size();
         let shrink_wraps = cx.options.flags.shrink_wrap && !for_size && !machine.registers().call_saved.is_empty();
-        Self { target, machine, frame, usable, base: machine.base_registers(), for_size, shrink_wraps }
+        let prefers_saved = machine.integer("PREFER_CALL_SAVED_REGS").is_some_and(|value| value != 0);
+        Self { target, machine, frame, usable, base: machine.base_registers(), for_size, shrink_wraps, prefers_saved }
     }
 
     /// Those of `starts` at which a value of `mode` lies wholly in usable registers of `class`, a part of one bank.

@@ -1,13 +1,14 @@
 //! MIPS32: what `machine-descriptions/mips` cannot say. `docs/mips.md` is the user's view.
 //!
 //! `flags` reads the command line, `calls` and `frame` follow the o32 ABI, and `helpers` gives the description its
-//! variables and its `mips_*` functions.
+//! variables and its `mips_*` functions. `spim` links programs for that simulator.
 
 mod calls;
 mod flags;
 mod frame;
 mod helpers;
 mod passes;
+mod spim;
 mod system;
 
 pub use flags::FLAGS;
@@ -15,6 +16,7 @@ pub use flags::FLAGS;
 use super::abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
 use super::assembler::Assembler;
 use super::frame::{FrameLayout, FrameNeeds};
+use super::toolchain::TextLinker;
 use super::{Error, FrameRegisters, Passes, Target, Toolchain, TypeLayout};
 use crate::diagnostics::Message;
 use crate::gimple::{FunctionAttributes, Type};
@@ -78,6 +80,10 @@ impl Target for Mips {
 
     fn toolchain(&self) -> Option<Toolchain> {
         self.settings.is_linux.then(|| system::toolchain(&self.settings))
+    }
+
+    fn text_linker(&self) -> Option<&'static TextLinker> {
+        (!self.settings.is_linux).then_some(&spim::LINKER)
     }
 
     fn layout(&self) -> &TypeLayout {
