@@ -154,7 +154,10 @@ impl<'a> Build<'a, '_> {
                     output::write(&source.output(), &text_link::text_of(assembly)?)?;
                 }
             }
-            (Stage::Compile, Assembly::Text(text)) if !driver.dry_run && let Some(linker) = self.target.text_linker() => {
+            (Stage::Compile, Assembly::Text(text))
+                if !driver.dry_run
+                    && let Some(linker) = self.target.text_linker() =>
+            {
                 output::write(&source.output(), &text_link::link(linker, self.target.triple(), vec![text], false)?)?;
             }
             (Stage::Assemble, assembly) => {

@@ -36,7 +36,8 @@ pub fn link(linker: &TextLinker, triple: &str, units: Vec<Vec<u8>>, is_whole: bo
             Err(msg!("on this target '-S' writes a whole program; compile with '-c' to link several files"))
         }
         _ => {
-            let compiler = Compiler::new().flags([format!("--target={triple}")]).flags(linker.runtime_flags.iter().copied());
+            let compiler =
+                Compiler::new().flags([format!("--target={triple}")]).flags(linker.runtime_flags.iter().copied());
             let runtime = compiler.compile("runtime.c", linker.runtime);
             let runtime = runtime.map_err(|error| msg!("the runtime does not compile: {0}", error))?;
             (linker.link)(&units, &String::from_utf8_lossy(&runtime.output), is_whole).map(String::into_bytes)

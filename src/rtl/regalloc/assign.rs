@@ -283,7 +283,8 @@ impl Assigner<'_> {
         let costly = blocked_starts(self.saves.unsaved(piece.anchor), width);
         let worth = if piece.calls > 0.0 { self.worth_of_saved_register(piece) } else { piece.spill_cost };
         let is_recomputed = matches!(self.webs[piece.web].backing, Backing::Recomputed { .. });
-        let insists = piece.stage == Stage::SingleUse || (self.file.prefers_saved && piece.calls > 0.0 && !is_recomputed);
+        let insists =
+            piece.stage == Stage::SingleUse || (self.file.prefers_saved && piece.calls > 0.0 && !is_recomputed);
         if !(free - costly).is_empty() || (!insists && worth < self.cost_of_saving(piece)) {
             free = free - costly;
         }

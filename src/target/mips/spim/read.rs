@@ -5,8 +5,28 @@ use hashbrown::HashMap;
 
 /// Directives that mean nothing to SPIM. Those for unwinding are known by their prefix.
 const IGNORED: [&str; 22] = [
-    ".abicalls", ".end", ".ent", ".file", ".fmask", ".frame", ".hidden", ".ident", ".internal", ".loc", ".local", ".mask",
-    ".module", ".nan", ".option", ".protected", ".set", ".size", ".symver", ".type", ".gnu_attribute", ".insn",
+    ".abicalls",
+    ".end",
+    ".ent",
+    ".file",
+    ".fmask",
+    ".frame",
+    ".hidden",
+    ".ident",
+    ".internal",
+    ".loc",
+    ".local",
+    ".mask",
+    ".module",
+    ".nan",
+    ".option",
+    ".protected",
+    ".set",
+    ".size",
+    ".symver",
+    ".type",
+    ".gnu_attribute",
+    ".insn",
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -23,7 +43,10 @@ pub enum Section {
 
 pub enum Item<'a> {
     Label(&'a str),
-    Instruction { mnemonic: &'a str, operands: &'a str },
+    Instruction {
+        mnemonic: &'a str,
+        operands: &'a str,
+    },
     /// The base-two logarithm.
     Align(u32),
     Bytes(Vec<u8>),
@@ -63,7 +86,13 @@ pub fn is_in_name(letter: char) -> bool {
 
 pub fn integer(text: &str) -> Option<i64> {
     let (is_negative, digits) = text.trim().strip_prefix('-').map_or((false, text.trim()), |digits| (true, digits));
-    let radix = if digits.starts_with("0x") { 16 } else if digits.starts_with('0') { 8 } else { 10 };
+    let radix = if digits.starts_with("0x") {
+        16
+    } else if digits.starts_with('0') {
+        8
+    } else {
+        10
+    };
     let magnitude = u64::from_str_radix(digits.trim_start_matches("0x"), radix).ok()?.cast_signed();
     Some(if is_negative { magnitude.wrapping_neg() } else { magnitude })
 }
@@ -124,7 +153,9 @@ fn string(operand: &str) -> Option<Vec<u8>> {
     while let Some(&byte) = rest.split_off_first() {
         let digits = rest.iter().take(3).take_while(|digit| (b'0'..=b'7').contains(*digit)).count();
         bytes.push(match byte {
-            b'\\' if digits > 0 => rest.split_off(..digits)?.iter().fold(0, |value, digit| (value << 3) | (digit - b'0')),
+            b'\\' if digits > 0 => {
+                rest.split_off(..digits)?.iter().fold(0, |value, digit| (value << 3) | (digit - b'0'))
+            }
             b'\\' => match *rest.split_off_first()? {
                 b'n' => b'\n',
                 b't' => b'\t',
@@ -173,9 +204,13 @@ impl<'a> Unit<'a> {
             ".set" if operands.contains(',') => self.aliases.push((list.next()?, list.next()?)),
             ".comm" => {
                 let (name, size, align) = (list.next()?, integer(list.next()?)?, integer(list.next()?)?);
-                let items = vec![Item::Align(align.checked_ilog2()?), Item::Label(name), Item::Zeros(size.try_into().ok()?)];
+                let items =
+                    vec![Item::Align(align.checked_ilog2()?), Item::Label(name), Item::Zeros(size.try_into().ok()?)];
                 self.bindings.insert(name, Binding::Common);
-                self.atoms.extend([Atom { section: Section::Data, items }, Atom { section: self.section, items: Vec::new() }]);
+                self.atoms.extend([
+                    Atom { section: Section::Data, items },
+                    Atom { section: self.section, items: Vec::new() },
+                ]);
             }
             _ if self.section == Section::Discarded || IGNORED.contains(&name) || name.starts_with(".cfi_") => {}
             _ => self.data(name, operands)?,

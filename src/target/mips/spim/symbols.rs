@@ -85,7 +85,9 @@ impl<'a> Program<'a> {
     fn define(&mut self, index: usize) -> Result<(), Message> {
         let (unit, is_runtime) = (&self.units[index], index == self.runtime());
         let mut defined = Vec::new();
-        for (atom, item) in unit.atoms.iter().enumerate().flat_map(|(at, atom)| atom.items.iter().map(move |it| (at, it))) {
+        for (atom, item) in
+            unit.atoms.iter().enumerate().flat_map(|(at, atom)| atom.items.iter().map(move |it| (at, it)))
+        {
             if let &Item::Label(name) = item {
                 if self.labels.insert((index, name), ((index, name), atom)).is_some() {
                     return Err(msg!("multiple definition of '{0}'", name));
@@ -101,7 +103,9 @@ impl<'a> Program<'a> {
         for (name, &binding) in defined.into_iter().filter_map(|name| Some((name, unit.bindings.get(name)?))) {
             match self.globals.get(name).map(|earlier| earlier.0) {
                 Some(_) if is_runtime => {}
-                Some(Binding::Global) if binding == Binding::Global => return Err(msg!("multiple definition of '{0}'", name)),
+                Some(Binding::Global) if binding == Binding::Global => {
+                    return Err(msg!("multiple definition of '{0}'", name));
+                }
                 Some(earlier) if earlier >= binding => {}
                 _ => _ = self.globals.insert(name, (binding, index)),
             }
@@ -149,7 +153,8 @@ impl<'a> Program<'a> {
                 let &Item::Label(name) = item else { continue };
                 let plain = name.replace(|letter: char| letter == '$' || !letter.is_ascii(), "_");
                 let numbered = (unit..).map(|number| format!("{plain}.{number}"));
-                let free = std::iter::once(plain.clone()).chain(numbered).find(|spelling| taken.insert(spelling.clone()));
+                let free =
+                    std::iter::once(plain.clone()).chain(numbered).find(|spelling| taken.insert(spelling.clone()));
                 self.spellings.insert((unit, name), free.unwrap_or(plain));
             }
         }
