@@ -127,8 +127,8 @@ class Generator:
     def constant(self, name: str, is_unnamed: bool = False) -> Value:
         start = len(self.header)
         value = self.record(0) if self.random.random() < 0.5 else self.scalar()
-        # The psABI ignores an empty record, as rgcc does. GCC pads the stack for one that is over-aligned.
-        is_disputed = not value.leaves and any("aligned" in line for line in self.header[start:])
+        # GCC's callers align an empty record among variable arguments, and its own va_arg does not.
+        is_disputed = is_unnamed and not value.leaves and any("aligned" in line for line in self.header[start:])
         if is_disputed or (is_unnamed and value.type in PROMOTED):
             return self.constant(name, is_unnamed)
         self.header.append(f"static const {value.type} {name} = {value.initializer};")

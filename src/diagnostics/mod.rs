@@ -110,6 +110,8 @@ pub struct DiagnosticOptions {
     pub color: bool,
     /// `-fno-diagnostics-show-caret`
     pub hide_caret: bool,
+    /// `-fdiagnostics-parseable-fixits`
+    pub parseable_fix_its: bool,
     pub format: Format,
 }
 

@@ -74,6 +74,10 @@ impl<'a> Renderer<'a> {
         if let Some(place) = report.place.as_ref().filter(|_| !self.options.hide_caret) {
             self.quote(place, color, report.edit.as_ref());
         }
+        if let Some(Edit { span, text }) = report.edit.as_ref().filter(|_| self.options.parseable_fix_its) {
+            let (file, line, start, end) = (&span.file, span.line, span.start.bytes + 1, span.end.bytes + 1);
+            self.line(&format!("fix-it:{file:?}:{{{line}:{start}-{line}:{end}}}:{text:?}"));
+        }
         report.notes.iter().for_each(|note| self.report(note));
         report.ending.iter().for_each(|ending| self.line(ending));
     }

@@ -1,6 +1,6 @@
 //! The table of warnings, and the options that turn each on, off or into an error.
 
-use super::{Diagnostic, Severity, translatable};
+use super::{Diagnostic, Message, Severity, msg, translatable};
 use crate::support::source::SourceMap;
 
 /// Stands in the table for "on unless turned off".
@@ -145,6 +145,13 @@ impl Warning {
         flags.find(|&&flag| flag == name && flag != DEFAULT).copied()
     }
 
+    /// A complaint about the unknown flag `-WNAME`, if it is a slip of the pen away from a known one.
+    pub fn misspelling(name: &str) -> Option<Message> {
+        let is_close = |known: &&str| name.len() > 4 && strsim::osa_distance(name, known) == 1;
+        let meant = TABLE.iter().map(|row| row.0).chain(Self::GROUPS.iter().map(|group| group.0)).find(is_close)?;
+        Some(msg!("unknown warning option '-W{0}'; did you mean '-W{1}'?", name, meant))
+    }
+
     fn named_by(flag: &str) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |warning| warning.name() == flag || warning.groups().contains(&flag))
     }
@@ -179,6 +186,8 @@ pub struct WarningOptions {
     pub permissive: bool,
     /// `-Wsystem-headers`
     pub system_headers: bool,
+    /// Notes about flags that were ignored.
+    pub misspellings: Vec<Message>,
     settings: Vec<Setting>,
 }
 
@@ -191,14 +200,15 @@ impl Default for WarningOptions {
             pedantic_errors: false,
             permissive: false,
             system_headers: false,
+            misspellings: Vec::new(),
             settings: Warning::ALL.iter().map(setting).collect(),
         }
     }
 }
 
 impl WarningOptions {
-    /// Applies what follows `-W` in a flag, such as `all`, `no-undef` or `error=comment`. False if it is unknown.
-    pub fn apply(&mut self, flag: &str) -> bool {
+    /// Applies what follows `-W` in a flag, such as `all`, `no-undef` or `error=comment`.
+    pub fn apply(&mut self, flag: &str) {
         let (flag, on) = flag.strip_prefix("no-").map_or((flag, true), |rest| (rest, false));
         let error_for = flag.strip_prefix("error=");
         let mut parts = error_for.unwrap_or(flag).splitn(2, '=');
@@ -206,12 +216,11 @@ impl WarningOptions {
         match name {
             "error" => self.all_errors = on,
             "system-headers" => self.system_headers = on,
-            _ if Warning::known_flag(name).is_none() => return false,
+            _ if Warning::known_flag(name).is_none() => self.misspellings.extend(Warning::misspelling(name)),
             _ if error_for.is_none() => self.enable(name, on && level != Some("0")),
             _ if on => self.set_disposition(name, Disposition::Error),
             _ => self.set_as_error(name, false),
         }
-        true
     }
 
     fn enable(&mut self, flag: &str, on: bool) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::installation::Installation;
 use crate::c::preprocess::{self, Dependency, Environment, Preprocessed};
 use crate::c::token::Interner;
-use crate::diagnostics::{DiagnosticOptions, Diagnostics, Log, Message, msg};
+use crate::diagnostics::{Diagnostic, DiagnosticOptions, Diagnostics, Log, Message, Severity, msg};
 use crate::options::{ColorChoice, Language, Options, Stage};
 use crate::pipeline::plugins::Plugins;
 use crate::support::source::{Location, SourceMap, SourceText};
@@ -47,8 +47,14 @@ impl<'a> Session<'a> {
             max_errors: options.max_errors,
             color: options.color == ColorChoice::Always || (options.color == ColorChoice::Auto && is_terminal),
             hide_caret: !options.flags.diagnostics_show_caret,
+            parseable_fix_its: options.flags.diagnostics_parseable_fixits,
             format: options.diagnostic_format,
         };
+        for note in &options.warnings.misspellings {
+            self.phase(|phase| {
+                phase.diagnostics.report(Diagnostic::new(Severity::Note, None, Location::UNKNOWN, note.clone()))
+            });
+        }
         let target = self.select_target(&options)?;
         target.adjust_options(&mut options);
         if !options.preprocessor.no_standard_includes

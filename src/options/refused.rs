@@ -7,9 +7,9 @@ static REFUSED: &str = "
     -finstrument-functions-* -fleading-underscore -fms-extensions -fnon-call-exceptions -fopenacc -fopenmp
     -fpack-struct* -fpatchable-function-entry=* -fpcc-struct-return -fplan9-extensions -fplugin* -fprofile-arcs
     -fprofile-generate* -fsanitize* -fshort-wchar -fsingle-precision-constant -fsplit-stack -fsso-struct=*
-    -fstack-check* -fstack-clash-protection -fstack-usage -ftest-coverage
+    -fstack-check* -fstack-clash-protection -ftest-coverage
     -ftrivial-auto-var-init=* -funsigned-bitfields -fwide-exec-charset=* -fzero-call-used-regs=*
-    --coverage -p -pg -traditional -traditional-cpp -CC -A*";
+    --coverage -p -pg -static-pie -traditional -traditional-cpp -CC -A*";
 
 pub fn is_refused(flag: &str) -> bool {
     is_listed(REFUSED, flag)

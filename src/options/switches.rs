@@ -100,6 +100,7 @@ switches! {
         stack_protector_strong "stack-protector-strong" Off "Guard functions that have any object whose address is used";
         stack_protector_all "stack-protector-all" Off "Guard every function";
         stack_protector_explicit "stack-protector-explicit" Off "Guard only functions with the attribute stack_protect";
+        stack_usage "stack-usage" Off "Write the size of each function's frame to a .su file";
         trapv "trapv" Off "Trap when signed addition, subtraction or multiplication overflows";
         instrument_functions "instrument-functions" Off "Call profiling hooks on entering and leaving each function";
         wrapv "wrapv" Off "Make signed overflow wrap";
@@ -173,6 +174,7 @@ switches! {
         merge_constants "merge-constants" Og "Let the linker merge equal strings and constants";
     }
     Diagnostics {
+        diagnostics_parseable_fixits "diagnostics-parseable-fixits" Off "Repeat each fix-it hint in a form that editors can apply";
         diagnostics_show_caret "diagnostics-show-caret" On "Show the source line under a message";
     }
     Developer {

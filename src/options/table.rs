@@ -76,8 +76,10 @@ flags! {
         "-x" [Either "LANGUAGE"] "Read later inputs as c, cpp-output, assembler, assembler-with-cpp, gimple, rtl or none"
             => parser.language = language(value)?;
         "-v" "Show the programs that are run" => o.driver.verbose = true;
+        "--verbose" "Same as -v" => o.driver.verbose = true;
         "-###" "Show the programs that would be run" => o.driver.dry_run = true;
         "-save-temps" "Keep the intermediate files" => o.driver.save_temporaries = true;
+        "-save-temps=obj" "Same as -save-temps" => o.driver.save_temporaries = true;
         "--save-temps" "Same as -save-temps" => o.driver.save_temporaries = true;
         "-B" [Either "PREFIX"] "Look for programs and libraries under PREFIX first" => o.driver.tool_prefixes.push(value.into());
         "--sysroot" [Either "FOLDER"] "Take headers and libraries from under FOLDER" => o.driver.sysroot = Some(value.into());
@@ -129,6 +131,7 @@ flags! {
         "-idirafter" [Either "FOLDER"] "Look for system headers in FOLDER last" => o.preprocessor.after_folders.push(value.into());
         "-nostdinc" "Do not look in the standard folders" => o.preprocessor.no_standard_includes = true;
         "-include" [Either "FILE"] "Include FILE first" => o.preprocessor.forced_includes.push(value.into());
+        "--include" [Either "FILE"] "Same as -include" => o.preprocessor.forced_includes.push(value.into());
         "-imacros" [Either "FILE"] "Take the macros of FILE first" => o.preprocessor.macro_files.push(value.into());
         "-trigraphs" "Replace trigraphs" => o.preprocessor.trigraphs = true;
         "-P" "With -E, write no line markers" => o.preprocessor.no_line_markers = true;
@@ -326,7 +329,15 @@ fn level(name: &str) -> Option<OptimizationLevel> {
 fn debug_level(text: &str) -> Option<Option<u8>> {
     match text.strip_prefix("gdb").unwrap_or(text) {
         "" | "dwarf" | "dwarf-2" | "dwarf-3" | "dwarf-4" | "dwarf-5" => Some(Some(2)),
-        "column-info" | "no-column-info" | "strict-dwarf" | "no-strict-dwarf" | "record-gcc-switches" => Some(None),
+        "column-info"
+        | "no-column-info"
+        | "strict-dwarf"
+        | "no-record-gcc-switches"
+        | "z"
+        | "z=none"
+        | "z=zlib"
+        | "no-strict-dwarf"
+        | "record-gcc-switches" => Some(None),
         number => number.parse().ok().filter(|&level| level <= 3).map(Some),
     }
 }

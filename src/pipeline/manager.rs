@@ -12,7 +12,7 @@ use super::remarks::{self, Remarked};
 use super::reports::{Dump, DumpPart};
 use super::run::Run;
 use super::tree::{Node, Pipeline};
-use super::{graph, order, reports, workers};
+use super::{graph, order, reports, stack_usage, workers};
 use crate::diagnostics::{Diagnostic, Diagnostics, Severity, msg};
 use crate::gimple::{self, Module, Symbol};
 use crate::options::{DumpRequest, PassOverride};
@@ -53,6 +53,7 @@ pub struct Manager<'a> {
     pub(super) page: Option<Page>,
     diagnostics: Vec<Diagnostic>,
     remarks: Vec<Remarked>,
+    stack_usage: BTreeMap<Symbol, String>,
 }
 
 /// What is left of a `Run`.
@@ -63,6 +64,7 @@ struct Outcome<R> {
     dumps: Vec<(usize, DumpPart)>,
     diagnostics: Vec<Diagnostic>,
     remarks: Vec<Remarked>,
+    stack_usage: Option<String>,
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
@@ -94,6 +96,7 @@ impl<'a> Manager<'a> {
             page: options.dumps.page.as_ref().map(|_| Page::default()),
             diagnostics: Vec::new(),
             remarks: Vec::new(),
+            stack_usage: BTreeMap::new(),
         }
     }
 
@@ -260,8 +263,8 @@ impl<'a> Manager<'a> {
             if result.is_err() {
                 run.note_crash();
             }
-            let Run { properties, dumps, cx: PassContext { diagnostics, remarks, .. }, .. } = run;
-            Outcome { symbol, result, properties, dumps, diagnostics, remarks }
+            let Run { properties, dumps, cx: PassContext { diagnostics, remarks, stack_usage, .. }, .. } = run;
+            Outcome { symbol, result, properties, dumps, diagnostics, remarks, stack_usage }
         };
         let outcomes = workers::map(self.environment.options, jobs, |job| job.1, run_one);
         if let Some(common) = outcomes.iter().map(|outcome| outcome.properties).reduce(Properties::intersection) {
@@ -273,6 +276,7 @@ impl<'a> Manager<'a> {
     fn merge<R>(&mut self, module: &Module, outcome: Outcome<R>) -> (Symbol, R) {
         self.diagnostics.extend(outcome.diagnostics);
         self.remarks.extend(outcome.remarks);
+        self.stack_usage.extend(outcome.stack_usage.map(|line| (outcome.symbol, line)));
         for (node, part) in outcome.dumps {
             let start = || Dump { heading: self.pipeline.nodes()[node].0.dump_heading(module), ..Dump::default() };
             self.dumps.entry(node).or_insert_with(start).functions.insert(outcome.symbol, part);
@@ -303,6 +307,10 @@ impl<'a> Manager<'a> {
             let _ = reports::report_times(self.pipeline, &self.instances, log);
         }
         self.diagnostics.extend(remarks::write(&options.dumps.remarks, &self.remarks, log).err());
+        if let Some(path) = stack_usage::file(options).filter(|_| !has_errors(&self.diagnostics)) {
+            let lines: String = self.stack_usage.values().map(String::as_str).collect();
+            self.diagnostics.extend(reports::write(&path, &lines, log).err());
+        }
         if let Some((path, page)) = options.dumps.page.as_ref().zip(self.page.take()) {
             let html = page.html(module, Targets { unit: target, options }, sources);
             self.diagnostics.extend(reports::write(path, &html, log).err());

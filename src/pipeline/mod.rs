@@ -16,6 +16,7 @@ mod printed;
 mod remarks;
 mod reports;
 mod run;
+mod stack_usage;
 mod syntax;
 mod tree;
 mod workers;

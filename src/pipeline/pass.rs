@@ -113,6 +113,7 @@ pub struct PassContext<'a, M = &'a Module> {
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) details: Option<String>,
     pub(super) remarks: Vec<Remarked>,
+    pub(super) stack_usage: Option<String>,
     pub(super) printed: Vec<Printed>,
     counters: &'a DebugCounters,
 }
@@ -142,6 +143,7 @@ impl<'a, M> PassContext<'a, M> {
             diagnostics,
             details: None,
             remarks: Vec::new(),
+            stack_usage: None,
             counters,
         }
     }

@@ -48,6 +48,7 @@ pub enum Shape {
 }
 
 /// `bytes` bytes at `offset` in an aggregate, carried in a value of type `ty`, as if loaded with padding after them.
+/// A piece of no bytes only fills a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Piece {
     pub offset: u64,

@@ -49,6 +49,9 @@ pub trait FrameLayout {
     /// How far that is below the caller's stack pointer.
     fn locals_depth(&self) -> i64;
 
+    /// The bytes of stack that the prologue takes.
+    fn size(&self) -> u64;
+
     /// What the virtual argument register stands for.
     fn arguments(&self) -> FrameBase;
 

@@ -32,6 +32,12 @@ pub enum Action {
 pub enum Special {
     Alloca,
     Atomic(Atomic),
+    /// An atomic builtin whose name gives the size in bytes, as `__atomic_load_4` does.
+    SizedAtomic(Atomic, u8),
+    Bits {
+        query: BitQuery,
+        of_complement: bool,
+    },
     /// `__builtin_addc` or `__builtin_subc`.
     Carry(BinaryOp),
     Classify(FloatClass),
@@ -67,6 +73,21 @@ pub enum Special {
     VaCopy,
     VaEnd,
     VaStart,
+}
+
+/// What a builtin asks about an integer of any type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BitQuery {
+    /// As the builtin counts. A count of zeros may have a second argument, which is the answer for zero.
+    Count(Builtin),
+    /// The same, with all the bits of zero counted.
+    Total(Builtin),
+    /// Where the count stops, from 1; or 0 for zero.
+    Position(Builtin),
+    SingleBit,
+    Width,
+    Floor,
+    Ceiling,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,16 +147,35 @@ pub fn reserved(name: &str) -> Option<BuiltinInfo> {
         let by_width = || bit_counting(rest).or_else(|| overflow(rest)).or_else(|| carry(rest));
         return general(rest)
             .or_else(by_width)
+            .or_else(|| bit_query(rest))
             .or_else(|| with_float_suffix(rest, floating))
             .or_else(|| library::find(rest));
     }
     let fence = |builtin| Some(BuiltinInfo::new("void (int)", Action::Expand(builtin)));
-    let atomic = match name {
+    let find = |name: &str| {
+        name.strip_prefix("__atomic_").map_or_else(|| legacy_atomic(name.strip_prefix("__sync_")?), atomic)
+    };
+    let special = match name {
         "__atomic_thread_fence" => return fence(Builtin::ThreadFence),
         "__atomic_signal_fence" => return fence(Builtin::SignalFence),
-        _ => name.strip_prefix("__atomic_").map_or_else(|| legacy_atomic(name.strip_prefix("__sync_")?), atomic)?,
+        _ if let Some((stem, size @ ("1" | "2" | "4" | "8" | "16"))) = name.rsplit_once('_') => {
+            let atomic = find(stem).map(|plain| find(&format!("{stem}_n")).unwrap_or(plain));
+            Special::SizedAtomic(
+                atomic.filter(|it| !matches!(it, Atomic::Synchronize | Atomic::LockFree { .. }))?,
+                size.parse().ok()?,
+            )
+        }
+        _ => Special::Atomic(find(name)?),
     };
-    Some(BuiltinInfo::new(GENERIC, Action::Special(Special::Atomic(atomic))))
+    Some(BuiltinInfo::new(GENERIC, Action::Special(special)))
+}
+
+/// Whether `name` is a builtin of GCC's that rgcc lacks, and that no library has.
+pub fn is_unsupported(name: &str) -> bool {
+    matches!(
+        name.strip_prefix("__builtin_"),
+        Some("apply" | "apply_args" | "return" | "clear_padding" | "has_attribute")
+    )
 }
 
 /// The value of `__has_builtin`, for names other than the target's.
@@ -229,6 +269,31 @@ fn bit_counting(name: &str) -> Option<BuiltinInfo> {
         _ => ["int (unsigned)", "int (unsigned long)", "int (unsigned long long)"],
     };
     Some(BuiltinInfo::new(signatures[name.len() - stem.len()], Action::Expand(builtin)))
+}
+
+fn bit_query(name: &str) -> Option<BuiltinInfo> {
+    use BitQuery::*;
+    use Builtin::{CountLeadingZeros, CountTrailingZeros, PopulationCount};
+    let query = match name {
+        "clzg" => Count(CountLeadingZeros),
+        "ctzg" => Count(CountTrailingZeros),
+        "clrsbg" => Count(Builtin::CountRedundantSignBits),
+        "ffsg" => Count(Builtin::FindFirstSet),
+        "popcountg" => Count(PopulationCount),
+        "parityg" => Count(Builtin::Parity),
+        "stdc_leading_zeros" | "stdc_leading_ones" => Total(CountLeadingZeros),
+        "stdc_trailing_zeros" | "stdc_trailing_ones" => Total(CountTrailingZeros),
+        "stdc_count_ones" | "stdc_count_zeros" => Total(PopulationCount),
+        "stdc_first_leading_one" | "stdc_first_leading_zero" => Position(CountLeadingZeros),
+        "stdc_first_trailing_one" | "stdc_first_trailing_zero" => Position(CountTrailingZeros),
+        "stdc_has_single_bit" => SingleBit,
+        "stdc_bit_width" => Width,
+        "stdc_bit_floor" => Floor,
+        "stdc_bit_ceil" => Ceiling,
+        _ => return None,
+    };
+    let of_complement = ["ing_ones", "count_zeros", "_zero"].iter().any(|ending| name.ends_with(ending));
+    Some(BuiltinInfo::new(GENERIC, Action::Special(Special::Bits { query, of_complement })))
 }
 
 /// `add_overflow`, `add_overflow_p`, `saddl_overflow` and their kin.

@@ -134,7 +134,8 @@ impl Lowering<'_, '_> {
             let fragment = self.binary_constant(BinaryOp::Shl, fragment, shift);
             value = Some(value.map_or(fragment, |others| self.binary(BinaryOp::Or, others, fragment)));
         }
-        self.bitcast(value.expect("a piece has bytes"), piece.ty)
+        let value = value.unwrap_or_else(|| self.undefined(whole));
+        self.bitcast(value, piece.ty)
     }
 
     pub(super) fn store_pieces(&mut self, object: Place, pieces: &[Piece], values: impl Iterator<Item = Value>) {

@@ -115,8 +115,9 @@ impl Parser<'_> {
     }
 
     fn end_of_declaration(&mut self) -> Parsed<()> {
-        match self.eat(Punct::Semicolon) {
-            true => Ok(()),
+        // A keyword most likely starts the next statement or declaration.
+        match self.at(Punct::Semicolon) || self.keyword().is_some() {
+            true => self.expect(Punct::Semicolon).map(drop),
             false => Err(self.expected(msg!("'=', ',' or ';'"))),
         }
     }

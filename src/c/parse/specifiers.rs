@@ -143,7 +143,9 @@ impl Parser<'_> {
             if underlying.is_some() && !(ends && first) {
                 self.sema.error(tag.1, msg!("'enum' underlying type may not be specified here"));
             }
-            return Ok(self.sema.refer_to_tag(kind, tag, underlying, first && ends));
+            let (ty, usage) = self.sema.refer_to_tag(kind, tag, underlying, first && ends);
+            self.sema.attribute_bodiless_tag(ty, &attributes);
+            return Ok((ty, usage));
         }
         let location = tag.map_or(keyword, |tag| tag.1);
         self.advance();

@@ -174,11 +174,13 @@ impl Preprocessor<'_> {
             let message = msg!("expected a warning option after '#pragma GCC diagnostic'");
             return self.diagnostics.warning(Warning::Pragmas, location, message);
         };
+        let disposition = if name.ends_with("=0") { Disposition::Ignored } else { disposition };
         match Warning::known_flag(name.split('=').next().unwrap_or(name)) {
             Some(known) => self.diagnostics.add_pragma(location, DiagnosticPragma::Set(known, disposition)),
-            // A warning that rgcc never gives is as good as ignored.
-            None if disposition == Disposition::Ignored => {}
-            None => self.diagnostics.warning(Warning::Pragmas, location, msg!("unknown warning option '{0}'", flag)),
+            // GCC has many warnings that rgcc never gives, so only what looks like a slip is reported.
+            None => Warning::misspelling(name)
+                .into_iter()
+                .for_each(|it| self.diagnostics.warning(Warning::Pragmas, location, it)),
         }
     }
 }

@@ -119,6 +119,10 @@ impl FrameLayout for Layout {
         self.locals_depth
     }
 
+    fn size(&self) -> u64 {
+        self.size as u64
+    }
+
     fn arguments(&self) -> FrameBase {
         self.base(0)
     }

@@ -173,6 +173,14 @@ impl Cursor {
                 params.push(abi.scalar_param(ty, signed));
                 Passing::Direct
             }
+            // GCC gives an empty struct an aligned place on the stack, which moves the arguments that follow it there.
+            Shape::Aggregate { .. } if ty.size == 0 && is_named => {
+                let gap = self.stack.next_multiple_of(abi.slot_align(ty.align).bytes()) - self.stack;
+                let padding =
+                    vec![Piece { offset: 0, bytes: 0, ty: Type::of(abi.word) }; (gap / abi.word_bytes()) as usize];
+                params.extend(padding.iter().map(piece_param));
+                Passing::Pieces(padding)
+            }
             Shape::Aggregate { leaves } => {
                 let pieces = abi.words(ty.size, leaves.as_deref().unwrap_or_default());
                 params.extend(pieces.iter().map(piece_param));

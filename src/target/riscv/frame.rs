@@ -306,6 +306,10 @@ impl FrameLayout for Layout<'_> {
         self.locals_depth
     }
 
+    fn size(&self) -> u64 {
+        self.size as u64
+    }
+
     fn arguments(&self) -> FrameBase {
         self.base(0)
     }

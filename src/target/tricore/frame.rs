@@ -72,6 +72,10 @@ impl FrameLayout for Layout {
         self.size - self.outgoing_bytes
     }
 
+    fn size(&self) -> u64 {
+        self.size as u64
+    }
+
     fn arguments(&self) -> FrameBase {
         FrameBase { reg: self.bottom, offset: self.size }
     }

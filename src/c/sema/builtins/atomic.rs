@@ -70,6 +70,21 @@ impl Checker<'_> {
         }
     }
 
+    /// The object is taken to be an unsigned integer of that size, whatever the pointer says.
+    pub(super) fn atomic_of_size(
+        &mut self,
+        atomic: Atomic,
+        bytes: u8,
+        name: Name,
+        values: &[ExprId],
+    ) -> Option<ExprId> {
+        let word = self
+            .types()
+            .int_of_bits(8 * u32::from(bytes), false)
+            .filter(|_| self.types().is_pointer(self.ty(values[0])))?;
+        self.sized_atomic(atomic, &Access { name, values, ty: word, word })
+    }
+
     fn lock_free(&mut self, always: bool, (name, location): Name, values: &[ExprId]) -> Option<ExprId> {
         let (types, size) = (self.types(), self.int_value(values[0]));
         let pointee = types.pointee(self.ty(values[1])).filter(|&pointee| !types.is_void(pointee));

@@ -1,6 +1,7 @@
 //! Builtins: declares each on its first use, and rewrites calls to it.
 
 mod atomic;
+mod bits;
 mod floating;
 mod integer;
 mod memory;
@@ -9,7 +10,7 @@ mod variadic;
 mod vector;
 
 use super::{Checker, Name};
-use crate::c::builtins::{self, Action, Builtin, BuiltinInfo, GENERIC, Special};
+use crate::c::builtins::{self, Action, BitQuery, Builtin, BuiltinInfo, GENERIC, Special};
 use crate::c::token::Symbol;
 use crate::c::tree::{AttributeFlags, DeclFlags, DeclId, DeclKind, ExprFlags, ExprId, FormatAttribute, Linkage};
 use crate::c::types::{FloatKind, Signature, Type, TypeKind};
@@ -105,8 +106,10 @@ impl Checker<'_> {
         if matches!(name.trim_start_matches('_'), "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext") {
             return self.tree[decl].attributes.flags |= AttributeFlags::RETURNS_TWICE;
         }
-        let info = builtins::library_function(&name, self.options)
-            .or_else(|| builtins::reserved(&name).filter(|info| info.action != Action::Call));
+        let info = builtins::library_function(&name, self.options).or_else(|| {
+            builtins::reserved(&name)
+                .filter(|info| !matches!(info.action, Action::Call | Action::Special(Special::SizedAtomic(..))))
+        });
         let Some((info, standard)) = info.and_then(|info| Some((info, self.builtin_type(info)?))) else { return };
         let (data, types) = (&self.tree[decl], self.types());
         let (Some(own), Some(expected)) = (types.signature(data.ty), types.signature(standard)) else { return };
@@ -266,7 +269,11 @@ impl Checker<'_> {
     /// Rewrites a call of a builtin that looks at its arguments as they are.
     pub fn generic_builtin(&mut self, special: Special, name: Name, arguments: &[ExprId]) -> ExprId {
         let allowed = match special {
-            Special::Atomic(atomic) => atomic::argument_counts(atomic),
+            Special::Atomic(atomic) | Special::SizedAtomic(atomic, _) => atomic::argument_counts(atomic),
+            Special::Bits {
+                query: BitQuery::Count(Builtin::CountLeadingZeros | Builtin::CountTrailingZeros), ..
+            } => 1..=2,
+            Special::Bits { .. } => 1..=1,
             Special::Classify(_) | Special::ClassifyType | Special::ConstantP | Special::SignBit | Special::VaEnd => {
                 1..=1
             }
@@ -290,6 +297,8 @@ impl Checker<'_> {
         let result = match special {
             _ if values.iter().any(|&value| self.is_error(value)) => return self.erroneous(location),
             Special::Atomic(atomic) => self.atomic_builtin(atomic, name, &values),
+            Special::SizedAtomic(atomic, bytes) => self.atomic_of_size(atomic, bytes, name, &values),
+            Special::Bits { query, of_complement } => self.bit_query(query, of_complement, &values, location),
             Special::Classify(class) => self.classify_float(class, values[0], location),
             Special::ClassifyType => Some(self.int(self.type_class(self.ty(values[0])), Type::INT, location)),
             Special::Compare(test) => self.compare_floats(test, values[0], values[1], location),

@@ -2,7 +2,7 @@
 
 use super::tag::TagDefinition;
 use super::{Attribute, Specifiers, TagKind};
-use crate::c::attributes::Subjects;
+use crate::c::attributes::{AttributeKind, Subjects};
 use crate::c::sema::scope::Entity;
 use crate::c::sema::{Checker, Name};
 use crate::c::tree::{AttributeFlags, Decl, DeclId, DeclKind, Definition, ExprId};
@@ -98,7 +98,11 @@ impl Checker<'_> {
 
     pub fn finish_enum(&mut self, builder: EnumBuilder, attributes: &[Attribute]) -> Type {
         let (ty, location) = (builder.definition.ty, builder.definition.location);
-        let resolved = self.resolve_attributes(attributes, Subjects::TAG);
+        // As in GCC, an enumeration has the alignment of its integer type.
+        let (aligning, others): (Vec<_>, Vec<_>) =
+            attributes.iter().cloned().partition(|it| it.info.kind == AttributeKind::Aligned);
+        self.ignore_attributes(&aligning);
+        let resolved = self.resolve_attributes(&others, Subjects::TAG);
         let values = || builder.enumerators.iter().map(|entry| entry.1);
         let (least, greatest) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
         let is_small = self.options.flags.short_enums || resolved.flags.contains(AttributeFlags::PACKED);

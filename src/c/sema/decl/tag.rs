@@ -1,6 +1,7 @@
 //! Tags: which type `struct s`, `union u` or `enum e` names, declares or defines.
 
-use super::{TagKind, TagUse};
+use super::{Attribute, TagKind, TagUse};
+use crate::c::attributes::Subjects;
 use crate::c::sema::scope::{Binding, Entity, Space};
 use crate::c::sema::{Checker, Name};
 use crate::c::token::Symbol;
@@ -96,6 +97,16 @@ impl Checker<'_> {
             }
             Some(_) => (Type::ERROR, TagUse::Declaration),
             None => (self.new_tagged_type(kind, Some(tag), underlying, location), TagUse::Declaration),
+        }
+    }
+
+    /// `struct [[deprecated]] s;` says something of the type. GNU's attributes need its definition.
+    pub fn attribute_bodiless_tag(&mut self, ty: Type, attributes: &[Attribute]) {
+        let (standard, others): (Vec<_>, Vec<_>) = attributes.iter().cloned().partition(|attribute| attribute.iso);
+        self.ignore_attributes(&others);
+        let resolved = self.resolve_attributes(&standard, Subjects::TAG);
+        if resolved.concerns_uses() && !ty.is_error() {
+            self.notes.tags.entry(ty).or_default().merge(&resolved);
         }
     }
 

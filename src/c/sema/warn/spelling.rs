@@ -1,5 +1,6 @@
 //! Errors about names that are not declared, with a guess at what was meant.
 
+use crate::c::builtins;
 use crate::c::sema::scope::{Entity, Space};
 use crate::c::sema::{Checker, Name};
 use crate::c::token::Symbol;
@@ -83,6 +84,9 @@ impl Checker<'_> {
     }
 
     pub fn implicit_function(&mut self, (name, location): Name) {
+        if builtins::is_unsupported(&self.text(name)) {
+            return self.error(location, msg!("'{0}' is not supported", self.text(name)));
+        }
         let message = msg!("implicit declaration of function '{0}'", self.text(name));
         self.report_unknown(
             Diagnostic::permerror(Warning::ImplicitFunctionDeclaration, location, message),

@@ -38,6 +38,7 @@ impl FunctionPass<Function> for ProAndEpilogue {
                 if may_wrap && cx.options.flags.shrink_wrap_separate {
                     wrapping.separate_saves(cx, func, &mut *layout);
                 }
+                cx.record_stack_usage(func.symbol, layout.size(), func.frame.has_alloca);
                 func.stage = Stage::Framed;
                 func.variables.iter_mut().for_each(|variable| variable.place -= layout.locals_depth());
                 insert_frame(cx.target, func, &*layout, &wrapping, location.into());
