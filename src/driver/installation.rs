@@ -141,8 +141,9 @@ impl<'a> Installation<'a> {
             [prefix.join(&full_name), prefix.join(name), format!("{}{name}", prefix.display()).into()]
         };
         let chosen = self.options.tool_prefixes.iter().flat_map(under_prefix).find(|path| path.is_file());
-        chosen.or_else(|| find_on_path(&full_name)).ok_or_else(|| {
-            msg!("cannot find '{0}'; on Debian, install {1}", full_name, self.toolchain.binutils_package)
+        chosen.or_else(|| find_on_path(&full_name)).ok_or_else(|| match &*self.toolchain.binutils_package {
+            "" => msg!("cannot find '{0}'; put the target's GNU toolchain on PATH, or use -S", full_name),
+            package => msg!("cannot find '{0}'; on Debian, install {1}", full_name, package),
         })
     }
 }

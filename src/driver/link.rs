@@ -160,6 +160,7 @@ impl<'a> Link<'a> {
     fn required_file(&self, name: &str) -> Result<PathBuf, Message> {
         let packages = &self.installation.toolchain.library_packages;
         find_file(&self.folders, name).ok_or_else(|| match self.installation.is_hosted() || self.options.picolibc {
+            _ if packages.is_empty() => msg!("cannot find '{0}'; name its folder with -B or --sysroot", name),
             true => msg!("cannot find '{0}'; on Debian, install {1}", name, packages),
             false => msg!("cannot find '{0}'; on Debian, install {1} and give --specs=picolibc.specs", name, packages),
         })

@@ -62,6 +62,9 @@ impl<'a> Session<'a> {
         {
             let (folders, packages) = (installation.header_folders(), installation.toolchain.library_packages);
             let advice = || match installation.toolchain.dynamic_linker.is_some() || options.driver.picolibc {
+                _ if packages.is_empty() => {
+                    msg!("no C library is installed for {0}; name one with --sysroot", target.triple())
+                }
                 true => msg!("no C library is installed for {0}; on Debian, install {1}", target.triple(), packages),
                 false => msg!("for a C library on Debian, install {0} and give --specs=picolibc.specs", packages),
             };

@@ -166,6 +166,8 @@ pub struct Function {
     pub labels: Vec<Name>,
     /// For `-g` without optimization, at offsets from the frame register or, once framed, from the caller's stack pointer.
     pub variables: Vec<FrameVariable<i64>>,
+    /// Where the assembler has no `.cfi`: a DWARF register, and how far above it the caller's stack pointer is after the prologue.
+    pub frame_base: Option<(u32, i64)>,
     pub inline_sites: PrimaryMap<InlineSite, InlinedCall>,
     /// The hard registers that carry arguments at the entry.
     pub incoming: RegSet,
@@ -224,6 +226,7 @@ impl Function {
             literals: Vec::new(),
             labels: Vec::new(),
             variables: Vec::new(),
+            frame_base: None,
             inline_sites: PrimaryMap::new(),
             incoming: RegSet::EMPTY,
             ignores_overlays: false,

@@ -16,7 +16,7 @@ pub struct Toolchain {
     pub linker_flags: Vec<String>,
     /// The flags that decide which libraries fit, for messages.
     pub library_flags: String,
-    /// The Debian package with the assembler and linker.
+    /// The Debian package with the assembler and linker. This and the next are empty where Debian has none.
     pub binutils_package: String,
     /// The Debian packages with the C library and libgcc, separated by spaces.
     pub library_packages: String,

@@ -1,4 +1,4 @@
-/* <stdio.h>, for output only. Both streams go to tricore-run. printf lacks %e, %g, %a and %n, and ends the run at one. */
+/* <stdio.h>, for output only. Both streams go to tricore-run. printf ends the run at %a, %n, or an exponent. */
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -98,7 +98,7 @@ static void put_integer(Sink *sink, Field *field, char kind, uint64_t value) {
 }
 
 /* For numbers below 2^63, with up to 18 decimals of which the last may be one off. */
-static void put_fixed(Sink *sink, const Field *field, double value) {
+static void put_fixed(Sink *sink, const Field *field, char kind, double value) {
   const char *prefix = __builtin_signbit(value) ? "-" : field->plus;
   int decimals = field->precision < 0 ? 6 : field->precision;
   value = __builtin_fabs(value);
@@ -106,14 +106,22 @@ static void put_fixed(Sink *sink, const Field *field, double value) {
     put_field(sink, field, prefix, 0, value != value ? "nan" : "inf", 3);
     return;
   }
-  if (value >= 0x1p63 || decimals > 18)
+  if (kind == 'g' && value != 0) {
+    for (double scaled = value; scaled >= 1; scaled /= 10)
+      decimals--;
+    for (double scaled = value; scaled < 0.1; scaled *= 10)
+      decimals++;
+  }
+  if (value >= 0x1p63 || decimals < 0 || decimals > 18 || (kind == 'g' && value != 0 && value < 1e-4))
     abort();
   uint64_t scale = 1, whole = value;
   for (int i = 0; i < decimals; i++)
     scale *= 10;
   uint64_t part = (value - whole) * scale + 0.5;
   char room[48], *end = room + sizeof room, *start = spell(end, part % scale, 10, "0123456789", decimals);
-  if (decimals > 0)
+  while (kind == 'g' && end != start && end[-1] == '0')
+    end--;
+  if (end != start)
     *--start = '.';
   start = spell(start, whole + part / scale, 10, "0123456789", 1);
   put_field(sink, field, prefix, 0, start, end - start);
@@ -168,8 +176,8 @@ static int print(Sink *sink, const char *format, va_list arguments) {
     } else if (kind == 's') {
       const char *text = va_arg(arguments, const char *);
       put_field(sink, &field, "", 0, text, strnlen(text, field.precision < 0 ? -1 : field.precision));
-    } else if (kind == 'f') {
-      put_fixed(sink, &field, va_arg(arguments, double));
+    } else if (kind == 'f' || kind == 'g') {
+      put_fixed(sink, &field, kind, va_arg(arguments, double));
     } else if (kind && strchr("diouxXp", kind)) {
       put_integer(sink, &field, kind, field.bytes == 8 ? va_arg(arguments, uint64_t) : va_arg(arguments, uint32_t));
     } else {

@@ -162,7 +162,10 @@ impl Emitter<'_> {
         let carrier = self.func.pool.mode(pieces[0]);
         for piece in &mut pieces {
             if self.func.pool.code(*piece) == Code::Mem {
-                *piece = self.copy_to_variable(carrier, *piece);
+                *piece = match self.is_always_grouped(carrier) {
+                    true => self.copy_to_variable(carrier, *piece),
+                    false => self.copy_to_reg(carrier, *piece),
+                };
             }
         }
         if let [piece] = pieces[..] {

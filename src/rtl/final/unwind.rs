@@ -47,7 +47,9 @@ impl<'a> Unwinder<'a> {
     /// `None` if no directives are wanted.
     pub fn start(cx: &PassContext<'a>, func: &mut Function, out: &mut Vec<u8>) -> Option<Self> {
         let (assembler, registers) = (cx.target.assembler(), cx.target.machine().registers());
-        if !(assembler.is_hosted && cx.options.flags.asynchronous_unwind_tables) && cx.options.debug_level == 0 {
+        let is_wanted =
+            (assembler.is_hosted && cx.options.flags.asynchronous_unwind_tables) || cx.options.debug_level > 0;
+        if !is_wanted || func.frame_base.is_some() {
             return None;
         }
         put!(*out, "\t.cfi_startproc");

@@ -6,12 +6,19 @@
 
 use super::{FRAME_POINTER, RETURN_ADDRESS, SP, STACK_BYTES};
 use crate::diagnostics::{Message, msg};
+use crate::gimple::FunctionAttributes;
 use crate::rtl::Reg;
 use crate::rtl::emit::Emitter;
 use crate::support::mode::Mode;
 use crate::target::frame::{Exit, FrameBase, FrameLayout, FrameNeeds};
 
 const LARGEST_FRAME: u64 = 1 << 30;
+pub const HANDLER_ATTRIBUTE: &str = "interrupt_handler";
+
+/// An interrupt or a trap saves only the upper context, so its handler saves the lower.
+pub fn is_handler(attributes: &FunctionAttributes) -> bool {
+    attributes.target.iter().any(|(name, _)| &**name == HANDLER_ATTRIBUTE)
+}
 
 pub struct Layout {
     /// The bytes that the return address takes: none, or one unit of the stack.
@@ -19,6 +26,7 @@ pub struct Layout {
     outgoing_bytes: i64,
     size: i64,
     has_frame_pointer: bool,
+    is_handler: bool,
     /// The register that points to the bottom of the frame throughout.
     bottom: Reg,
 }
@@ -37,6 +45,7 @@ impl Layout {
             outgoing_bytes,
             size: saved_bytes + locals + outgoing_bytes,
             has_frame_pointer: frame.needs_frame_pointer,
+            is_handler: is_handler(needs.attributes),
             bottom: if frame.has_alloca { FRAME_POINTER } else { SP },
         })
     }
@@ -94,6 +103,9 @@ impl FrameLayout for Layout {
     }
 
     fn emit_prologue(&self, emitter: &mut Emitter) {
+        if self.is_handler {
+            emitter.emit_named("save_lower_context", &[]);
+        }
         if self.saved_bytes > 0 {
             add(emitter, SP, SP, -self.saved_bytes);
             transfer_return_address(emitter, true);
@@ -112,6 +124,7 @@ impl FrameLayout for Layout {
             rest = self.saved_bytes;
         }
         match exit {
+            Exit::Return if self.is_handler => emitter.emit_named("return_from_handler", &[]),
             Exit::Return => emitter.emit_named("simple_return", &[]),
             // The callee's `ret` would pop this frame too, but a chain of such calls must not grow the stack.
             Exit::Onward => add(emitter, SP, SP, rest),

@@ -166,8 +166,12 @@ impl Target for TriCore {
         all
     }
 
-    fn allows_sibling_calls(&self, _: &FunctionAttributes) -> bool {
-        true
+    fn claims_attribute(&self, name: &str) -> bool {
+        name == frame::HANDLER_ATTRIBUTE
+    }
+
+    fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool {
+        !frame::is_handler(caller)
     }
 
     fn classify_call(&self, params: &[AbiType], named: Option<usize>, result: Option<&AbiType>) -> CallPlan {

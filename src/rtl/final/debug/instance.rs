@@ -169,7 +169,14 @@ impl<'a> Tracker<'a> {
         if number == 0 {
             write_start(out, Shape::Function, die);
             put!(*out, "\t.{}byte\t{},{}", self.address_bytes, Mark(self.symbol, Some(0)), Mark(self.symbol, None));
-            put!(*out, "\t.byte\t1,{}", DW_OP_call_frame_cfa.0);
+            match func.frame_base {
+                None => put!(*out, "\t.byte\t1,{}", DW_OP_call_frame_cfa.0),
+                // An offset of fixed size keeps the expression's length known.
+                Some((reg, offset)) => {
+                    put!(*out, "\t.byte\t9,{},{reg},0,{}", DW_OP_bregx.0, DW_OP_const4s.0);
+                    put!(*out, "\t.4byte\t{offset}\n\t.byte\t{}", DW_OP_plus.0);
+                }
+            }
         } else {
             write_start(out, if call.is_some() { Shape::InlinedCall } else { Shape::Block }, die);
             put!(*out, "\t.4byte\t.Lranges{}_{number}", self.symbol.as_u32());

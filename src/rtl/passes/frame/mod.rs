@@ -41,6 +41,10 @@ impl FunctionPass<Function> for ProAndEpilogue {
                 cx.record_stack_usage(func.symbol, layout.size(), func.frame.has_alloca);
                 func.stage = Stage::Framed;
                 func.variables.iter_mut().for_each(|variable| variable.place -= layout.locals_depth());
+                if cx.options.debug_level > 0 && cx.target.machine().integer("DWARF2_UNWIND_INFO") == Some(0) {
+                    let base = layout.arguments();
+                    func.frame_base = cx.target.machine().registers().dwarf(base.reg).map(|it| (it, base.offset));
+                }
                 insert_frame(cx.target, func, &*layout, &wrapping, location.into());
             }
             Err(message) => cx.report(Diagnostic::error(location, message)),
