@@ -4,9 +4,10 @@
   size    bytes of code in the linked programs, without libraries
   time    CPU seconds and peak memory to compile the programs to assembly
   start   CPU time to compile an empty file
+  loops   cycles in the hot loops by llvm-mca's model of --core, with both compilers tuning for it
   hot     each compiler's hottest functions and blocks
 
-The first three print a row for each program and the geometric mean of rgcc / peer: below 1 is better.
+All but start and hot print a row for each program and the geometric mean of rgcc / peer: below 1 is better.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import hot
+import loops
 from jobs import GCC, HERE, MACHINES, Failure, Job, Measurement, Program, resources_of
 
 START_ROUNDS = 200
@@ -29,9 +31,10 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "compare", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["speed", "size", "time", "start", "hot"])
+    parser.add_argument("what", choices=["speed", "size", "time", "loops", "start", "hot"])
     parser.add_argument("programs", nargs="*", help="names from programs.toml (default: all)")
     parser.add_argument("--machine", choices=MACHINES, default="rv64")
+    parser.add_argument("--core", choices=loops.TUNES, default="rocket-rv64", help="for loops")
     parser.add_argument("--flags", help="default: -Os for size, else -O2; write --flags=-O3")
     parser.add_argument("--rgcc", default=str(HERE.parent.parent / "target/release/rgcc"), help="the command")
     parser.add_argument("--no-clang", action="store_true")
@@ -59,6 +62,8 @@ def load_programs(corpus: Path, names: list[str]) -> list[Program]:
 def jobs_for(program: Program, arguments: argparse.Namespace) -> dict[str, Job]:
     machine = MACHINES[arguments.machine]
     flags = shlex.split(arguments.flags or ("-Os" if arguments.what == "size" else "-O2"))
+    if arguments.what == "loops":
+        flags.append(f"-mtune={loops.TUNES[arguments.core]}")
     target = f"--target=riscv{machine.xlen}-unknown-elf"
     compilers = {
         "gcc": [str(GCC)],
@@ -72,7 +77,8 @@ def jobs_for(program: Program, arguments: argparse.Namespace) -> dict[str, Job]:
 
 def measure(what: str, jobs: dict[str, Job]) -> dict[str, Measurement] | Failure:
     try:
-        row = {name: job.measure(what, cached=name != "rgcc" and what != "time") for name, job in jobs.items()}
+        method = {"speed": Job.speed, "size": Job.size, "time": Job.time, "loops": loops.measure}[what]
+        row = {name: job.measure(what, method, name != "rgcc" and what != "time") for name, job in jobs.items()}
     except Failure as failure:
         return failure
     wrong = [name for name in row if row[name].checksum != row["gcc"].checksum]

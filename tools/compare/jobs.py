@@ -7,7 +7,7 @@ import re
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -194,7 +194,7 @@ class Job:
             seconds, peak = seconds + own_seconds, max(peak, own_peak)
         return Measurement(round(seconds, 3), peak_mebibytes=peak)
 
-    def measure(self, what: str, cached: bool) -> Measurement:
+    def measure(self, what: str, method: Callable[["Job", Path], Measurement], cached: bool) -> Measurement:
         inputs = [
             what,
             self,
@@ -206,7 +206,7 @@ class Job:
         if cached and cache.exists():
             return Measurement(**json.loads(cache.read_text()))
         with tempfile.TemporaryDirectory() as work:
-            result = {"speed": self.speed, "size": self.size, "time": self.time}[what](Path(work))
+            result = method(self, Path(work))
         if cached:
             cache.parent.mkdir(exist_ok=True)
             cache.write_text(json.dumps(asdict(result)))
