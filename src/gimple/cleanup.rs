@@ -6,6 +6,7 @@
 use super::{Builder, Case, Def, FoldContext, Function, Op, Stmt, Value};
 use crate::support::arith::{BinaryOp, Comparison, UnaryOp};
 use crate::support::cfg::{Block, Cfg, Edge};
+use crate::support::side_table;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 /// Each round is linear, and what the last one leaves is still correct.
@@ -40,10 +41,10 @@ pub fn clean_cfg(cx: FoldContext, func: &mut Function) {
 
 /// The blocks that an edge leads back to.
 pub fn loop_headers(cfg: &Cfg) -> EntitySet<Block> {
-    let (mut seen, mut headers) = (EntitySet::with_capacity(cfg.block_count()), EntitySet::new());
+    let (mut seen, mut headers) = (side_table::<Block, bool>(cfg.block_count()), EntitySet::new());
     for &block in cfg.reverse_postorder().iter() {
-        seen.insert(block);
-        headers.extend(cfg.successors(block).filter(|&next| seen.contains(next)));
+        seen[block] = true;
+        headers.extend(cfg.successors(block).filter(|&next| seen[next]));
     }
     headers
 }
@@ -52,7 +53,7 @@ fn remove_trivial_phis(func: &mut Function, block: Block) -> bool {
     let mut changed = false;
     for index in 0..func[block].phis.len() {
         let phi = func[block].phis[index];
-        if let Some(value) = (func[phi].op == Op::Phi).then(|| sole_argument(func, phi)).flatten() {
+        if let Some(value) = matches!(func[phi].op, Op::Phi).then(|| sole_argument(func, phi)).flatten() {
             func.replace_stmt(phi, value);
             changed = true;
         }
@@ -83,7 +84,7 @@ fn simplify_terminator(cx: FoldContext, func: &mut Function, block: Block) -> bo
         return false;
     }
     func.resolve_args(terminator);
-    if op == Op::Branch
+    if matches!(op, Op::Branch)
         && let Some(opposite) = func.operand_of(Op::Unary(UnaryOp::Not), func[terminator].args[0])
     {
         func[terminator].args[0] = opposite;
@@ -163,7 +164,7 @@ fn branch_on_case(cx: FoldContext, func: &mut Function, block: Block, case: Case
 
 /// Moves in each following block that has no other way in.
 fn absorb_successors(func: &mut Function, block: Block) {
-    while func[func.terminator(block)].op == Op::Goto {
+    while matches!(func[func.terminator(block)].op, Op::Goto) {
         let edge = func.cfg.out_edges(block)[0];
         let next = func.cfg.target(edge);
         if func.cfg.in_edges(next).len() > 1 || func[next].label.is_some() {
@@ -185,8 +186,8 @@ fn absorb_successors(func: &mut Function, block: Block) {
 
 /// Removes a block that only jumps, by leading its predecessors past it. Returns whether it did.
 fn bypass(func: &mut Function, block: Block, headers: &mut EntitySet<Block>) -> bool {
-    let first = func[block].stmts.iter().map(|&stmt| func[stmt].op).find(|&op| op != Op::Nop);
-    if first != Some(Op::Goto) || block == Cfg::ENTRY || func[block].label.is_some() {
+    let first = func[block].stmts.iter().map(|&stmt| func[stmt].op).find(|op| !matches!(op, Op::Nop));
+    if !matches!(first, Some(Op::Goto)) || block == Cfg::ENTRY || func[block].label.is_some() {
         return false;
     }
     let (onward, entries) = (func.cfg.out_edges(block)[0], func.cfg.in_edges(block).to_vec());

@@ -66,7 +66,8 @@ impl Function {
     pub fn edge_condition(&self, edge: Edge) -> Option<(Value, bool)> {
         let source = self.cfg.source(edge);
         let terminator = &self[*self[source].stmts.last()?];
-        (terminator.op == Op::Branch).then(|| (self.resolve(terminator.args[0]), self.cfg.out_edges(source)[0] == edge))
+        matches!(terminator.op, Op::Branch)
+            .then(|| (self.resolve(terminator.args[0]), self.cfg.out_edges(source)[0] == edge))
     }
 
     /// The one edge into a block that has no other.

@@ -90,7 +90,12 @@ impl Machine {
     }
 
     pub fn attribute(&self, func: &mut Function, id: AttributeId, code: InsnCode, pattern: Rtx) -> i64 {
-        Interpreter::new(self, func).with_insn(code, pattern, |this, insn| this.attribute(id, insn))
+        let has_choice = self.constraints(code).alternatives.len() > 1;
+        let constant =
+            (!has_choice).then(|| self.or_raise(self.compiled_attribute(id, code, 0, 0)).constant()).flatten();
+        constant.unwrap_or_else(|| {
+            Interpreter::new(self, func).with_insn(code, pattern, |this, insn| this.attribute(id, insn))
+        })
     }
 
     /// In bytes.

@@ -95,8 +95,8 @@ impl Machine {
             codes().filter(|(it, _)| it.is_enabled && kinds.contains(&it.kind)).map(|it| it.1).collect()
         };
         self.insns = Tree::new(of(&[PatternKind::Insn]));
-        self.splits = Tree::new(of(&[PatternKind::Split]));
-        self.peepholes = Tree::new(of(&[PatternKind::Peephole]));
+        self.splits = Tree::expecting_none(of(&[PatternKind::Split]));
+        self.peepholes = Tree::expecting_none(of(&[PatternKind::Peephole]));
         self.addresses = of(&[PatternKind::Address, PatternKind::SpecialAddress]);
         let cost_of = |&code: &InsnCode| self.parts(self.pattern(code)).ok().and_then(|parts| parts.address_cost);
         self.has_address_costs = self.addresses.iter().filter_map(cost_of).any(|cost| cost.raw() != "0");

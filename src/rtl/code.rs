@@ -177,10 +177,11 @@ correspond!(conversion, Conversion: Truncate = Truncate, SignExtend = SignExtend
 
 impl Code {
     /// The number of sub-expressions, or `None` for a code that holds a vector of them.
+    #[inline]
     pub fn arity(self) -> Option<usize> {
-        [Self::Const, Self::Set, Self::IfThenElse, Self::Parallel]
-            .iter()
-            .position(|&first_of_next| self < first_of_next)
+        let arity =
+            usize::from(self >= Self::Const) + usize::from(self >= Self::Set) + usize::from(self >= Self::IfThenElse);
+        (self < Self::Parallel).then_some(arity)
     }
 
     pub fn is_commutative(self) -> bool {

@@ -5,6 +5,7 @@
 
 use super::code::Code;
 use super::reg::Reg;
+use super::walk::Mention;
 use crate::gimple::{AliasTag, Slot, Symbol, TlsModel};
 use crate::support::Name;
 use crate::support::memory::{AddressSpace, Align};
@@ -108,6 +109,10 @@ pub struct Pool {
     has_scalable: bool,
     nodes: Vec<Node>,
     contents: Vec<Contents>,
+    /// What each `set` does with registers. Passes ask that dozens of times, so it is worked out once.
+    mentions: Vec<Mention>,
+    /// For each expression, where its part of `mentions` starts and ends.
+    mention_spans: Vec<[u32; 2]>,
     table: HashTable<Rtx>,
     hasher: DefaultHashBuilder,
     vectors: Vec<Rtx>,
@@ -129,6 +134,8 @@ impl Pool {
         table.reserve(count, |x| hasher.hash_one(nodes[x.0 as usize].key()));
         self.nodes.reserve(count);
         self.contents.reserve(count);
+        self.mention_spans.reserve(count);
+        self.mentions.reserve(count);
     }
 
     pub fn code(&self, x: Rtx) -> Code {
@@ -344,7 +351,21 @@ impl Pool {
             (contents, self.has_scalable) = (contents | Contents::SCALABLE, true);
         }
         self.contents.push(contents);
+        let start = self.mentions.len() as u32;
+        if node.code == Code::Set {
+            let mut mentions = std::mem::take(&mut self.mentions);
+            self.walk_regs(x, &mut |reg, x, role| mentions.push((reg, x, role)));
+            self.mentions = mentions;
+        }
+        self.mention_spans.push([start, self.mentions.len() as u32]);
         x
+    }
+
+    /// The registers of a `set`, in the order of `visit_regs`. Other expressions have none here.
+    #[inline]
+    pub(super) fn mentions(&self, x: Rtx) -> &[Mention] {
+        let [start, end] = self.mention_spans[x.0 as usize];
+        &self.mentions[start as usize..end as usize]
     }
 
     fn own_contents(&self, x: Rtx) -> Contents {

@@ -15,6 +15,9 @@ pub enum Role {
     Clobber,
 }
 
+/// A register, the expression that names it, and what is done with it.
+pub type Mention = (Reg, Rtx, Role);
+
 impl Pool {
     /// The elements of a `parallel`, or else the pattern itself.
     pub fn elements(&self, pattern: Rtx) -> impl Iterator<Item = Rtx> + '_ {
@@ -37,20 +40,22 @@ impl Pool {
     /// Calls `visit` with each `reg` expression in a pattern or value, as often as it occurs.
     #[inline]
     pub fn visit_regs(&self, x: Rtx, visit: &mut impl FnMut(Reg, Rtx, Role)) {
-        if let Some(reg) = self.as_reg(x) {
-            visit(reg, x, Role::Use);
-        } else if self.mentions_reg(x) {
-            self.visit_regs_inside(x, visit);
+        match self.mentions(x) {
+            [] => self.walk_regs(x, visit),
+            mentions => mentions.iter().for_each(|&(reg, x, role)| visit(reg, x, role)),
         }
     }
 
-    fn visit_regs_inside(&self, x: Rtx, visit: &mut impl FnMut(Reg, Rtx, Role)) {
-        if let Some([destination, source]) = self.unpack(x, Code::Set)
-            && let Some(reg) = self.as_reg(destination)
-        {
-            self.visit_regs(source, visit);
-            return visit(reg, destination, Role::Def);
+    #[inline(always)]
+    pub(super) fn walk_regs(&self, x: Rtx, visit: &mut impl FnMut(Reg, Rtx, Role)) {
+        if let Some(reg) = self.as_reg(x) {
+            visit(reg, x, Role::Use);
+        } else if self.mentions_reg(x) {
+            self.walk_regs_inside(x, visit);
         }
+    }
+
+    fn walk_regs_inside(&self, x: Rtx, visit: &mut impl FnMut(Reg, Rtx, Role)) {
         let code = self.code(x);
         let written = match code {
             Code::Set => Some(Role::Def),
@@ -59,7 +64,7 @@ impl Pool {
         };
         let operands = self.operands(x);
         for &operand in &operands[usize::from(written.is_some())..] {
-            self.visit_regs(operand, visit);
+            self.walk_regs(operand, visit);
         }
         if let Some(role) = written {
             self.visit_destination(operands[0], role, visit);
@@ -78,10 +83,10 @@ impl Pool {
                 Code::Subreg | Code::StrictLowPart | Code::ZeroExtract | Code::SignExtract,
                 &[inner, ref position @ ..],
             ) => {
-                position.iter().for_each(|&operand| self.visit_regs(operand, visit));
+                position.iter().for_each(|&operand| self.walk_regs(operand, visit));
                 self.visit_destination(inner, Role::Update, visit);
             }
-            _ => self.visit_regs(x, visit),
+            _ => self.walk_regs(x, visit),
         }
     }
 

@@ -10,6 +10,7 @@ pub struct LibraryCall {
     pub contains: u64,
 }
 
+#[inline]
 pub fn library_call(module: &Module, func: &Function, stmt: Stmt) -> Option<LibraryCall> {
     let callee =
         Some(&module.symbols[func.callee(stmt)?]).filter(|it| it.has(FunctionFlags::STANDARD) && !it.is_defined)?;

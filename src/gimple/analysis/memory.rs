@@ -7,6 +7,7 @@ use super::alias::{AliasOracle, Place, Reach};
 use crate::gimple::{Function, Op, Stmt};
 use crate::support::cfg::Block;
 use crate::support::dominators::Dominators;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 use std::sync::Arc;
 
@@ -45,9 +46,9 @@ impl<'a> MemoryWalker<'a> {
         let mut walker = Self {
             oracle,
             dominators: func.cfg.dominators(),
-            events: SecondaryMap::new(),
+            events: side_table(func.cfg.block_count()),
             current: None,
-            visits: SecondaryMap::new(),
+            visits: side_table(func.cfg.block_count()),
             searches: 0,
             pending: Vec::new(),
         };
@@ -69,6 +70,7 @@ impl<'a> MemoryWalker<'a> {
     /// Adds a statement at the end of its block's list, if it belongs there.
     pub fn record(&mut self, func: &Function, stmt: Stmt) {
         let (is_load, reach) = match func[stmt].op {
+            op if op.is_arithmetic() => return,
             Op::Load(access) if !access.is_volatile => (true, self.oracle.reads(func, stmt)),
             _ => (false, self.oracle.writes(func, stmt)),
         };

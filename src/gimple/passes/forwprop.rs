@@ -8,7 +8,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     let mut rewriter = Rewriter::new("forwprop", func);
     for &block in func.cfg.reverse_postorder().iter() {
         rewriter.simplify_phis(func, block);
-        for stmt in std::mem::take(&mut func[block].stmts) {
+        for stmt in Rewriter::take_statements(func, block) {
             rewriter.append(cx, func, stmt, None);
         }
     }

@@ -48,7 +48,7 @@ impl Fre<'_> {
             self.number(cx, func, func[block].phis[index]);
         }
         let mut visited = 0;
-        for stmt in std::mem::take(&mut func[block].stmts) {
+        for stmt in Rewriter::take_statements(func, block) {
             // Working out facts would take much of this pass's time, and `vrp` has better ones.
             self.rewriter.append(cx, func, stmt, Some(&|_, _| None));
             while let Some(&stmt) = func[block].stmts.get(visited) {

@@ -38,7 +38,8 @@ impl Expression {
     /// What a statement with resolved arguments computes, if that depends on nothing else.
     pub fn of(module: &Module, func: &Function, stmt: Stmt) -> Option<Self> {
         let data = &func[stmt];
-        let is_pure = data.op.is_arithmetic() || (data.op != Op::Nop && func.effects(module, stmt) == Effects::None);
+        let is_pure =
+            data.op.is_arithmetic() || (!matches!(data.op, Op::Nop) && func.effects(module, stmt) == Effects::None);
         let result = data.results().next().filter(|_| is_pure)?;
         Some(Self::new(data.op, &data.args, func.ty(result)))
     }

@@ -94,9 +94,18 @@ impl Rewriter {
         }
     }
 
+    /// Empties a block's list, leaving room for `append` to put as many back.
+    pub fn take_statements(func: &mut Function, block: Block) -> Vec<Stmt> {
+        let room = Vec::with_capacity(func[block].stmts.len());
+        std::mem::replace(&mut func[block].stmts, room)
+    }
+
     /// Appends the statement to its block, whose list is being rebuilt, or else what takes its place.
     pub fn append(&mut self, cx: &mut PassContext, func: &mut Function, stmt: Stmt, local_facts: Option<LocalFacts>) {
         func.resolve_args(stmt);
+        if matches!(func[stmt].op, Op::Goto | Op::Branch) {
+            return self.keep(cx, func, stmt);
+        }
         let mut args = std::mem::take(&mut func[stmt].args);
         let (op, block) = (order_operands(func, func[stmt].op, &mut args), func[stmt].block);
         (func[stmt].op, func[stmt].args) = (op, smallvec::SmallVec::from_slice(&args));

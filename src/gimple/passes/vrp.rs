@@ -77,7 +77,7 @@ impl<'a> Solver<'a> {
         let headers = crate::gimple::cleanup::loop_headers(&func.cfg);
         Self {
             cx,
-            facts: SecondaryMap::with_capacity(func.value_count()),
+            facts: crate::support::side_table(func.value_count()),
             undo: Vec::new(),
             scopes: Vec::new(),
             phis: Default::default(),
@@ -252,7 +252,7 @@ impl<'a> Solver<'a> {
         for phi in func[block].phis.clone() {
             self.substitute(cx, func, rewriter, phi);
         }
-        for stmt in std::mem::take(&mut func[block].stmts) {
+        for stmt in Rewriter::take_statements(func, block) {
             self.evaluate(func, stmt);
             if func[stmt].op.is_arithmetic() && self.substitute(cx, func, rewriter, stmt) {
                 continue;
