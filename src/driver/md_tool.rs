@@ -57,6 +57,9 @@ enum Command {
         #[arg(requires = "function")]
         file: Option<PathBuf>,
         function: Option<String>,
+        /// The work that z3 may spend on one question; the default takes about a second
+        #[arg(long, default_value_t = 2_000_000, require_equals = true, value_parser = clap::value_parser!(u32).range(1..))]
+        effort: u32,
     },
     /// Count the uses of the overlays' instructions, and compare bytes and estimated cycles without them
     Report {
@@ -100,6 +103,7 @@ fn separate_flags(command_line: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
     while let Some(word) = words.next() {
         match word.to_string_lossy().into_owned() {
             text if matches!(&*text, "--all" | "--json" | "--help" | "-h" | "--version" | "-V") => own.push(word),
+            text if text.starts_with("--effort") => own.push(word),
             text if matches!(&*text, "--md" | "--target" | "-I" | "-D" | "-U" | "-include" | "-isystem") => {
                 flags.extend(
                     std::iter::once(text).chain(words.next().map(|value| value.to_string_lossy().into_owned())),
@@ -141,7 +145,9 @@ impl Tool<'_> {
                 ))
             }
             Command::Suggest { file, function } => self.suggest(&file, &function),
-            Command::Prove { pattern, file, function } => self.prove(&loaded, pattern, file.zip(function)),
+            Command::Prove { pattern, file, function, effort } => {
+                self.prove(&loaded, pattern, file.zip(function), effort)
+            }
             Command::Report { files, json } => self.report(&loaded, &files, json),
             Command::Decode => self.decode(&loaded),
         }
@@ -224,11 +230,17 @@ impl Tool<'_> {
         self.fail(msg!("'{0}' has no expression of several instructions that reads at most three registers", function))
     }
 
-    fn prove(&mut self, loaded: &Loaded, pattern: Option<String>, function: Option<(PathBuf, String)>) -> Outcome {
+    fn prove(
+        &mut self,
+        loaded: &Loaded,
+        pattern: Option<String>,
+        function: Option<(PathBuf, String)>,
+        effort: u32,
+    ) -> Outcome {
         let machine = loaded.target.machine();
         let recording = function.map(|(file, name)| self.compile_function(loaded, &file, &name)).transpose()?;
         let function = recording.as_ref().and_then(|recording| recording[0].optimized.as_ref());
-        let mut prover = Prover::new(&*loaded.target)
+        let mut prover = Prover::new(&*loaded.target, effort)
             .or_else(|error| self.fail(msg!("cannot run z3 ({0}); on Debian, install z3", error)))?;
         let mut counts = [0; 3];
         if let Some(chosen) = pattern.as_ref().filter(|it| it.starts_with("match.pd")) {
@@ -246,7 +258,7 @@ impl Tool<'_> {
                 includes_disabled: false,
             }))? {
                 let verdict = match function {
-                    Some(function) if prover.is_instruction(code) => prover.prove_function(code, function),
+                    Some(function) if machine.is_instruction(code) => prover.prove_function(code, function),
                     None if prover.is_replacement(code) => prover.prove_replacement(code),
                     _ => continue,
                 };

@@ -109,8 +109,10 @@ impl Emitter<'_> {
     /// The low and the high half of a product.
     pub fn full_product(&mut self, signed: bool, mode: Mode, a: Rtx, b: Rtx) -> [Rtx; 2] {
         let high = if signed { BinaryOp::MulHigh } else { BinaryOp::UMulHigh };
-        let is_one_instruction = |double| self.find(if signed { "mul" } else { "umul" }, &[mode, double], "3").is_some();
-        if (!self.has_operation(high, mode) || (mode == self.word_mode() && mode.double().is_some_and(is_one_instruction)))
+        let is_one_instruction =
+            |double| self.find(if signed { "mul" } else { "umul" }, &[mode, double], "3").is_some();
+        if (!self.has_operation(high, mode)
+            || (mode == self.word_mode() && mode.double().is_some_and(is_one_instruction)))
             && let Some(halves) = self.widening_product(signed, mode, a, b)
         {
             return halves;

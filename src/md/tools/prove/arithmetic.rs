@@ -111,7 +111,7 @@ impl Script {
     }
 
     /// Narrows a signed `value` to the nearest number of `bits` bits.
-    pub fn saturate(&mut self, value: &Term, bits: u32, signed: bool) -> Term {
+    fn saturate(&mut self, value: &Term, bits: u32, signed: bool) -> Term {
         let ones = Term::constant(-1, bits - u32::from(signed)).resized(value.bits, false);
         let lowest = if signed { self.unary(UnaryOp::Not, Mode::DI, &ones) } else { Term::constant(0, value.bits) };
         let below = self.binary(BinaryOp::Min, Mode::DI, value, &ones);

@@ -1,40 +1,19 @@
-//! Shows that a constant operand has few possible values, so that trying each of them is a proof.
-//!
-//! The predicate and the conditions become a formula in the operand's value. Whatever cannot be translated may be
-//! anything, so the formula holds for at least every value that the pattern accepts.
+//! Shows that the cases of a pattern are few, so that trying each of them is a proof: a constant operand has few possible
+//! values, and it does not matter which registers the operands are in, only which of them are the same.
 
 use std::io;
 use std::ops::RangeInclusive;
 
-use super::solver::{Answer, Script, Solver, Term, all};
+use super::conditions::Translator;
+use super::solver::{Answer, Script, Solver, Term};
+use super::state::{placeholder, unknown_constant};
 use crate::md::Machine;
-use crate::md::fragment::tree::{Callee, Expression, Fragment, Integer, Operator};
+use crate::md::fragment::tree::{Callee, Expression, Fragment, Operator, Statement};
 use crate::md::pattern::Pattern;
-use crate::md::predicates::{CodeSet, PredicateId};
-use crate::rtl::Code;
-use crate::support::arith::{BinaryOp, Comparison};
-use crate::support::mode::Mode;
+use crate::md::predicates::PredicateId;
+use crate::rtl::{Code, Pool};
 
 const RANGES: [RangeInclusive<i64>; 4] = [0..=7, 0..=64, -128..=255, -4096..=4096];
-
-#[derive(Clone)]
-enum Value {
-    Number(Term),
-    /// The `const_int` that is being bounded.
-    Operand,
-    Operands,
-    Other,
-}
-
-struct Translator<'a> {
-    machine: &'a Machine,
-    script: Script,
-    number: usize,
-    value: Term,
-    depth: u32,
-    /// An assignment was met, which may have changed what the names mean.
-    is_spoiled: bool,
-}
 
 /// A range that holds every `const_int` that can be operand `number`.
 pub fn bound(
@@ -43,140 +22,111 @@ pub fn bound(
     pattern: &Pattern,
     number: usize,
 ) -> io::Result<Option<RangeInclusive<i64>>> {
-    let (mut script, operand) = (Script::default(), &pattern.operands[number]);
-    let value =
-        script.arbitrary(if operand.mode.is_int() { operand.mode.bits().min(64) } else { 64 }).resized(64, true);
-    let mut translator = Translator { machine, script, number, value: value.clone(), depth: 0, is_spoiled: false };
-    let mut tests = Vec::from_iter(operand.predicate.map(|id| translator.predicate(id)));
-    tests.extend(pattern.conditions.iter().map(|condition| translator.fragment(condition, &[Value::Operands])));
-    let accepted = all(tests.into_iter().map(|test| translator.number(test).is_true()).collect::<Vec<_>>());
-    for range in RANGES.into_iter().filter(|_| !translator.is_spoiled) {
+    let (mut script, mut pool, mode) = (Script::default(), Pool::default(), pattern.operands[number].mode);
+    let (x, mut operands) = (placeholder(&mut pool, 0), vec![None; pattern.operands.len()]);
+    operands[number] = Some(x);
+    let accepted = Translator::new(machine, &pool, &mut script, &operands).accepted(pattern).unwrap_or("false".into());
+    let Some(value) = unknown_constant(&mut script, &pool, x) else { return Ok(None) };
+    let in_mode = value.resized(if mode.is_int() { mode.bits().min(64) } else { 64 }, true).resized(64, true);
+    for range in RANGES {
         let [low, high] = [range.start(), range.end()].map(|&end| Term::constant(end.into(), 64));
-        let escapes = format!("(and {accepted} (or (bvslt {value} {low}) (bvsgt {value} {high})))");
-        if matches!(solver.can_hold(&translator.script, &escapes)?, Answer::Impossible) {
+        let escapes =
+            format!("(and {accepted} (= {value} {in_mode}) (or (bvslt {value} {low}) (bvsgt {value} {high})))");
+        if matches!(solver.can_hold(&script, &escapes)?, Answer::Impossible) {
             return Ok(Some(range));
         }
     }
     Ok(None)
 }
 
-fn constant(value: impl Into<i128>) -> Value {
-    Value::Number(Term::constant(value.into(), 64))
+/// Whether the pattern does more with the number of a register than compare it with another, or name the same register.
+pub fn needs_register_numbers(machine: &Machine, pattern: &Pattern) -> bool {
+    let mut search = NumberSearch { machine, seen: Vec::new() };
+    let preparation = machine.recipe(pattern).ok().and_then(|recipe| recipe.preparation.as_ref());
+    pattern.template.any(&mut |it| it.code() == Some(Code::Reg))
+        || pattern.operands.iter().filter_map(|it| it.predicate).any(|id| search.predicate(id))
+        || pattern.conditions.iter().chain(preparation).any(|fragment| search.fragment(fragment))
 }
 
-impl Translator<'_> {
-    fn number(&mut self, value: Value) -> Term {
-        if let Value::Number(term) = value { term } else { self.script.arbitrary(64) }
+struct NumberSearch<'a> {
+    machine: &'a Machine,
+    seen: Vec<&'a Fragment>,
+}
+
+impl<'a> NumberSearch<'a> {
+    fn predicate(&mut self, id: PredicateId) -> bool {
+        let test = self.machine.defined_predicate(id).ok().and_then(|it| self.machine.compiled_test(&it.test).ok());
+        test.is_some_and(|test| self.fragment(test))
     }
 
-    fn predicate(&mut self, id: PredicateId) -> Value {
-        if !self.machine.predicate_codes(id).contains(Code::ConstInt) {
-            return constant(0);
+    fn fragment(&mut self, fragment: &'a Fragment) -> bool {
+        if self.seen.iter().any(|&seen| std::ptr::eq(seen, fragment)) {
+            return false;
         }
-        let test = self
-            .machine
-            .defined_predicate(id)
-            .ok()
-            .and_then(|predicate| self.machine.compiled_test(&predicate.test).ok());
-        test.map_or(Value::Other, |test| {
-            self.fragment(test, &[Value::Operand, Value::Other, Value::Number(self.value.clone())])
-        })
+        self.seen.push(fragment);
+        self.statement(&fragment.body)
     }
 
-    fn fragment(&mut self, fragment: &Fragment, arguments: &[Value]) -> Value {
-        self.depth += 1;
-        let value = fragment
-            .expression()
-            .filter(|_| self.depth < 8)
-            .map_or(Value::Other, |body| self.translate(body, arguments));
-        self.depth -= 1;
-        value
+    fn statement(&mut self, statement: &'a Statement) -> bool {
+        match statement {
+            Statement::Evaluate(value) | Statement::Return(value) => self.expression(value),
+            Statement::Block(body) => body.iter().any(|it| self.statement(it)),
+            Statement::If(test, arms) => self.expression(test) || arms.iter().any(|it| self.statement(it)),
+            Statement::Loop { test, step, body, .. } => {
+                self.expression(test) || self.expression(step) || self.statement(body)
+            }
+            Statement::Switch { value, body, .. } => self.expression(value) || body.iter().any(|it| self.statement(it)),
+            Statement::Break | Statement::Continue | Statement::Done | Statement::Fail => false,
+        }
     }
 
-    fn translate(&mut self, expression: &Expression, locals: &[Value]) -> Value {
-        let mut number = |expression| {
-            let value = self.translate(expression, locals);
-            self.number(value)
-        };
+    fn is_native(&self, callee: &Callee, name: &str) -> bool {
+        matches!(callee, Callee::Native(index) if self.machine.natives[*index as usize].name == name)
+    }
+
+    /// The register, if this is its `REGNO`.
+    fn numbered(&self, expression: &'a Expression) -> Option<&'a Expression> {
         match expression {
-            Expression::Constant(value) => constant(*value),
-            Expression::Local(slot) => locals.get(*slot as usize).cloned().unwrap_or(Value::Other),
-            Expression::Element(parts, _) => match self.translate(&parts[0], locals) {
-                Value::Operands if parts[1].constant() == Some(self.number as i64) => Value::Operand,
-                _ => Value::Other,
-            },
-            Expression::Convert(integer, value) => Value::Number(wrap(*integer, &number(value))),
-            Expression::Conditional(parts) => {
-                let [test, then, otherwise] = parts.each_ref().map(number);
-                Value::Number(self.script.choose(&test, &then, &otherwise))
-            }
-            Expression::Binary(operator, integer, parts, _) => {
-                let [left, right] = parts.each_ref().map(number);
-                self.binary(*operator, *integer, &left, &right)
-            }
-            Expression::Call(callee, arguments, _) => {
-                let values: Vec<_> = arguments.iter().map(|argument| self.translate(argument, locals)).collect();
-                self.call(callee, arguments, &values)
-            }
-            Expression::Assign(_) | Expression::Sequence(_) => {
-                self.is_spoiled = true;
-                Value::Other
-            }
-            Expression::String(_) | Expression::Array { .. } => Value::Other,
+            Expression::Convert(integer, inner) if integer.bits >= 32 => self.numbered(inner),
+            Expression::Call(callee, arguments, _) if self.is_native(callee, "REGNO") => arguments.first(),
+            _ => None,
         }
     }
 
-    fn call(&mut self, callee: &Callee, arguments: &[Expression], values: &[Value]) -> Value {
-        let machine = self.machine;
-        match (callee, values.first()) {
-            (Callee::Function(index), _) => machine
-                .function_body(&machine.functions[*index as usize])
-                .map_or(Value::Other, |body| self.fragment(body, values)),
-            (Callee::Predicate(id), Some(Value::Operand)) => self.predicate(*id),
-            (Callee::Native(index), Some(Value::Operand)) => match machine.natives[*index as usize].name {
-                "INTVAL" | "UINTVAL" => Value::Number(self.value.clone()),
-                "CONST_INT_P" => constant(1),
-                "REG_P" | "MEM_P" => constant(0),
-                "code_in_set" => arguments[1]
-                    .constant()
-                    .map_or(Value::Other, |low| constant(CodeSet(low as u128).contains(Code::ConstInt))),
-                _ => Value::Other,
-            },
-            _ => Value::Other,
-        }
-    }
-
-    fn binary(&mut self, operator: Operator, integer: Integer, left: &Term, right: &Term) -> Value {
-        fn by_sign<T>(integer: Integer, signed: T, unsigned: T) -> T {
-            if integer.unsigned { unsigned } else { signed }
-        }
-        let op = match operator {
-            Operator::Add => Ok(BinaryOp::Add),
-            Operator::Subtract => Ok(BinaryOp::Sub),
-            Operator::Multiply => Ok(BinaryOp::Mul),
-            Operator::Divide => Ok(by_sign(integer, BinaryOp::Div, BinaryOp::UDiv)),
-            Operator::Remainder => Ok(by_sign(integer, BinaryOp::Rem, BinaryOp::URem)),
-            Operator::And => Ok(BinaryOp::And),
-            Operator::Or => Ok(BinaryOp::Or),
-            Operator::Xor => Ok(BinaryOp::Xor),
-            Operator::ShiftLeft => Ok(BinaryOp::Shl),
-            Operator::ShiftRight => Ok(by_sign(integer, BinaryOp::AShr, BinaryOp::LShr)),
-            Operator::Minimum => Ok(by_sign(integer, BinaryOp::Min, BinaryOp::UMin)),
-            Operator::Maximum => Ok(by_sign(integer, BinaryOp::Max, BinaryOp::UMax)),
-            Operator::Equal => Err(Comparison::Eq),
-            Operator::NotEqual => Err(Comparison::Ne),
-            Operator::Less => Err(by_sign(integer, Comparison::Lt, Comparison::Ltu)),
-            Operator::LessOrEqual => Err(by_sign(integer, Comparison::Le, Comparison::Leu)),
-            Operator::Greater => Err(by_sign(integer, Comparison::Gt, Comparison::Gtu)),
-            Operator::GreaterOrEqual => Err(by_sign(integer, Comparison::Ge, Comparison::Geu)),
+    fn expression(&mut self, expression: &'a Expression) -> bool {
+        let parts: &[Expression] = match expression {
+            Expression::Binary(Operator::Equal | Operator::NotEqual, _, parts, _)
+                if let Some((a, b)) = self.numbered(&parts[0]).zip(self.numbered(&parts[1])) =>
+            {
+                return self.expression(a) || self.expression(b);
+            }
+            Expression::Call(callee, arguments, _) if self.is_native(callee, "gen_rtx_REG") => {
+                return self.expression(&arguments[0])
+                    || self.numbered(&arguments[1]).is_none_or(|it| self.expression(it));
+            }
+            Expression::Call(callee, ..) if self.callee(callee) => return true,
+            Expression::Call(_, arguments, _) => arguments,
+            Expression::Element(parts, _)
+            | Expression::Assign(parts)
+            | Expression::Binary(_, _, parts, _)
+            | Expression::Sequence(parts) => &parts[..],
+            Expression::Conditional(parts) => &parts[..],
+            Expression::Convert(_, inner) => std::slice::from_ref(&**inner),
+            Expression::Constant(_) | Expression::String(_) | Expression::Local(_) | Expression::Array { .. } => &[],
         };
-        Value::Number(match op {
-            Ok(op) => wrap(integer, &self.script.binary(op, Mode::DI, left, right)),
-            Err(comparison) => self.script.compare(comparison, Mode::DI, left, right).resized(64, false),
-        })
+        parts.iter().any(|it| self.expression(it))
     }
-}
 
-fn wrap(integer: Integer, term: &Term) -> Term {
-    term.resized(integer.bits.into(), false).resized(64, !integer.unsigned)
+    fn callee(&mut self, callee: &Callee) -> bool {
+        let machine = self.machine;
+        match callee {
+            Callee::Function(index) => {
+                machine.function_body(&machine.functions[*index as usize]).is_ok_and(|body| self.fragment(body))
+            }
+            Callee::Predicate(id) => self.predicate(*id),
+            // A constraint may be a class of registers.
+            Callee::Constraint(_) => true,
+            _ => self.is_native(callee, "REGNO"),
+        }
+    }
 }

@@ -13,7 +13,6 @@ use super::{Prover, Tally, Verdict};
 use crate::gimple::{Function, NoWrap, Op, Value};
 use crate::md::Access;
 use crate::md::matcher::Captures;
-use crate::md::pattern::PatternKind;
 use crate::md::tools::samples::Sampler;
 use crate::rtl::text::expression;
 use crate::rtl::{Code, InsnCode};
@@ -22,10 +21,6 @@ use crate::support::cfg::{Cfg, Edge};
 use crate::support::mode::Mode;
 
 impl Prover<'_> {
-    pub fn is_instruction(&self, code: InsnCode) -> bool {
-        self.target.machine().pattern(code).kind == PatternKind::Insn
-    }
-
     pub fn prove_function(&mut self, code: InsnCode, function: &Function) -> io::Result<Verdict> {
         let machine = self.target.machine();
         let (pattern, mut sampler, mut tally) = (machine.pattern(code), Sampler::new(machine), Tally::default());
@@ -56,9 +51,10 @@ fn violation(
 ) -> Modelled<(String, String)> {
     let (machine, pattern) = (sampler.machine, sampler.machine.pattern(code));
     let insn = sampler.build(pattern, &pattern.template, operands).ok_or("the template cannot be built")?;
+    let plain = sampler.func.pool.scalarize(insn).unwrap_or(insn);
     let (pool, access) = (&sampler.func.pool, &machine.constraints(code).access);
     let [result, source] = pool
-        .single_set(insn)
+        .single_set(plain)
         .filter(|[to, _]| pool.code(*to) == Code::Reg)
         .ok_or("it does not set just one register")?;
     let is_read = |&number: &usize| access[number] != Access::Write && !pattern.operands[number].is_operator;

@@ -1,17 +1,20 @@
 //! `prove`: shows with z3 that a split or a peephole keeps the meaning, or that an instruction equals a C function.
 //!
 //! The values in registers and memory are symbolic. Everything that C in a description can look at is concrete: each
-//! constant, operator and way of sharing registers is a case, on which the real pattern is run.
+//! constant, operator and way of sharing registers is a case, on which the real pattern is run. A replacement without
+//! preparation statements is first tried with its constants and offsets symbolic too.
 //!
 //! Invariant: the verdict is `Proved` only if the cases were all that there are, and the solver decided each.
 
 mod arithmetic;
 mod bounds;
+mod conditions;
 mod function;
 mod replacement;
 mod rules;
 mod solver;
 mod state;
+mod symbolic;
 
 use std::io;
 
@@ -20,6 +23,7 @@ use crate::md::matcher::Captures;
 use crate::md::pattern::Pattern;
 use crate::md::predicates::CodeSet;
 use crate::rtl::{Code, Rtx};
+use crate::support::mode::Mode;
 use crate::target::Target;
 pub use rules::rules_by_line;
 use solver::{Answer, Script, Solver};
@@ -71,8 +75,8 @@ impl Tally {
 
 impl<'a> Prover<'a> {
     /// Starts z3.
-    pub fn new(target: &'a dyn Target) -> io::Result<Self> {
-        Ok(Self { target, solver: Solver::start()? })
+    pub fn new(target: &'a dyn Target, effort: u32) -> io::Result<Self> {
+        Ok(Self { target, solver: Solver::start(effort)? })
     }
 
     /// Decides one case, which is wrong if `violation` can hold.
@@ -137,6 +141,12 @@ impl<'a> Prover<'a> {
         let is_label = find_operand(&pattern.template, number).is_none_or(|(_, parent)| parent == Some(Code::LabelRef));
         if is_label || operand.is_scratch || (operand.is_operator && codes != CodeSet::ALL) {
             return Ok(choices);
+        }
+        if operand.mode == Mode::VOID && codes.contains(Code::Reg) {
+            for mode in Mode::INTEGERS.into_iter().filter(|mode| mode.bits() < machine.word_mode().bits()) {
+                let x = sampler.func.new_pseudo(mode);
+                choices.extend(sampler.accepts(pattern, number, x).then_some(Some(x)));
+            }
         }
         let countable = CodeSet::REGISTERS.or(CodeSet::of(&[Code::ConstInt]));
         let is_integer = operand.mode.is_int();

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::bounds::needs_register_numbers;
 use super::solver::{Modelled, Script, all};
 use super::state::State;
 use super::{Prover, Tally, Verdict};
@@ -17,10 +18,13 @@ use crate::support::mode::Mode;
 use crate::support::origin::Origin;
 
 const MOST_CASES: usize = 20_000;
-const MOST_REGISTERS: u32 = 8;
+pub const MOST_REGISTERS: u32 = 8;
 /// Once there can be no proof, this many cases are enough of a search for a counter-example.
 const MOST_CASES_WITHOUT_PROOF: usize = 200;
 const MOST_TRIES_WITHOUT_PROOF: usize = 4000;
+
+/// For some instructions followed by their replacement, the sets of dead registers with which that has been decided.
+type Decided = hashbrown::HashMap<Vec<Rtx>, Vec<RegSet>>;
 
 /// One way to apply a replacement.
 struct Case<'a> {
@@ -38,11 +42,10 @@ impl Prover<'_> {
     pub fn prove_replacement(&mut self, code: InsnCode) -> io::Result<Verdict> {
         let machine = self.target.machine();
         let (pattern, mut sampler, mut tally) = (machine.pattern(code), Sampler::new(machine), Tally::default());
-        let parts = machine.parts(pattern).unwrap_or_default();
-        let texts = [parts.condition, parts.split_condition, parts.preparation];
-        if texts.iter().flatten().any(|it| it.raw().contains("REGNO"))
-            || pattern.template.any(&mut |it| it.code() == Some(Code::Reg))
-        {
+        if let Some(cases) = self.prove_symbolically(code)? {
+            return Ok(Verdict::Proved { cases });
+        }
+        if needs_register_numbers(machine, pattern) {
             tally.note_gap("it may depend on the numbers of its registers");
         }
         let registers = pattern
@@ -57,7 +60,7 @@ impl Prover<'_> {
         }
         let combinations = self.combinations(&mut sampler, pattern, &mut tally)?;
         let stages = [Stage::Allocated, Stage::Framed, Stage::Pseudos];
-        let (mut seen, mut tries) = (hashbrown::HashSet::new(), 0);
+        let (mut seen, mut tries) = (Decided::new(), 0);
         for stage in stages.into_iter().filter(|&stage| stage != Stage::Pseudos || pattern.kind == PatternKind::Split) {
             sampler.func.stage = stage;
             let is_search = tally.gap.is_some();
@@ -89,14 +92,7 @@ impl Prover<'_> {
         Ok(tally.verdict())
     }
 
-    /// `seen` has the replacements that have been decided.
-    fn try_case(
-        &mut self,
-        func: &mut Function,
-        case: &Case,
-        seen: &mut hashbrown::HashSet<(Vec<Rtx>, RegSet)>,
-        tally: &mut Tally,
-    ) -> io::Result<()> {
+    fn try_case(&mut self, func: &mut Function, case: &Case, seen: &mut Decided, tally: &mut Tally) -> io::Result<()> {
         let (machine, first_new) = (self.target.machine(), func.reg_count() as u32);
         let used =
             case.insns.iter().fold(RegSet::EMPTY, |used, &insn| used | machine.hard_registers_in(&func.pool, insn));
@@ -118,29 +114,23 @@ impl Prover<'_> {
             tally.note_gap("it emits labels");
             return Ok(());
         };
-        if !seen.insert(([case.insns, &replacement].concat(), case.dead)) {
+        // What is right while a register is needed is right when it is dead.
+        let decided = seen.entry([case.insns, &replacement].concat()).or_default();
+        if decided.iter().any(|&dead| (dead - case.dead).is_empty()) {
             return Ok(());
         }
+        decided.push(case.dead);
         let is_peephole = machine.pattern(case.code).kind == PatternKind::Peephole;
         let observed =
             |reg: Reg| reg.as_u32() < first_new && !case.dead.contains(reg) && !(is_peephole && spare.contains(reg));
         let mut script = Script::default();
-        let mut run = |insns: &[Rtx]| -> Modelled<State> {
-            let mut state = State::new(machine, func);
-            insns.iter().try_for_each(|&insn| state.execute(&mut script, insn)).map(|()| state)
-        };
-        let (before, after) = match (run(case.insns), run(&replacement)) {
-            (Ok(before), Ok(after)) => (before, after),
-            (Err(reason), _) | (_, Err(reason)) => {
+        let violation = match difference(machine, func, &mut script, [case.insns, &replacement], observed) {
+            Ok(violation) => violation,
+            Err(reason) => {
                 tally.note_gap(reason);
                 return Ok(());
             }
         };
-        if before.reads_undefined_bits {
-            script.abstraction.get_or_insert_with(|| "an undefined part of a register".into());
-        }
-        let violation =
-            format!("(and {} (not {}))", all(&before.defined), before.is_refined_by(&mut script, &after, observed));
         let lines = |insns: &[Rtx]| {
             insns.iter().map(|&insn| format!("\n  {}", expression(machine, &func.pool, insn))).collect::<String>()
         };
@@ -148,6 +138,28 @@ impl Prover<'_> {
             format!("it replaces{}\nby{}", lines(case.insns), lines(&replacement))
         })
     }
+}
+
+/// The formula that the second sequence fails to do what the first does.
+pub fn difference(
+    machine: &Machine,
+    func: &mut Function,
+    script: &mut Script,
+    sequences: [&[Rtx]; 2],
+    observed: impl Fn(Reg) -> bool,
+) -> Modelled<String> {
+    let sequences =
+        sequences.map(|insns| Vec::from_iter(insns.iter().map(|&it| func.pool.scalarize(it).unwrap_or(it))));
+    let func = &*func;
+    let mut run = |insns: &[Rtx]| -> Modelled<State> {
+        let mut state = State::new(machine, func);
+        insns.iter().try_for_each(|&insn| state.execute(script, insn)).map(|()| state)
+    };
+    let (before, after) = (run(&sequences[0])?, run(&sequences[1])?);
+    if before.reads_undefined_bits {
+        script.abstraction.get_or_insert_with(|| "an undefined part of a register".into());
+    }
+    Ok(format!("(and {} (not {}))", all(&before.defined), before.is_refined_by(script, &after, observed)))
 }
 
 /// The registers that are live before each instruction, and after the last.
@@ -172,6 +184,18 @@ fn subsets_of(set: RegSet) -> Vec<RegSet> {
 
 /// The instructions that the template becomes with each assignment of registers, if they are valid; and the hard registers.
 fn assignments(sampler: &mut Sampler, pattern: &Pattern, operands: &Captures) -> Vec<(Vec<Rtx>, RegSet)> {
+    let valid = shared_operands(sampler, pattern, operands).into_iter().filter_map(|(operands, registers)| {
+        let insns = pattern.replaced_templates().iter().map(|template| {
+            let insn = sampler.build(pattern, template, &operands)?;
+            is_valid(sampler.machine, &mut sampler.func, pattern, insn).then_some(insn)
+        });
+        Some((insns.collect::<Option<_>>()?, registers))
+    });
+    valid.collect()
+}
+
+/// The operands with each assignment of registers to their pseudos, and the hard registers among them.
+pub fn shared_operands(sampler: &mut Sampler, pattern: &Pattern, operands: &Captures) -> Vec<(Captures, RegSet)> {
     let (machine, is_hard) = (sampler.machine, sampler.func.stage != Stage::Pseudos);
     let mut operands = operands.clone();
     for (number, operand) in
@@ -204,22 +228,17 @@ fn assignments(sampler: &mut Sampler, pattern: &Pattern, operands: &Captures) ->
         let registers = chosen.iter().fold(RegSet::EMPTY, |set, &x| set | machine.hard_registers_in(pool, x));
         let mut assign =
             |x| pool.rewrite(x, &mut |_, x| pseudos.iter().position(|&pseudo| pseudo == x).map(|index| chosen[index]));
-        let operands: Captures = operands.iter().map(|x| x.map(&mut assign)).collect();
-        let insns = pattern.replaced_templates().iter().map(|template| {
-            let insn = sampler.build(pattern, template, &operands)?;
-            is_valid(machine, &mut sampler.func, insn).then_some(insn)
-        });
-        Some((insns.collect::<Option<_>>()?, registers))
+        Some((operands.iter().map(|x| x.map(&mut assign)).collect(), registers))
     });
     valid.collect()
 }
 
 /// Combine also splits RTL that is no instruction, but one that is has to meet its constraints.
-fn is_valid(machine: &Machine, func: &mut Function, insn: Rtx) -> bool {
+fn is_valid(machine: &Machine, func: &mut Function, pattern: &Pattern, insn: Rtx) -> bool {
     let stage = std::mem::replace(&mut func.stage, Stage::Pseudos);
     let is_instruction = machine.recognize(func, insn).is_some();
     func.stage = stage;
-    !is_instruction || machine.recognize(func, insn).is_some()
+    (!is_instruction && pattern.kind == PatternKind::Split) || machine.recognize(func, insn).is_some()
 }
 
 /// Neighbouring registers that can hold `mode`: those from the start of the longest run that can be allocated.

@@ -6,9 +6,6 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use hashbrown::HashSet;
 
-/// The work allowed for one question, in z3's units: about a second. Unlike a time, it gives the same verdict everywhere.
-const MOST_WORK: u32 = 2_000_000;
-
 /// A bit-vector, and the condition on which it means anything. A shift by too much, say, does not.
 #[derive(Clone)]
 pub struct Term {
@@ -147,13 +144,15 @@ pub enum Answer {
 pub struct Solver {
     process: Child,
     answers: BufReader<ChildStdout>,
+    /// The work allowed for one question, in z3's units. Unlike a time, it gives the same verdict on every machine.
+    effort: u32,
 }
 
 impl Solver {
-    pub fn start() -> io::Result<Self> {
+    pub fn start(effort: u32) -> io::Result<Self> {
         let mut process = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Self { process, answers })
+        Ok(Self { process, answers, effort })
     }
 
     /// Sends commands, and returns all that they print.
@@ -174,8 +173,8 @@ impl Solver {
     pub fn can_hold(&mut self, script: &Script, formula: &str) -> io::Result<Answer> {
         let check = "(check-sat-using (then (! simplify :som true) solve-eqs (if is-qfbv qfbv smt)))";
         let answer = match &*self.exchange(&format!(
-            "(push)\n{}(assert {formula})\n(set-option :rlimit {MOST_WORK})\n{check}\n(set-option :rlimit 0)",
-            script.text
+            "(push)\n{}(assert {formula})\n(set-option :rlimit {})\n{check}\n(set-option :rlimit 0)",
+            script.text, self.effort
         ))? {
             "unsat" => Answer::Impossible,
             "sat" => {

@@ -4,12 +4,25 @@ use std::collections::BTreeMap;
 
 use super::solver::{Modelled, Script, Term, all};
 use crate::md::Machine;
-use crate::rtl::{Code, Function, Reg, Rtx};
+use crate::rtl::{Code, Function, Pool, Reg, Rtx};
 use crate::support::arith::BinaryOp;
 use crate::support::mode::Mode;
 
 /// What the jump "register" holds if the next instruction follows.
 const FALLS_THROUGH: i128 = -1;
+
+/// A `const_int` with one of these values stands for any constant.
+const PLACEHOLDERS: std::ops::Range<i64> = i64::MIN + 0x5eed_0000..i64::MIN + 0x5eed_0100;
+
+pub fn placeholder(pool: &mut Pool, number: u8) -> Rtx {
+    pool.int(PLACEHOLDERS.start + i64::from(number))
+}
+
+/// The 64 bits that `x` stands for, if it is a placeholder.
+pub fn unknown_constant(script: &mut Script, pool: &Pool, x: Rtx) -> Option<Term> {
+    let value = pool.as_int(x).filter(|value| PLACEHOLDERS.contains(value))?;
+    Some(script.input(&format!("constant {}", value - PLACEHOLDERS.start), 64))
+}
 
 pub struct State<'a> {
     machine: &'a Machine,
@@ -204,6 +217,7 @@ impl<'a> State<'a> {
         let mut operand = |script: &mut Script, index: usize, mode| self.value(script, operands[index], mode);
         Ok(match code {
             _ if bits == 0 => return Err(format!("a '{code}' has no size")),
+            _ if let Some(term) = unknown_constant(script, pool, x) => term.resized(bits, true),
             Code::ConstInt => Term::constant(pool.as_int(x).unwrap_or(0).into(), bits),
             Code::ConstDouble => Term::constant(pool.as_float(x).unwrap_or(0) as i128, bits),
             Code::Pc => Term::constant(FALLS_THROUGH, bits),
@@ -263,8 +277,13 @@ impl<'a> State<'a> {
                     .extract(0, width as u32)
                     .resized(bits, code == Code::SignExtract)
             }
-            Code::SsTruncate if mode.is_int() => {
-                operand(script, 0, inner_mode).map(|it| script.saturate(&it, bits, true))?
+            Code::Parallel if mode.is_vector() && !pool.big_endian => {
+                let lanes = (0..operands.len()).map(|index| operand(script, index, mode.element()));
+                let lanes = lanes.collect::<Modelled<Vec<_>>>()?;
+                lanes.into_iter().reduce(|low, high| concatenate(script, &high, &low)).ok_or("no lanes")?
+            }
+            _ if let Some((_, index)) = pool.as_lane(x).filter(|_| !pool.big_endian) => {
+                operand(script, 0, inner_mode)?.extract(index * bits, bits)
             }
             Code::UnspecVolatile | Code::Call => return Err(format!("'{code}' is not modelled")),
             _ if let Some(op) = code.unary_op() => {
