@@ -109,36 +109,63 @@ __RGCC_BITS (__longlong_as_double, double, long long)
 
 /* Atomics.  The 0 says that the address is generic; the compiler replaces it where it knows better.  */
 
-#define __RGCC_ATOMIC_TYPES(operation, for_signed, for_unsigned) \
-  int: __builtin_nvptx_atomic_##operation##_##for_signed##32, \
-  unsigned: __builtin_nvptx_atomic_##operation##_##for_unsigned##32, \
-  long: __builtin_nvptx_atomic_##operation##_##for_signed##64, \
-  unsigned long: __builtin_nvptx_atomic_##operation##_##for_unsigned##64, \
-  long long: __builtin_nvptx_atomic_##operation##_##for_signed##64, \
-  unsigned long long: __builtin_nvptx_atomic_##operation##_##for_unsigned##64
-#define __RGCC_ATOMIC(choices, address, ...) \
-  ((__typeof__ (+*(address))) _Generic (*(address), __RGCC_LIST choices) (address, 0, __VA_ARGS__))
-#define __RGCC_LIST(...) __VA_ARGS__
+#define __RGCC_UPDATE(name, type) \
+  __RGCC_INLINE type __rgcc_##name (volatile void *__address, type __value) \
+  { return __builtin_nvptx_atomic_##name (__address, 0, __value); }
+#define __RGCC_UPDATES(name) __RGCC_UPDATE (name##32, int) __RGCC_UPDATE (name##64, long long)
+__RGCC_UPDATES (add_u) __RGCC_UPDATES (exch_b) __RGCC_UPDATES (and_b) __RGCC_UPDATES (or_b) __RGCC_UPDATES (xor_b)
+__RGCC_UPDATES (min_s) __RGCC_UPDATES (min_u) __RGCC_UPDATES (max_s) __RGCC_UPDATES (max_u)
+__RGCC_UPDATE (add_f32, float) __RGCC_UPDATE (add_f64, double)
 
 __RGCC_INLINE float
-__rgcc_exchange_float (volatile void *__address, int __space, float __value)
+__rgcc_exch_f32 (volatile void *__address, float __value)
 {
-  return (void) __space, __int_as_float (__builtin_nvptx_atomic_exch_b32 (__address, 0, __float_as_int (__value)));
+  return __int_as_float (__rgcc_exch_b32 (__address, __float_as_int (__value)));
 }
 
-#define atomicAdd(address, value) __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (add, u, u), \
-  float: __builtin_nvptx_atomic_add_f32, double: __builtin_nvptx_atomic_add_f64), address, value)
-#define atomicSub(address, value) atomicAdd (address, (__typeof__ (+*(address))) 0 - (value))
-#define atomicExch(address, value) \
-  __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (exch, b, b), float: __rgcc_exchange_float), address, value)
-#define atomicMin(address, value) __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (min, s, u)), address, value)
-#define atomicMax(address, value) __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (max, s, u)), address, value)
-#define atomicAnd(address, value) __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (and, b, b)), address, value)
-#define atomicOr(address, value) __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (or, b, b)), address, value)
-#define atomicXor(address, value) __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (xor, b, b)), address, value)
-#define atomicCAS(address, expected, value) __RGCC_ATOMIC ((__RGCC_ATOMIC_TYPES (cas, b, b)), address, expected, value)
-#define atomicInc(address, limit) __RGCC_ATOMIC ((unsigned: __builtin_nvptx_atomic_inc_u32), address, limit)
-#define atomicDec(address, limit) __RGCC_ATOMIC ((unsigned: __builtin_nvptx_atomic_dec_u32), address, limit)
+#define __RGCC_ATOMIC(for_signed, for_unsigned, address, value, ...) \
+  ((__typeof__ (+*(address))) _Generic (*(address), __VA_ARGS__ __VA_OPT__ (,) \
+    int: __rgcc_##for_signed##32, long: __rgcc_##for_signed##64, long long: __rgcc_##for_signed##64, \
+    unsigned: __rgcc_##for_unsigned##32, unsigned long: __rgcc_##for_unsigned##64, \
+    unsigned long long: __rgcc_##for_unsigned##64) (address, (__typeof__ (+*(address))) (value)))
+
+#define atomicAdd(address, value) \
+  __RGCC_ATOMIC (add_u, add_u, address, value, float: __rgcc_add_f32, double: __rgcc_add_f64)
+#define atomicSub(address, value) __RGCC_ATOMIC (add_u, add_u, address, 0ul - (__typeof__ (+*(address))) (value))
+#define atomicExch(address, value) __RGCC_ATOMIC (exch_b, exch_b, address, value, float: __rgcc_exch_f32)
+#define atomicMin(address, value) __RGCC_ATOMIC (min_s, min_u, address, value)
+#define atomicMax(address, value) __RGCC_ATOMIC (max_s, max_u, address, value)
+#define atomicAnd(address, value) __RGCC_ATOMIC (and_b, and_b, address, value)
+#define atomicOr(address, value) __RGCC_ATOMIC (or_b, or_b, address, value)
+#define atomicXor(address, value) __RGCC_ATOMIC (xor_b, xor_b, address, value)
+
+__RGCC_INLINE int
+__rgcc_cas32 (volatile void *__address, int __expected, int __value)
+{
+  return __builtin_nvptx_atomic_cas_b32 (__address, 0, __expected, __value);
+}
+
+__RGCC_INLINE long long
+__rgcc_cas64 (volatile void *__address, long long __expected, long long __value)
+{
+  return __builtin_nvptx_atomic_cas_b64 (__address, 0, __expected, __value);
+}
+
+#define atomicCAS(address, expected, value) \
+  ((__typeof__ (+*(address))) _Generic (*(address), int: __rgcc_cas32, unsigned: __rgcc_cas32, long: __rgcc_cas64, \
+    unsigned long: __rgcc_cas64, long long: __rgcc_cas64, unsigned long long: __rgcc_cas64) (address, expected, value))
+
+__RGCC_INLINE unsigned
+atomicInc (unsigned *__address, unsigned __limit)
+{
+  return __builtin_nvptx_atomic_inc_u32 (__address, 0, __limit);
+}
+
+__RGCC_INLINE unsigned
+atomicDec (unsigned *__address, unsigned __limit)
+{
+  return __builtin_nvptx_atomic_dec_u32 (__address, 0, __limit);
+}
 
 /* A load through the read-only cache.  A vector is loaded as usual.  */
 
@@ -160,6 +187,10 @@ __rgcc_exchange_float (volatile void *__address, int __space, float __value)
 #define __RGCC_EXTREMES(name, type) \
   __RGCC_INLINE type __rgcc_min_##name (type __a, type __b) { return __a < __b ? __a : __b; } \
   __RGCC_INLINE type __rgcc_max_##name (type __a, type __b) { return __a > __b ? __a : __b; }
+__RGCC_INLINE float __rgcc_min_float (float __a, float __b) { return fminf (__a, __b); }
+__RGCC_INLINE float __rgcc_max_float (float __a, float __b) { return fmaxf (__a, __b); }
+__RGCC_INLINE double __rgcc_min_double (double __a, double __b) { return fmin (__a, __b); }
+__RGCC_INLINE double __rgcc_max_double (double __a, double __b) { return fmax (__a, __b); }
 __RGCC_EXTREMES (int, int)
 __RGCC_EXTREMES (unsigned, unsigned)
 __RGCC_EXTREMES (long, long)
@@ -167,7 +198,7 @@ __RGCC_EXTREMES (unsigned_long, unsigned long)
 #define __RGCC_EXTREME(which, a, b) _Generic ((a) + (b), \
   int: __rgcc_##which##_int, unsigned: __rgcc_##which##_unsigned, long: __rgcc_##which##_long, \
   long long: __rgcc_##which##_long, unsigned long: __rgcc_##which##_unsigned_long, \
-  unsigned long long: __rgcc_##which##_unsigned_long, float: __builtin_f##which##f, double: __builtin_f##which) (a, b)
+  unsigned long long: __rgcc_##which##_unsigned_long, float: __rgcc_##which##_float, double: __rgcc_##which##_double) (a, b)
 #define min(a, b) __RGCC_EXTREME (min, a, b)
 #define max(a, b) __RGCC_EXTREME (max, a, b)
 

@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const FRAMED = 1 << 5;
         const LAID_OUT = 1 << 6;
         const EMITTED = 1 << 7;
+        /// The target's own passes have done what its output would be wrong without.
+        const TARGET_LOWERED = 1 << 15;
     }
 
     /// Work that a pass leaves to the manager.

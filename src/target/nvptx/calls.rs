@@ -37,6 +37,9 @@ impl OperandCalls for Ptx {
 
     fn call(&self, emitter: &mut Emitter, request: &CallRequest) -> SmallVec<[Rtx; 2]> {
         let signature = request.signature;
+        if signature.named.is_some() {
+            emitter.machine().lacks(format_args!("for unnamed arguments, which the pass 'lower_varargs' removes"));
+        }
         let callee = match emitter.func.pool.code(request.callee) {
             Code::SymbolRef => request.callee,
             _ => emitter.force_reg(Mode::DI, request.callee),

@@ -148,6 +148,8 @@ impl Target for Ptx {
     fn adjust_options(&self, options: &mut Options) {
         options.flags.math_errno = false;
         options.debug_level = 0;
+        // An array stays in registers only if the loops over it are unrolled.
+        options.flags.peel_loops |= options.level.number() >= 2;
         options.preprocessor.add_own_library("nvptx");
     }
 

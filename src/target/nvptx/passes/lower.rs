@@ -3,7 +3,7 @@
 //! A variable's symbol is its address in its own space, so `@v` becomes `cvta (@v)`. A slot and a kernel's pointer
 //! argument are generic already, and become `cvta (cvta_to (p))`. All these are computed at the function's entry.
 
-use super::super::{GLOBAL, LOCAL, is_kernel};
+use super::super::{GLOBAL, LOCAL, SHARED, is_kernel};
 use super::{Casts, builtin};
 use crate::gimple::{Def, Effects, Function, Intrinsic, Op, Stmt, Type, Value};
 use crate::pipeline::{PassContext, Todo};
@@ -80,6 +80,11 @@ pub fn objects(cx: &mut PassContext, func: &mut Function) -> Todo {
         let start = func.invariant(start, POINTER);
         let generic = entry.replacements[start].unwrap_or_else(|| match Casts::of(machine, space) {
             casts if space == LOCAL => entry.through(func, casts, start),
+            casts if space == SHARED => {
+                // ptxas builds a shared address anew, in three instructions, wherever the symbol is named.
+                let held = entry.compute(func, builtin(machine, "hold", Effects::None), &[start]);
+                entry.compute(func, casts.to_generic, &[held])
+            }
             casts => entry.compute(func, casts.to_generic, &[start]),
         });
         entry.replacements[start] = Some(generic);

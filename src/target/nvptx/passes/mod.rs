@@ -10,6 +10,7 @@ mod infer_spaces;
 mod lower;
 mod merge_accesses;
 mod narrow;
+mod predicates;
 mod reflect;
 mod split_offsets;
 mod unit;
@@ -34,9 +35,14 @@ pub const PASSES: Passes = Passes {
         Pass::Gimple(&on_tree("lower_varargs", always, varargs::run)),
         Pass::Gimple(&on_tree("lower_copies", always, copies::run)),
         Pass::Gimple(&on_tree("lower_kernel_args", Options::optimize, lower::kernel_arguments)),
-        Pass::Gimple(&on_tree("lower_objects", always, lower::objects)),
+        Pass::Gimple(&OnFunction(
+            PassInfo::new("lower_objects").requires(Properties::SSA).provides(Properties::TARGET_LOWERED),
+            always,
+            lower::objects,
+        )),
         Pass::Gimple(&on_tree("split_offsets", Options::optimize, split_offsets::run)),
         Pass::Gimple(&on_tree("infer_spaces", always, infer_spaces::run)),
+        Pass::Rtl(&on_rtl(PassInfo::new("predicates").requires(Properties::PSEUDOS), Options::optimize, predicates::run)),
         Pass::Rtl(&on_rtl(PassInfo::new("narrow").requires(Properties::PSEUDOS), Options::optimize, narrow::run)),
         Pass::Rtl(&on_rtl(
             PassInfo::new("merge_accesses").requires(Properties::PSEUDOS),
@@ -45,7 +51,7 @@ pub const PASSES: Passes = Passes {
         )),
         Pass::Rtl(&on_rtl(PassInfo::new("resize").requires(Properties::LAID_OUT), always, finish::resize_registers)),
         Pass::Rtl(&on_rtl(PassInfo::new("exit"), always, finish::add_exits)),
-        Pass::Rtl(&on_rtl(PassInfo::new("local_frame").provides(Properties::FRAMED), always, finish::address_frame)),
+        Pass::Rtl(&on_rtl(PassInfo::new("local_frame").requires(Properties::TARGET_LOWERED.union(Properties::LAID_OUT)).provides(Properties::FRAMED), always, finish::address_frame)),
     ],
     insertions: include_str!("passes.def"),
 };
