@@ -42,7 +42,11 @@ pub const PASSES: Passes = Passes {
         )),
         Pass::Gimple(&on_tree("split_offsets", Options::optimize, split_offsets::run)),
         Pass::Gimple(&on_tree("infer_spaces", always, infer_spaces::run)),
-        Pass::Rtl(&on_rtl(PassInfo::new("predicates").requires(Properties::PSEUDOS), Options::optimize, predicates::run)),
+        Pass::Rtl(&on_rtl(
+            PassInfo::new("predicates").requires(Properties::PSEUDOS),
+            Options::optimize,
+            predicates::run,
+        )),
         Pass::Rtl(&on_rtl(PassInfo::new("narrow").requires(Properties::PSEUDOS), Options::optimize, narrow::run)),
         Pass::Rtl(&on_rtl(
             PassInfo::new("merge_accesses").requires(Properties::PSEUDOS),
@@ -51,7 +55,13 @@ pub const PASSES: Passes = Passes {
         )),
         Pass::Rtl(&on_rtl(PassInfo::new("resize").requires(Properties::LAID_OUT), always, finish::resize_registers)),
         Pass::Rtl(&on_rtl(PassInfo::new("exit"), always, finish::add_exits)),
-        Pass::Rtl(&on_rtl(PassInfo::new("local_frame").requires(Properties::TARGET_LOWERED.union(Properties::LAID_OUT)).provides(Properties::FRAMED), always, finish::address_frame)),
+        Pass::Rtl(&on_rtl(
+            PassInfo::new("local_frame")
+                .requires(Properties::TARGET_LOWERED.union(Properties::LAID_OUT))
+                .provides(Properties::FRAMED),
+            always,
+            finish::address_frame,
+        )),
     ],
     insertions: include_str!("passes.def"),
 };

@@ -28,7 +28,8 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
             let predicate = if mode == Mode::BI { func.pseudo(reg).rtx } else { func.new_pseudo(Mode::BI) };
             let pattern = func.pool.set(predicate, logic);
             let Some(found) = machine.recognize(func, pattern).filter(|_| cx.allows("predicates")) else { continue };
-            let data = InsnData { code: Some(found.code), ..InsnData::new(InsnKind::Plain, found.pattern, func[insn].origin) };
+            let data =
+                InsnData { code: Some(found.code), ..InsnData::new(InsnKind::Plain, found.pattern, func[insn].origin) };
             if mode == Mode::BI {
                 func[insn] = data;
             } else {
