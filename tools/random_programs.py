@@ -41,10 +41,9 @@ class Machine:
 
 @dataclass(frozen=True)
 class Board:
-    """A machine that has no GCC. Its programs must print what those of another with the same sizes of types do."""
+    """A machine that has no GCC. Its programs must print what they do on the host."""
 
     rgcc_flags: Sequence[str]
-    like: str
     linker: Path
     emulator: Path
 
@@ -57,7 +56,9 @@ MACHINES = {
         ["qemu-riscv32", "-cpu", f"max{THEAD}"],
     ),
 }
-BOARDS = {"tricore": Board(["--target=tricore-elf"], "rv32", TOOLS / "tricore_link.py", TOOLS / "tricore-run")}
+# With the sizes of types that the boards have.
+HOST = Machine([], ["gcc", "-m32", "-fno-pie", "-no-pie"], [])
+BOARDS = {"tricore": Board(["--target=tricore-elf"], TOOLS / "tricore_link.py", TOOLS / "tricore-run")}
 
 
 class Failure(Exception):
@@ -125,7 +126,7 @@ class Comparison:
         """What GCC's build prints, or nothing if it does not end."""
         run([*self.machine.gcc, *COMMON_FLAGS, *LINUX_FLAGS, source, self.runtime, "-o", "reference"], work)
         try:
-            command = [*self.machine.emulator, "reference"]
+            command = [*self.machine.emulator, "./reference"]
             return run(command, work, lambda: signal.setitimer(signal.ITIMER_PROF, REFERENCE_SECONDS))
         except Endless:
             return ""
@@ -156,8 +157,7 @@ class Comparison:
 def prepare(arguments: argparse.Namespace) -> Comparison:
     """Finds the folder for programs of this kind, and builds the runtime in it."""
     board = BOARDS.get(arguments.machine)
-    arguments.machine = board.like if board else arguments.machine
-    machine = MACHINES[arguments.machine]
+    machine = HOST if board else MACHINES[arguments.machine]
     recipe = [arguments.csmith, *((RUNTIME / name).read_text() for name in ("csmith.h", "checksum.c"))]
     corpus = arguments.keep.resolve() / hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
     corpus.mkdir(parents=True, exist_ok=True)

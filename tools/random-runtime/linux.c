@@ -12,6 +12,14 @@ static void system_call(long number, long first, long second, long third) {
 }
 
 __asm__(".globl _start\n_start:\n.option push\n.option norelax\nlla gp,__global_pointer$\n.option pop\ntail run");
+#elif defined __i386__
+enum { WRITE = 4, EXIT = 1 };
+
+static void system_call(long number, long first, long second, long third) {
+  __asm__ volatile("int $0x80" : "+a"(number) : "b"(first), "c"(second), "d"(third) : "memory");
+}
+
+__asm__(".globl _start\n_start:\ncall run");
 #else
 #error "no system calls for this machine"
 #endif

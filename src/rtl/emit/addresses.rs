@@ -24,6 +24,12 @@ impl Emitter<'_> {
         if self.func.pool.code(base) != Code::Reg && self.is_legitimate(mode, address) {
             return address;
         }
+        if let Some(number) = self.func.pool.as_int(address) {
+            let low = self.low_part(mode, (number as i16).into());
+            let high = self.constant(pointer, number.wrapping_sub(low) as u128);
+            let base = self.force_reg(pointer, high);
+            return self.plus_constant(base, low);
+        }
         if offset == 0 {
             return self.low_sum(mode, base).unwrap_or_else(|| self.force_reg(pointer, base));
         }

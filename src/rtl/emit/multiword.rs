@@ -167,6 +167,7 @@ impl Emitter<'_> {
         let [by_high, tied, by_low] = [on(strict, 1), on(Eq, 1), on(strict.with_sign(true), 0)].map(|it| self.flag(it));
         let by_low = self.binary(BinaryOp::And, word, tied, by_low);
         let holds = self.binary(BinaryOp::Or, word, by_high, by_low);
+        self.note_extension(holds, Mode::BI, false);
         self.versus_zero(if is_strict { Ne } else { Eq }, word, holds)
     }
 

@@ -16,10 +16,11 @@ use std::sync::Arc;
 /// Registers left over for values that the estimate misses.
 const MARGIN: i32 = 4;
 
-/// A count for integers, and one for everything else.
+/// A count for the general registers, and one for everything else.
 type Counts = [i32; 2];
 
 pub struct Pressure {
+    banks: Banks,
     ssa: Ssa,
     loops: Arc<Loops>,
     /// The registers that are left for a loop's short-lived values.
@@ -27,8 +28,22 @@ pub struct Pressure {
     uses_seen: SecondaryMap<Reg, u32>,
 }
 
-fn kind(func: &Function, reg: Reg) -> usize {
-    usize::from(!func.pool.mode(func.pseudo(reg).rtx).is_int())
+#[derive(Clone, Copy)]
+struct Banks {
+    word_bytes: u32,
+    has_float_bank: bool,
+}
+
+impl Banks {
+    /// Counts the registers of a pseudo, `times` times.
+    fn add(self, counts: &mut Counts, func: &Function, reg: Reg, times: i32) {
+        let mode = func.pool.mode(func.pseudo(reg).rtx);
+        if mode.is_int() || !(self.has_float_bank || mode.is_vector()) {
+            counts[0] += times * mode.bytes().div_ceil(self.word_bytes) as i32;
+        } else {
+            counts[1] += times;
+        }
+    }
 }
 
 impl Pressure {
@@ -36,7 +51,9 @@ impl Pressure {
         let (machine, ssa, loops) = (target.machine(), Ssa::new(func, target), func.cfg.loops());
         let registers = machine.registers();
         let others = machine.register_starts(Mode::SF) - registers.general;
-        let mut spare = SecondaryMap::new();
+        let has_float_bank = !(others - registers.fixed).is_empty();
+        let banks = Banks { word_bytes: machine.word_mode().bytes(), has_float_bank };
+        let mut spare = SecondaryMap::<Loop, Counts>::new();
         for it in loops.iter().filter(|&it| loops.is_innermost(it)) {
             let insns = || loops.blocks(it).iter().flat_map(|&block| &func[block].insns).map(|&insn| &func[insn]);
             let mut lasting = HashSet::new();
@@ -55,9 +72,9 @@ impl Pressure {
             let has_call = insns().any(|insn| insn.call().is_some());
             spare[it] = [registers.general, others]
                 .map(|bank| (bank - registers.fixed).len() as i32 / (1 + i32::from(has_call)) - MARGIN);
-            lasting.into_iter().for_each(|reg| spare[it][kind(func, reg)] -= 1);
+            lasting.into_iter().for_each(|reg| banks.add(&mut spare[it], func, reg, -1));
         }
-        Self { ssa, loops, spare, uses_seen: SecondaryMap::new() }
+        Self { banks, ssa, loops, spare, uses_seen: SecondaryMap::new() }
     }
 
     pub fn allows(&mut self, func: &Function, block: Block, old: &[Insn], new: &[Insn]) -> bool {
@@ -71,11 +88,12 @@ impl Pressure {
         for &insn in order {
             func[insn].visit_regs(&func.pool, &mut |reg, _, role| match role {
                 _ if reg.is_hard() || self.ssa[reg].block != block => {}
-                Role::Def => live[kind(func, reg)] += 1,
+                Role::Def => self.banks.add(&mut live, func, reg, 1),
                 Role::Use => {
                     self.uses_seen[reg] += 1;
                     let is_made_here = matches!(self.ssa[reg].definition, Definition::Insn(_));
-                    live[kind(func, reg)] -= i32::from(is_made_here && self.uses_seen[reg] == self.ssa[reg].uses);
+                    let dies = is_made_here && self.uses_seen[reg] == self.ssa[reg].uses;
+                    self.banks.add(&mut live, func, reg, -i32::from(dies));
                 }
                 Role::Update | Role::Clobber => {}
             });
