@@ -94,7 +94,9 @@ warnings! {
     Undef "undef" [] "Warn when '#if' evaluates a name that is not a macro";
     Uninitialized "uninitialized" ["all", "extra"] "Warn when a variable is read before anything is stored in it";
     UnknownPragmas "unknown-pragmas" ["all"] "Warn about pragmas that are not understood";
+    UnusedButSetParameter "unused-but-set-parameter" ["extra"] "Warn about parameters that are assigned and never read";
     UnusedButSetVariable "unused-but-set-variable" ["all", "unused"] "Warn about variables that are assigned and never read";
+    UnusedConstVariable "unused-const-variable" ["all", "unused", "unused-variable"] "Warn about static constants of the main file that are never used";
     UnusedFunction "unused-function" ["all", "unused"] "Warn about static functions that are never used";
     UnusedLabel "unused-label" ["all", "unused"] "Warn about labels that are never used";
     UnusedLocalTypedefs "unused-local-typedefs" ["all", "unused"] "Warn about local typedefs that are never used";

@@ -85,7 +85,7 @@ impl<'a> Build<'a, '_> {
         let lines = |lists: &[&Vec<PathBuf>]| -> String {
             lists.iter().copied().flatten().map(|folder| format!(" {}\n", folder.display())).collect()
         };
-        print_message(&format!("Target: {}\n{}", self.target.triple(), query::version()));
+        print_message(&format!("Target: {}\n{}", self.target.triple(), query::version_line()));
         if !self.options.driver.inputs.is_empty() {
             let (library, after) = (&preprocessor.library_folders, &preprocessor.after_folders);
             print_message(&format!(
@@ -185,6 +185,9 @@ impl<'a> Build<'a, '_> {
             text: source.read()?,
         };
 
+        if source.language == Language::PreprocessedC {
+            dependencies::check_markers(unit.name, unit.text.bytes(), &self.compiler_inputs())?;
+        }
         if driver.save_temporaries && driver.stage > Stage::Preprocess && source.language == Language::C {
             // Its messages would come twice.
             if let Some(Translated { text, .. }) = Session::new(&mut io::sink()).translate(&unit, Stage::Preprocess) {

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::file_error;
 use crate::c::preprocess::quoted;
-use crate::diagnostics::Message;
+use crate::diagnostics::{Message, msg};
 use crate::options::DependencyOptions;
 
 const LINE_WIDTH: usize = 76;
+const DIGEST_MARKER: &str = "# 1 \"<digest ";
 
 /// The rule that makes `default_target`, unless `options` name others, depend on `source` and `others`.
 pub fn rule(options: &DependencyOptions, default_target: &Path, source: Option<&Path>, others: &[&Path]) -> String {
@@ -40,12 +41,27 @@ pub fn rule(options: &DependencyOptions, default_target: &Path, source: Option<&
 pub fn markers(source: &str, files: &[&Path]) -> Result<String, Message> {
     let mut text = String::new();
     for path in files {
-        let mut digest = DefaultHasher::new();
-        digest.write(&std::fs::read(path).map_err(|error| file_error(path, &error))?);
-        let (source, name, digest) = (quoted(source), quoted(&path.to_string_lossy()), digest.finish());
-        text += &format!("# 0 {source}\n# 1 {name} 1\n# 1 \"<digest {digest:016x}>\"\n# 0 {source} 2\n");
+        let (source, name, digest) = (quoted(source), quoted(&path.to_string_lossy()), digest_marker(path)?);
+        text += &format!("# 0 {source}\n# 1 {name} 1\n{digest}\n# 0 {source} 2\n");
     }
     Ok(text)
+}
+
+/// Under distcc another machine compiles the preprocessed text, with its own copies of `files`. Those must not be stale.
+pub fn check_markers(source: &str, text: &[u8], files: &[&Path]) -> Result<(), Message> {
+    let head = text.split(|&byte| byte == b'\n').take_while(|line| line.starts_with(b"# "));
+    for (marker, path) in head.filter(|line| line.starts_with(DIGEST_MARKER.as_bytes())).zip(files) {
+        if marker != digest_marker(path)?.as_bytes() {
+            return Err(msg!("{0} was preprocessed with another version of '{1}'", source, path.display()));
+        }
+    }
+    Ok(())
+}
+
+fn digest_marker(path: &Path) -> Result<String, Message> {
+    let mut digest = DefaultHasher::new();
+    digest.write(&std::fs::read(path).map_err(|error| file_error(path, &error))?);
+    Ok(format!("{DIGEST_MARKER}{:016x}>\"", digest.finish()))
 }
 
 /// `name` as make reads it back.

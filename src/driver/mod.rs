@@ -88,7 +88,11 @@ fn print_message(text: &dyn std::fmt::Display) {
 }
 
 fn file_error(path: &Path, error: &io::Error) -> Message {
-    let reason = error.to_string();
+    let reason = match error.kind() {
+        io::ErrorKind::NotFound => msg!("No such file or directory").to_string(),
+        io::ErrorKind::PermissionDenied => msg!("Permission denied").to_string(),
+        _ => error.to_string(),
+    };
     msg!("{0}: {1}", path.display(), reason.split(" (os error").next().unwrap_or_default())
 }
 

@@ -51,6 +51,11 @@ pub fn version() -> String {
     format!("rgcc (GCC {} compatible) {}\n{relation}", GCC_VERSION.join("."), env!("CARGO_PKG_VERSION"))
 }
 
+/// The line of `-v` in which DejaGnu and many build scripts look for the version.
+pub fn version_line() -> String {
+    format!("gcc version {} (compatible; rgcc {})", GCC_VERSION.join("."), env!("CARGO_PKG_VERSION"))
+}
+
 /// `ARCH/ABI;@march=ARCH@mabi=ABI`.
 fn multilib_line(variant: String) -> String {
     match variant.split_once('/') {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::error::{Arguments, Checked, fault};
 use super::sexpr::{Node, NodeKind};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 
 /// How many lists the abbreviations in one form may come to.
 const MOST_LISTS: u32 = 500;
@@ -23,8 +23,9 @@ pub struct Abbreviations(HashMap<Box<str>, Abbreviation>);
 impl Abbreviations {
     /// `(define_abbreviation name [parameters] body…)`
     pub fn define(&mut self, form: &mut Arguments) -> Checked<()> {
-        let name = form.name("the abbreviation's name")?;
-        let parameters = form.vector("a vector of parameters")?.iter().map(|it| it.raw().into()).collect();
+        let name = form.name(translatable!("the abbreviation's name"))?;
+        let parameters =
+            form.vector(translatable!("a vector of parameters"))?.iter().map(|it| it.raw().into()).collect();
         let (mut body, mut budget) = (form.remaining().to_vec(), MOST_LISTS);
         self.expand_among(&mut body, &mut budget)?;
         self.0.insert(name.into(), Abbreviation { parameters, body });

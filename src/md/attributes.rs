@@ -11,7 +11,7 @@ use super::fragment::{CurrentInsn, Interpreter, Symbol};
 use super::memo::Question;
 use super::sexpr::{Node, parse_integer};
 use super::{Machine, Placement, once};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Code, Function, InsnCode, Rtx};
 use crate::support::source::Location;
 
@@ -53,7 +53,7 @@ impl Attribute {
             return parse_integer(word).ok_or_else(|| fault(location, msg!("'{0}' is not an integer", word)));
         }
         let index = self.values.iter().position(|value| **value == *word).map(|index| index as i64);
-        index.ok_or_else(|| unknown_name(location, &format!("'{}' value", self.name), word, &self.values))
+        index.ok_or_else(|| unknown_name(location, msg!("'{0}' value", self.name), word, &self.values))
     }
 }
 
@@ -81,7 +81,7 @@ impl Machine {
 
     pub(super) fn attribute_named(&self, name: &str, location: Location) -> Checked<AttributeId> {
         let known = self.attributes.iter().map(|attribute| &attribute.name);
-        self.attribute_id(name).ok_or_else(|| unknown_name(location, "attribute", name, known))
+        self.attribute_id(name).ok_or_else(|| unknown_name(location, translatable!("attribute"), name, known))
     }
 
     /// The number that stands for one of an attribute's named values.
@@ -171,17 +171,17 @@ impl Machine {
             };
             return Ok(match form.head {
                 "set_attr" => {
-                    let node = form.text("a list of values")?;
+                    let node = form.text(translatable!("a list of values"))?;
                     let list = self.instance(pattern).substitute(node.raw(), node.location)?;
                     let words: Vec<_> =
                         list.split(',').map(|word| word.trim_matches([' ', '\t', '\n', '\\'])).collect();
                     word(words[index(words.len())?], node.location)
                 }
                 "set_attr_alternative" => {
-                    let values = form.vector("a vector of values")?;
+                    let values = form.vector(translatable!("a vector of values"))?;
                     Setting::Formula(&values[index(values.len())?])
                 }
-                _ => Setting::Formula(form.node("a value")?),
+                _ => Setting::Formula(form.node(translatable!("a value"))?),
             });
         }
         Ok(Setting::Default)
@@ -192,9 +192,16 @@ impl Machine {
 pub fn setting_name(node: &Node) -> Checked<(&Node, Arguments<'_>)> {
     let mut form = Arguments::of(node)?;
     let name = match form.head {
-        "set_attr" | "set_attr_alternative" => form.text("the name of an attribute")?,
-        "set" => Arguments::of(form.node("'(attr …)'")?)?.text("the name of an attribute")?,
-        other => return Err(unknown_name(node.location, "form", other, ["set_attr", "set_attr_alternative", "set"])),
+        "set_attr" | "set_attr_alternative" => form.text(translatable!("the name of an attribute"))?,
+        "set" => Arguments::of(form.node("'(attr …)'")?)?.text(translatable!("the name of an attribute"))?,
+        other => {
+            return Err(unknown_name(
+                node.location,
+                translatable!("form"),
+                other,
+                ["set_attr", "set_attr_alternative", "set"],
+            ));
+        }
     };
     Ok((name, form))
 }
@@ -203,7 +210,7 @@ impl<'a> FormulaCompiler<'a> {
     /// `const_string`, `attr` or `eq_attr`.
     pub(super) fn attribute_operation(&mut self, form: &mut Arguments<'a>) -> Checked<Expression> {
         let (machine, scope) = (self.machine, self.scope.expect("the caller has a scope"));
-        let first = form.text("a name")?;
+        let first = form.text(translatable!("a name"))?;
         let (word, location) = (self.text(first)?.string, first.location);
         let value_of = |id| {
             let fragment = machine.compiled_attribute(id, scope.code, scope.alternative, scope.depth + 1)?;
@@ -224,7 +231,7 @@ impl<'a> FormulaCompiler<'a> {
             _ => {
                 let id = (word != "alternative").then(|| machine.attribute_named(&word, location)).transpose()?;
                 let actual = id.map_or(Ok(Expression::Constant(scope.alternative as i64)), value_of)?;
-                let list = self.text(form.text("a list of values")?)?;
+                let list = self.text(form.text(translatable!("a list of values"))?)?;
                 let mut test = Expression::Constant(0);
                 for word in list.string.trim_start_matches('!').split(',').map(str::trim) {
                     let wanted = match id {

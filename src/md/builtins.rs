@@ -8,7 +8,7 @@ use super::fragment::Interpreter;
 use super::predicates::CodeSet;
 use super::template::Operand;
 use super::text::Text;
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Code, InsnCode};
 use crate::support::mode::Mode;
 
@@ -71,15 +71,22 @@ impl Machine {
         let code = match self.names.get(&*pattern.string) {
             Some(&code) => code,
             None if !self.keeps_disabled => return Ok(None),
-            None => return Err(unknown_name(pattern.location(0), "pattern", &pattern.string, self.names.keys())),
+            None => {
+                return Err(unknown_name(
+                    pattern.location(0),
+                    translatable!("pattern"),
+                    &pattern.string,
+                    self.names.keys(),
+                ));
+            }
         };
         let (definition, at) = (self.pattern(code), signature.location(0));
         let parts = signature
             .string
             .split_once('(')
             .and_then(|(result, rest)| Some((result.trim(), rest.trim_end().strip_suffix(')')?)));
-        let (result, parameters) =
-            parts.ok_or_else(|| fault(at, msg!("expected {0}", "a signature such as 'int (int, int)'")))?;
+        let (result, parameters) = parts
+            .ok_or_else(|| fault(at, msg!("expected {0}", translatable!("a signature such as 'int (int, int)'"))))?;
         let count = usize::from(result != "void")
             + parameters.split(',').filter(|it| !matches!(it.trim(), "" | "void")).count();
         if count != definition.argument_count() {
@@ -101,7 +108,12 @@ impl Machine {
             "volatile" => (true, true, true),
             "" => (touches_memory, touches_memory, false),
             other => {
-                return Err(unknown_name(properties.location(0), "property", other, ["const", "pure", "volatile"]));
+                return Err(unknown_name(
+                    properties.location(0),
+                    translatable!("property"),
+                    other,
+                    ["const", "pure", "volatile"],
+                ));
             }
         };
         let has_result = result != "void";

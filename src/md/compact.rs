@@ -11,7 +11,7 @@ use super::error::{Checked, fault};
 use super::pattern::Pattern;
 use super::text::Text;
 use super::{Machine, once};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 
 pub struct Table {
     /// The headings of each section, `cons` or `attrs`, flattened.
@@ -63,7 +63,7 @@ impl Table {
                         return Err(fault(at, msg!("'{0}' is not an operand without constraints of its own", heading)));
                     }
                     ("attrs", _) => Column::Attribute(text.part(heading)),
-                    _ => return Err(fault(at, msg!("expected {0}", "'cons:' or 'attrs:'"))),
+                    _ => return Err(fault(at, msg!("expected {0}", translatable!("'cons:' or 'attrs:'")))),
                 });
             }
         }
@@ -109,6 +109,7 @@ impl Table {
 /// Splits `[inside] rest`.
 fn bracketed<'a>(text: &Text, line: &'a str) -> Checked<(&'a str, &'a str)> {
     let parts = line.strip_prefix('[').and_then(|line| line.split_once(']'));
-    let parts = parts.ok_or_else(|| fault(text.part(line).location(0), msg!("expected {0}", "a row in brackets")))?;
+    let parts = parts
+        .ok_or_else(|| fault(text.part(line).location(0), msg!("expected {0}", translatable!("a row in brackets"))))?;
     Ok((parts.0, parts.1.trim()))
 }

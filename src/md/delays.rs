@@ -8,7 +8,7 @@ use super::error::{Checked, fault};
 use super::reservations::forms_named;
 use super::sexpr::Node;
 use super::{AttributeId, Machine};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Function, Insn};
 
 /// The slot that one `define_delay` describes.
@@ -30,8 +30,8 @@ impl Machine {
         for form in forms_named(forms, "define_delay") {
             let mut form = form?;
             let is_nil = |node: &Node| matches!(node.form(), Some(("nil", [])));
-            let test = form.node("a test")?;
-            let eligible = match form.vector("a vector of tests")? {
+            let test = form.node(translatable!("a test"))?;
+            let eligible = match form.vector(translatable!("a vector of tests"))? {
                 [eligible, if_true, if_false] if is_nil(if_true) && is_nil(if_false) => eligible,
                 _ => return Err(fault(form.location, msg!("only one slot that is never annulled is supported"))),
             };

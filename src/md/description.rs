@@ -10,7 +10,7 @@ use rust_embed::RustEmbed;
 
 use super::error::{Arguments, Checked, Error, Fault, fault, unknown_name};
 use super::sexpr::{self, Node};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::support::source::{Location, SourceMap, SourceText};
 
 #[derive(RustEmbed)]
@@ -143,7 +143,7 @@ impl Description {
 
     /// Appends the forms of the file that the `include` form names.
     pub(super) fn include(&mut self, include: &Form, forms: &mut Vec<Form>) -> Checked<()> {
-        let name = Arguments::of(&include.node)?.name("a file name")?;
+        let name = Arguments::of(&include.node)?.name(translatable!("a file name"))?;
         let mut path = self.files[include.file].path.with_file_name(name);
         if include.layer > 0 {
             // Two spellings of one file must compare equal for a cycle to be seen.
@@ -188,31 +188,37 @@ impl Description {
     fn define_extension(&mut self, form: &Form) -> Checked<()> {
         let mut arguments = Arguments::of(&form.node)?;
         let mut extension = Extension {
-            name: arguments.name("the extension's name")?.into(),
-            version: arguments.name("a version")?.into(),
-            summary: arguments.name("a summary")?.into(),
+            name: arguments.name(translatable!("the extension's name"))?.into(),
+            version: arguments.name(translatable!("a version"))?.into(),
+            summary: arguments.name(translatable!("a summary"))?.into(),
             from_overlay: form.layer > 0,
             ..Extension::default()
         };
-        for property in arguments.optional_vector("a vector of properties")? {
+        for property in arguments.optional_vector(translatable!("a vector of properties"))? {
             let mut property = Arguments::of(property)?;
             match property.head {
                 "implies" => extension.implies.extend(words(&mut property)?),
                 "conflicts" => extension.conflicts.extend(words(&mut property)?),
                 "alias" => extension.aliases.extend(words(&mut property)?),
-                "assembler" => extension.assembler_name = Some(property.name("a name")?.into()),
+                "assembler" => extension.assembler_name = Some(property.name(translatable!("a name"))?.into()),
                 "requires" => {
-                    extension
-                        .requirements
-                        .push((property.text("a condition")?.clone(), property.name("an error")?.into()));
+                    extension.requirements.push((
+                        property.text(translatable!("a condition"))?.clone(),
+                        property.name(translatable!("an error"))?.into(),
+                    ));
                 }
                 "macro" => {
-                    let (name, value) = (property.name("the macro's name")?, property.name("its value")?);
-                    extension.macros.push((name.into(), value.into(), property.optional_text("a condition")?.cloned()));
+                    let (name, value) =
+                        (property.name(translatable!("the macro's name"))?, property.name(translatable!("its value"))?);
+                    extension.macros.push((
+                        name.into(),
+                        value.into(),
+                        property.optional_text(translatable!("a condition"))?.cloned(),
+                    ));
                 }
                 other => {
                     let known = ["implies", "conflicts", "alias", "assembler", "requires", "macro"];
-                    return Err(unknown_name(property.location, "property", other, known));
+                    return Err(unknown_name(property.location, translatable!("property"), other, known));
                 }
             }
             property.finish()?;
@@ -226,16 +232,22 @@ impl Description {
 
     fn define_core(&mut self, form: &Node) -> Checked<()> {
         let mut arguments = Arguments::of(form)?;
-        let (name, summary) = (arguments.name("the core's name")?.into(), arguments.name("a summary")?.into());
+        let (name, summary) = (
+            arguments.name(translatable!("the core's name"))?.into(),
+            arguments.name(translatable!("a summary"))?.into(),
+        );
         let mut core = Core { name, summary, ..Core::default() };
-        for property in arguments.optional_vector("a vector of properties")? {
+        for property in arguments.optional_vector(translatable!("a vector of properties"))? {
             let mut property = Arguments::of(property)?;
             match property.head {
-                "arch" => core.arch = Some(property.name("an architecture")?.into()),
-                "variable" => {
-                    core.variables.push((property.text("a name")?.clone(), property.text("a value")?.clone()))
+                "arch" => core.arch = Some(property.name(translatable!("an architecture"))?.into()),
+                "variable" => core.variables.push((
+                    property.text(translatable!("a name"))?.clone(),
+                    property.text(translatable!("a value"))?.clone(),
+                )),
+                other => {
+                    return Err(unknown_name(property.location, translatable!("property"), other, ["arch", "variable"]));
                 }
-                other => return Err(unknown_name(property.location, "property", other, ["arch", "variable"])),
             }
             property.finish()?;
         }
@@ -246,5 +258,5 @@ impl Description {
 }
 
 fn words<'a>(property: &mut Arguments<'a>) -> Checked<impl Iterator<Item = String> + use<'a>> {
-    Ok(property.name("a list of names")?.split_whitespace().map(String::from))
+    Ok(property.name(translatable!("a list of names"))?.split_whitespace().map(String::from))
 }

@@ -21,10 +21,11 @@ pub fn fault(location: Location, message: Message) -> Fault {
 /// The fault of using `name` where only `known` names of some `kind` exist, with the nearest as a suggestion.
 pub fn unknown_name<S: AsRef<str>>(
     location: Location,
-    kind: &str,
+    kind: impl Into<Message>,
     name: &str,
     known: impl IntoIterator<Item = S>,
 ) -> Fault {
+    let kind = kind.into();
     let distances = known.into_iter().map(|other| {
         let other = other.as_ref().to_owned();
         (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other)
@@ -98,34 +99,36 @@ impl<'a> Arguments<'a> {
         std::mem::take(&mut self.rest)
     }
 
-    fn take<T>(&mut self, what: &str, convert: impl FnOnce(&'a Node) -> Option<T>) -> Checked<T> {
-        let node = self.optional().ok_or_else(|| fault(self.location, msg!("'{0}' lacks {1}", self.head, what)))?;
-        convert(node).ok_or_else(|| fault(node.location, msg!("expected {0}", what)))
+    fn take<T>(&mut self, what: &'static str, convert: impl FnOnce(&'a Node) -> Option<T>) -> Checked<T> {
+        let node = self
+            .optional()
+            .ok_or_else(|| fault(self.location, msg!("'{0}' lacks {1}", self.head, Message::of(what))))?;
+        convert(node).ok_or_else(|| fault(node.location, msg!("expected {0}", Message::of(what))))
     }
 
-    pub fn node(&mut self, what: &str) -> Checked<&'a Node> {
+    pub fn node(&mut self, what: &'static str) -> Checked<&'a Node> {
         self.take(what, Some)
     }
 
     /// A name, quoted or not.
-    pub fn name(&mut self, what: &str) -> Checked<&'a str> {
+    pub fn name(&mut self, what: &'static str) -> Checked<&'a str> {
         self.take(what, |node| node.atom().or(node.string()))
     }
 
     /// A string or a block.
-    pub fn text(&mut self, what: &str) -> Checked<&'a Node> {
+    pub fn text(&mut self, what: &'static str) -> Checked<&'a Node> {
         self.take(what, Node::text)
     }
 
-    pub fn optional_text(&mut self, what: &str) -> Checked<Option<&'a Node>> {
+    pub fn optional_text(&mut self, what: &'static str) -> Checked<Option<&'a Node>> {
         self.rest.first().filter(|node| node.vector().is_none()).map(|_| self.text(what)).transpose()
     }
 
-    pub fn vector(&mut self, what: &str) -> Checked<&'a [Node]> {
+    pub fn vector(&mut self, what: &'static str) -> Checked<&'a [Node]> {
         self.take(what, Node::vector)
     }
 
-    pub fn optional_vector(&mut self, what: &str) -> Checked<&'a [Node]> {
+    pub fn optional_vector(&mut self, what: &'static str) -> Checked<&'a [Node]> {
         if self.rest.is_empty() { Ok(&[]) } else { self.vector(what) }
     }
 

@@ -13,7 +13,7 @@ use super::sexpr::Node;
 use super::template::TemplateReader;
 use super::text::Text;
 use super::{Machine, once};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::Code;
 use crate::support::named::Named;
 use crate::support::source::Location;
@@ -83,8 +83,9 @@ fn code_list(list: &Node) -> Checked<CodeSet> {
     let names =
         list.raw().split(',').map(str::trim).filter(|name| !matches!(*name, "const_wide_int" | "const_poly_int"));
     let known = || Code::ALL.iter().map(|code| code.name());
-    let codes =
-        names.map(|name| Code::from_name(name).ok_or_else(|| unknown_name(list.location, "RTL code", name, known())));
+    let codes = names.map(|name| {
+        Code::from_name(name).ok_or_else(|| unknown_name(list.location, translatable!("RTL code"), name, known()))
+    });
     Ok(CodeSet::of(&codes.collect::<Checked<Vec<_>>>()?))
 }
 
@@ -137,7 +138,7 @@ impl<'a> FormulaCompiler<'a> {
     }
 
     fn operand(&mut self, form: &mut Arguments<'a>, of: Type) -> Checked<Expression> {
-        self.compile(form.node("an operand")?, of)
+        self.compile(form.node(translatable!("an operand"))?, of)
     }
 
     fn operation(&mut self, form: &mut Arguments<'a>, of: Type) -> Checked<Expression> {
@@ -153,22 +154,31 @@ impl<'a> FormulaCompiler<'a> {
             ("not", _) => self.operand(form, Type::Bool)?.negated(),
             ("const", _) => self.operand(form, of)?,
             ("if_then_else", _) => {
-                let (arm, otherwise) = ([form.node("a test")?, form.node("a value")?], form.node("a value")?);
+                let (arm, otherwise) = (
+                    [form.node(translatable!("a test"))?, form.node(translatable!("a value"))?],
+                    form.node(translatable!("a value"))?,
+                );
                 self.choice(&mut std::iter::once(arm), otherwise, of)?
             }
             ("cond", _) => {
-                let (arms, rest) = form.vector("a vector of tests and values")?.as_chunks();
+                let (arms, rest) = form.vector(translatable!("a vector of tests and values"))?.as_chunks();
                 if let [test] = rest {
                     return Err(fault(test.location, msg!("this test has no value")));
                 }
                 self.depth += arms.len() as u32;
-                self.choice(&mut arms.iter().map(|[test, value]| [test, value]), form.node("a default value")?, of)?
+                self.choice(
+                    &mut arms.iter().map(|[test, value]| [test, value]),
+                    form.node(translatable!("a default value"))?,
+                    of,
+                )?
             }
-            ("const_int", _) => Expression::Constant(self.reader.integer(form.node("a value")?)?),
-            ("match_test" | "symbol_ref", _) => match self.snippet(form.text("a C expression")?, of)?.body {
-                Statement::Return(expression) => expression,
-                _ => return Err(fault(location, msg!("expected {0}", "a C expression"))),
-            },
+            ("const_int", _) => Expression::Constant(self.reader.integer(form.node(translatable!("a value"))?)?),
+            ("match_test" | "symbol_ref", _) => {
+                match self.snippet(form.text(translatable!("a C expression"))?, of)?.body {
+                    Statement::Return(expression) => expression,
+                    _ => return Err(fault(location, msg!("expected {0}", translatable!("a C expression")))),
+                }
+            }
             ("match_operand", scope) => {
                 let (number, is_attribute) = (self.reader.operand_number(form)?, scope.is_some());
                 let x = if is_attribute { insn_operand(number, location) } else { Expression::Local(0) };
@@ -226,9 +236,9 @@ impl<'a> FormulaCompiler<'a> {
 
     /// `(match_code "plus,minus" "0a")`: a digit selects an operand, and a letter an element of a vector.
     fn match_code(&mut self, form: &mut Arguments<'a>) -> Checked<Expression> {
-        let (codes, location) = (code_list(form.text("a list of codes")?)?, form.location);
+        let (codes, location) = (code_list(form.text(translatable!("a list of codes"))?)?, form.location);
         let mut x = Expression::Local(0);
-        for step in form.optional_text("a path")?.map_or("", Node::raw).chars() {
+        for step in form.optional_text(translatable!("a path"))?.map_or("", Node::raw).chars() {
             let index = step.to_digit(36).ok_or_else(|| fault(location, msg!("a path has only digits and letters")))?;
             let index = if index < 10 { index } else { index - 10 };
             x = self.native("XEXP", vec![x, Expression::Constant(index.into())], location);

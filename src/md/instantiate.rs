@@ -22,7 +22,7 @@ use super::subst::Subst;
 use super::template::{Template, TemplateKind, TemplateReader};
 use super::text::Text;
 use super::variants::variants;
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Code, InsnCode, Pool};
 
 const MAX_INSTANCES: usize = 100_000;
@@ -139,8 +139,9 @@ impl Machine {
                 if head == "define_meaning" {
                     return self.read_meaning(form, instance).map(|meaning| meanings.push(meaning));
                 }
-                let (first, second) = (form.text("a name")?, form.text("a string")?);
-                let (third, fourth) = (form.optional_text("a string")?, form.optional_text("a string")?);
+                let (first, second) = (form.text(translatable!("a name"))?, form.text(translatable!("a string"))?);
+                let (third, fourth) =
+                    (form.optional_text(translatable!("a string"))?, form.optional_text(translatable!("a string"))?);
                 let text = |node: Option<&Node>| node.map_or(Ok(Text::default()), |node| Text::of(node, instance));
                 let mut conditions = loader.iterator_conditions(instance)?;
                 if head == "define_encoding" {
@@ -152,8 +153,9 @@ impl Machine {
                             .transpose()?,
                     );
                 } else if conditions.can_hold {
-                    let pattern =
-                        third.ok_or_else(|| fault(node.location, msg!("'{0}' lacks {1}", head, "a pattern")))?;
+                    let pattern = third.ok_or_else(|| {
+                        fault(node.location, msg!("'{0}' lacks {1}", head, translatable!("a pattern")))
+                    })?;
                     builtins.extend(self.read_builtin(
                         text(Some(first))?,
                         text(Some(second))?,

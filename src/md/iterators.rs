@@ -13,7 +13,7 @@ use super::error::{Arguments, Checked, fault, unknown_name};
 use super::fragment::tree::Type;
 use super::scalable::{self, ModeFunction};
 use super::sexpr::{Node, NodeKind};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::support::mode::Mode;
 use crate::support::source::Location;
 
@@ -103,9 +103,9 @@ pub struct Iterators {
 impl Iterators {
     /// `(define_mode_iterator NAME [value (value "condition") OTHER_ITERATOR])`
     pub fn define(&mut self, kind: IteratorKind, form: &mut Arguments) -> Checked<()> {
-        let name = form.name("the iterator's name")?;
+        let name = form.name(translatable!("the iterator's name"))?;
         let mut values = Vec::new();
-        for entry in form.vector("a vector of values")? {
+        for entry in form.vector(translatable!("a vector of values"))? {
             let (value, condition) = entry_parts(entry)?;
             let conditions = Vec::from_iter(condition.filter(|text| !text.raw().is_empty()).cloned());
             match self.by_name.get(value) {
@@ -127,8 +127,9 @@ impl Iterators {
 
     /// `(define_scalable_iterator NAME "condition")`
     pub fn define_scalable(&mut self, form: &mut Arguments) -> Checked<()> {
-        let definition = IteratorDefinition::new(form.name("the iterator's name")?, IteratorKind::Mode, Vec::new());
-        let condition = Some(ModeFunction::new(Type::Bool, form.text("a condition")?));
+        let definition =
+            IteratorDefinition::new(form.name(translatable!("the iterator's name"))?, IteratorKind::Mode, Vec::new());
+        let condition = Some(ModeFunction::new(Type::Bool, form.text(translatable!("a condition"))?));
         self.add(IteratorDefinition { condition, ..definition }, form.location)
     }
 
@@ -145,9 +146,12 @@ impl Iterators {
     /// `(define_table_iterator NAME [column …] [(cell …) …])`. The column `if` holds each row's condition.
     pub fn define_table(&mut self, form: &mut Arguments) -> Checked<()> {
         let texts = |nodes: &[Node]| -> Box<[Box<str>]> { nodes.iter().map(|node| node.raw().into()).collect() };
-        let (name, columns) = (form.name("the iterator's name")?, texts(form.vector("a vector of columns")?));
+        let (name, columns) = (
+            form.name(translatable!("the iterator's name"))?,
+            texts(form.vector(translatable!("a vector of columns"))?),
+        );
         let mut values = Vec::new();
-        for row in form.vector("a vector of values")? {
+        for row in form.vector(translatable!("a vector of values"))? {
             let cells = row.children();
             let is_whole = cells.len() == columns.len() && cells.iter().all(|cell| cell.children().is_empty());
             let first = cells.first().filter(|_| is_whole);
@@ -185,8 +189,8 @@ impl Iterators {
 
     /// `(define_mode_attr NAME [(value "text") value])`
     pub fn define_attribute(&mut self, kind: IteratorKind, form: &mut Arguments) -> Checked<()> {
-        let name = form.name("the attribute's name")?;
-        let entries = form.vector("a vector of values")?.iter().map(entry_parts);
+        let name = form.name(translatable!("the attribute's name"))?;
+        let entries = form.vector(translatable!("a vector of values"))?.iter().map(entry_parts);
         let values = entries.map(|entry| entry.map(|(key, text)| (key.into(), text.map_or("", Node::raw).into())));
         let attribute = IteratorAttribute { kind, owner: None, values: values.collect::<Checked<_>>()? };
         self.attributes.entry(name.into()).or_default().push(attribute);
@@ -195,8 +199,14 @@ impl Iterators {
 
     /// `(define_subst_attr "name" "subst" "as written" "when transformed")`
     pub fn define_subst_attribute(&mut self, form: &mut Arguments) -> Checked<()> {
-        let (name, owner) = (form.name("the attribute's name")?, form.name("the name of a 'define_subst'")?);
-        let values = vec![("no".into(), form.name("a value")?.into()), ("yes".into(), form.name("a value")?.into())];
+        let (name, owner) = (
+            form.name(translatable!("the attribute's name"))?,
+            form.name(translatable!("the name of a 'define_subst'"))?,
+        );
+        let values = vec![
+            ("no".into(), form.name(translatable!("a value"))?.into()),
+            ("yes".into(), form.name(translatable!("a value"))?.into()),
+        ];
         let attribute = IteratorAttribute { kind: IteratorKind::Subst, owner: Some(owner.into()), values };
         self.attributes.entry(name.into()).or_default().push(attribute);
         Ok(())
@@ -342,7 +352,7 @@ impl<'a> Instance<'a> {
                 ))
             }
             None if self.bindings.is_empty() => Ok(None),
-            None => Err(unknown_name(at, "iterator attribute", name, self.iterators.attributes.keys())),
+            None => Err(unknown_name(at, translatable!("iterator attribute"), name, self.iterators.attributes.keys())),
         }
     }
 

@@ -19,7 +19,7 @@ use super::predicates::Standard;
 use super::reservations;
 use super::sexpr::Node;
 use super::template::TemplateReader;
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::options::Options;
 use crate::support::named::Named;
 use crate::support::source::Location;
@@ -171,12 +171,14 @@ impl Machine {
 
     fn conditional_include(&mut self, form: &Form) -> Checked<Vec<Form>> {
         let (mut arguments, mut included) = (Arguments::of(&form.node)?, Vec::new());
-        arguments.name("a file name")?;
-        if self.constant(arguments.text("a condition")?, Type::Bool)? != 0 {
+        arguments.name(translatable!("a file name"))?;
+        if self.constant(arguments.text(translatable!("a condition"))?, Type::Bool)? != 0 {
             self.description.include(form, &mut included)?;
         }
-        if let Some(property) = arguments.optional_text("a property")?.filter(|it| it.raw() != "emulated") {
-            return Err(unknown_name(property.location, "property", property.raw(), ["emulated"]));
+        if let Some(property) =
+            arguments.optional_text(translatable!("a property"))?.filter(|it| it.raw() != "emulated")
+        {
+            return Err(unknown_name(property.location, translatable!("property"), property.raw(), ["emulated"]));
         }
         arguments.finish().map(|()| included)
     }
@@ -184,12 +186,13 @@ impl Machine {
     fn declare(&mut self, node: &Node) -> Checked<()> {
         let mut form = Arguments::of(node)?;
         match form.head {
-            "define_constants" => {
-                form.vector("a vector of constants")?.iter().try_for_each(|it| self.define_constant(it))?
-            }
+            "define_constants" => form
+                .vector(translatable!("a vector of constants"))?
+                .iter()
+                .try_for_each(|it| self.define_constant(it))?,
             "define_c_enum" | "define_enum" => self.define_enum(&mut form)?,
             "define_variable" => self.define_variable(&mut form)?,
-            "define_function" => self.define_functions(form.text("C functions in braces")?)?,
+            "define_function" => self.define_functions(form.text(translatable!("C functions in braces"))?)?,
             "define_mode_iterator" => self.iterators.define(IteratorKind::Mode, &mut form)?,
             "define_code_iterator" => self.iterators.define(IteratorKind::Code, &mut form)?,
             "define_int_iterator" => self.iterators.define(IteratorKind::Int, &mut form)?,
@@ -201,10 +204,16 @@ impl Machine {
             "define_scalable_attr" => self.define_scalable_attribute(&mut form)?,
             "define_abbreviation" => self.abbreviations.define(&mut form)?,
             "define_subst_attr" => self.iterators.define_subst_attribute(&mut form)?,
-            "define_subst" => return self.iterators.define_subst(form.name("a name")?, form.location),
+            "define_subst" => return self.iterators.define_subst(form.name(translatable!("a name"))?, form.location),
             "define_predicate" | "define_special_predicate" => {
-                let (name, formula) = (form.name("the predicate's name")?, form.node("a test")?);
-                self.define_predicate(name, form.head != "define_predicate", formula, form.optional_text("a C block")?);
+                let (name, formula) =
+                    (form.name(translatable!("the predicate's name"))?, form.node(translatable!("a test"))?);
+                self.define_predicate(
+                    name,
+                    form.head != "define_predicate",
+                    formula,
+                    form.optional_text(translatable!("a C block"))?,
+                );
             }
             "define_register_constraint"
             | "define_constraint"
@@ -213,7 +222,8 @@ impl Machine {
             | "define_relaxed_memory_constraint"
             | "define_address_constraint" => self.define_constraint(&mut form)?,
             "define_attr" | "define_enum_attr" => {
-                let (name, list) = (form.name("the attribute's name")?, form.name("a list of values")?);
+                let (name, list) =
+                    (form.name(translatable!("the attribute's name"))?, form.name(translatable!("a list of values"))?);
                 let values = match form.head {
                     "define_attr" => {
                         list.split([',', ' ', '\t', '\n', '\\']).filter(|it| !it.is_empty()).map(Box::from).collect()
@@ -221,14 +231,17 @@ impl Machine {
                     _ => self
                         .enums
                         .get(list)
-                        .ok_or_else(|| unknown_name(form.location, "enum", list, self.enums.keys()))?
+                        .ok_or_else(|| unknown_name(form.location, translatable!("enum"), list, self.enums.keys()))?
                         .clone(),
                 };
-                self.define_attribute(name, values, form.node("a default value")?);
+                self.define_attribute(name, values, form.node(translatable!("a default value"))?);
             }
             "define_operand_modifier" => {
-                let (letter, _, body) =
-                    (form.name("a letter")?, form.text("a summary")?, form.text("a C block")?.clone());
+                let (letter, _, body) = (
+                    form.name(translatable!("a letter"))?,
+                    form.text(translatable!("a summary"))?,
+                    form.text(translatable!("a C block"))?.clone(),
+                );
                 self.modifiers.push(Modifier { letter: letter.chars().next(), body, compiled: OnceLock::new() });
             }
             head if reservations::FORMS.contains(&head) => return Ok(()),
@@ -244,7 +257,12 @@ impl Machine {
                     define_predicate define_constraint define_constants define_c_enum define_attr define_extension \
                     define_mode_iterator define_code_iterator define_int_iterator define_table_iterator \
                     define_mode_attr define_code_attr";
-                return Err(unknown_name(form.location.plus(1), "form", head, common.split(' ').chain(LATER_FORMS)));
+                return Err(unknown_name(
+                    form.location.plus(1),
+                    translatable!("form"),
+                    head,
+                    common.split(' ').chain(LATER_FORMS),
+                ));
             }
         }
         form.finish()
@@ -258,7 +276,7 @@ impl Machine {
             operands: Vec::new(),
             allows_repeats: true,
         };
-        let value = reader.integer(entry.node("a value")?)?;
+        let value = reader.integer(entry.node(translatable!("a value"))?)?;
         self.add_constant(entry.head, value, entry.location).and(entry.finish())
     }
 
@@ -273,8 +291,8 @@ impl Machine {
     }
 
     fn define_enum(&mut self, form: &mut Arguments) -> Checked<()> {
-        let name = form.name("the enum's name")?;
-        for node in form.vector("a vector of names")? {
+        let name = form.name(translatable!("the enum's name"))?;
+        for node in form.vector(translatable!("a vector of names"))? {
             let members = self.enums.entry(name.into()).or_default();
             let (member, value) = (node.raw(), members.len() as i64);
             members.push(member.into());
@@ -289,10 +307,15 @@ impl Machine {
     }
 
     fn define_variable(&mut self, form: &mut Arguments) -> Checked<()> {
-        let (name, of) = (form.name("the variable's name")?, self.plain_text(form.text("a type")?)?);
+        let (name, of) =
+            (form.name(translatable!("the variable's name"))?, self.plain_text(form.text(translatable!("a type"))?)?);
         let of = Compiler::new(self, &of, Interface::pure(&[], Type::Void))?.only_type()?;
         self.symbols.insert(name.into(), Symbol::Variable(self.variables.len() as u32));
-        self.variables.push(Variable { of, definition: form.text("a value")?.clone(), value: OnceLock::new() });
+        self.variables.push(Variable {
+            of,
+            definition: form.text(translatable!("a value"))?.clone(),
+            value: OnceLock::new(),
+        });
         Ok(())
     }
 
@@ -306,14 +329,19 @@ impl Machine {
     }
 
     fn define_constraint(&mut self, form: &mut Arguments) -> Checked<()> {
-        let name = Some(form.name("the constraint's name")?).filter(|name| name.starts_with(char::is_alphabetic));
+        let name = Some(form.name(translatable!("the constraint's name"))?)
+            .filter(|name| name.starts_with(char::is_alphabetic));
         let name = name.ok_or_else(|| fault(form.location, msg!("a constraint's name starts with a letter")))?;
         let kind = if form.head == "define_register_constraint" {
-            let (class, _) = (form.text("a register class")?, form.text("a summary")?);
-            ConstraintKind::Register(class.clone(), form.optional_text("a filter")?.cloned(), OnceLock::new())
+            let (class, _) = (form.text(translatable!("a register class"))?, form.text(translatable!("a summary"))?);
+            ConstraintKind::Register(
+                class.clone(),
+                form.optional_text(translatable!("a filter"))?.cloned(),
+                OnceLock::new(),
+            )
         } else {
-            form.text("a summary")?;
-            let test = Test::new(form.node("a test")?, None);
+            form.text(translatable!("a summary"))?;
+            let test = Test::new(form.node(translatable!("a test"))?, None);
             match form.head {
                 "define_constraint" => ConstraintKind::Plain(test),
                 "define_address_constraint" => ConstraintKind::Address(test),
@@ -329,7 +357,7 @@ impl Machine {
         let core = self.description.cores().iter().find(|it| Some(it.name.as_str()) == core);
         for (name, definition) in core.into_iter().flat_map(|core| &core.variables) {
             let Some(&Symbol::Variable(index)) = self.symbols.get(name.raw()) else {
-                return Err(unknown_name(name.location, "variable", name.raw(), self.symbols.keys()));
+                return Err(unknown_name(name.location, translatable!("variable"), name.raw(), self.symbols.keys()));
             };
             self.variables[index as usize].definition = definition.clone();
         }

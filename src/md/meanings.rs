@@ -10,7 +10,7 @@ use super::error::{Arguments, Checked, fault};
 use super::iterators::Instance;
 use super::template::TemplateReader;
 use super::text::Text;
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Code, InsnCode, Reg, RegSet};
 
 /// A `define_meaning`.
@@ -30,7 +30,8 @@ impl Meaning {
 
 impl Machine {
     pub(super) fn read_meaning(&self, mut form: Arguments, instance: Instance) -> Checked<Meaning> {
-        let (code, block) = (form.node("the code of an unspec")?, form.text("a C function in braces")?);
+        let (code, block) =
+            (form.node(translatable!("the code of an unspec"))?, form.text(translatable!("a C function in braces"))?);
         let number =
             TemplateReader { machine: self, instance, operands: Vec::new(), allows_repeats: true }.integer(code)?;
         let constant = instance.resolve(code.raw(), code.location)?;
@@ -42,7 +43,9 @@ impl Machine {
         let name = head
             .and_then(|head| head.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next())
             .filter(|it| !it.is_empty());
-        let name = name.ok_or_else(|| fault(block.location, msg!("expected {0}", "a C function in braces")))?.into();
+        let name = name
+            .ok_or_else(|| fault(block.location, msg!("expected {0}", translatable!("a C function in braces"))))?
+            .into();
         form.finish().map(|()| Meaning { is_volatile, number, name, definition: text.part(definition) })
     }
 

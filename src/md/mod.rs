@@ -181,7 +181,7 @@ impl Machine {
     }
 
     /// Abandons the compilation because a pattern that shared code relies on is missing, as after a `remove_pattern`.
-    pub fn lacks(&self, what: std::fmt::Arguments) -> ! {
+    pub fn lacks(&self, what: impl std::fmt::Display) -> ! {
         let removal =
             self.description.forms.iter().find(|form| matches!(form.node.form(), Some(("remove_pattern", _))));
         let location = removal.map_or(Location::UNKNOWN, |form| form.node.location);

@@ -18,6 +18,7 @@ use super::output::Output;
 use super::sexpr::Node;
 use super::template::{Operand, Template, TemplateKind};
 use super::text::Text;
+use crate::diagnostics::translatable;
 use crate::rtl::{Function, InsnCode};
 use crate::support::source::Location;
 
@@ -178,30 +179,30 @@ impl<'a> Parts<'a> {
         let mut parts = Self { kinds, ..Self::default() };
         let is_address = matches!(kinds, [Address | SpecialAddress]);
         parts.name = match kinds {
-            [Split | Peephole] => form.optional_text("a name")?,
-            _ => Some(form.text("a name")?),
+            [Split | Peephole] => form.optional_text(translatable!("a name"))?,
+            _ => Some(form.text(translatable!("a name"))?),
         };
         parts.template = if is_address {
-            std::slice::from_ref(form.node("an address")?)
+            std::slice::from_ref(form.node(translatable!("an address"))?)
         } else {
-            form.vector("a template in brackets")?
+            form.vector(translatable!("a template in brackets"))?
         };
-        parts.condition = form.optional_text("a condition")?;
+        parts.condition = form.optional_text(translatable!("a condition"))?;
         if is_address || kinds[0] == Insn {
-            parts.output = Some(form.text("an output template")?);
+            parts.output = Some(form.text(translatable!("an output template"))?);
         }
         if kinds == [Insn, Split] {
-            parts.split_condition = Some(form.text("the condition for splitting")?);
+            parts.split_condition = Some(form.text(translatable!("the condition for splitting"))?);
         }
         if matches!(kinds, [.., Split | Peephole]) {
-            parts.replacement = form.vector("a replacement in brackets")?;
+            parts.replacement = form.vector(translatable!("a replacement in brackets"))?;
         }
         match kinds {
             [Insn] => {}
-            [Address | SpecialAddress] => parts.address_cost = form.optional_text("a cost")?,
-            _ => parts.preparation = form.optional_text("preparation statements")?,
+            [Address | SpecialAddress] => parts.address_cost = form.optional_text(translatable!("a cost"))?,
+            _ => parts.preparation = form.optional_text(translatable!("preparation statements"))?,
         }
-        parts.attributes = form.optional_vector("a vector of attributes")?;
+        parts.attributes = form.optional_vector(translatable!("a vector of attributes"))?;
         form.finish().map(|()| parts)
     }
 }

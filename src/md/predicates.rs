@@ -9,6 +9,7 @@ use super::fragment::{Interpreter, Symbol, Word};
 use super::memo::Question;
 use super::sexpr::Node;
 use super::template::Operand;
+use crate::diagnostics::translatable;
 use crate::rtl::{Code, Rtx};
 use crate::support::mode::Mode;
 use crate::support::named::{Named, named_enum};
@@ -135,7 +136,7 @@ impl Machine {
             Some(&Symbol::Predicate(id)) => Ok(id),
             _ => {
                 let known = self.symbols.iter().filter(|(_, symbol)| matches!(symbol, Symbol::Predicate(_)));
-                Err(unknown_name(location, "predicate", name, known.map(|(name, _)| name)))
+                Err(unknown_name(location, translatable!("predicate"), name, known.map(|(name, _)| name)))
             }
         }
     }

@@ -9,7 +9,7 @@ use super::error::{Arguments, Checked, fault, unknown_name};
 use super::fragment::tree::{Fragment, Type};
 use super::fragment::{Interpreter, Symbol, Word};
 use super::sexpr::{Node, parse_integer};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Pool, Reg, RegSet, Rtx};
 use crate::support::mode::Mode;
 
@@ -115,7 +115,7 @@ impl Registers {
             match (self.lookup(&name), self.class(&name)) {
                 (Some(reg), _) => list.push(reg),
                 (_, Some(set)) => list.extend(set.iter()),
-                _ => return Err(unknown_name(node.location, "register", &name, self.by_name.keys())),
+                _ => return Err(unknown_name(node.location, translatable!("register"), &name, self.by_name.keys())),
             }
         }
         Ok(list)
@@ -232,14 +232,15 @@ impl Machine {
         for node in others {
             let mut form = Arguments::of(node)?;
             if form.head == "define_register_class" {
-                let (name, members) = (form.name("the class's name")?, form.text("a list of registers")?);
+                let (name, members) =
+                    (form.name(translatable!("the class's name"))?, form.text(translatable!("a list of registers"))?);
                 self.add_class(name, self.register_file.list(members)?.into_iter().collect());
             } else {
                 let mut end = || {
-                    let node = form.text("a register class")?;
+                    let node = form.text(translatable!("a register class"))?;
                     self.register_file.list(node).map(RegSet::from_iter)
                 };
-                let (ends, cost) = ([end()?, end()?], form.text("a cost")?);
+                let (ends, cost) = ([end()?, end()?], form.text(translatable!("a cost"))?);
                 let cost = self.compile(cost, &MODE_AND_REGNO[..1], Type::INT)?;
                 self.register_file.move_costs.push(MoveCost { ends, cost });
             }
@@ -253,10 +254,15 @@ impl Machine {
     }
 
     fn define_bank(&mut self, mut form: Arguments) -> Checked<()> {
-        let (name, first) = (form.name("the bank's name")?, form.name("the number of its first register")?);
-        let mut properties = form.vector("a vector of properties")?.iter().map(Arguments::of);
+        let (name, first) = (
+            form.name(translatable!("the bank's name"))?,
+            form.name(translatable!("the number of its first register"))?,
+        );
+        let mut properties = form.vector(translatable!("a vector of properties"))?.iter().map(Arguments::of);
         let names = match properties.next().transpose()? {
-            Some(mut property) if property.head == "names" => names_in(property.text("a list of names")?)?,
+            Some(mut property) if property.head == "names" => {
+                names_in(property.text(translatable!("a list of names"))?)?
+            }
             _ => return Err(fault(form.location, msg!("a bank's first property is 'names'"))),
         };
         let file = &mut self.register_file;
@@ -285,8 +291,8 @@ impl Machine {
     }
 
     fn bank_property(&mut self, bank: &mut Bank, mut property: Arguments) -> Checked<()> {
-        let value = property.node("a value")?;
-        let extra = property.optional_text("a string")?;
+        let value = property.node(translatable!("a value"))?;
+        let extra = property.optional_text(translatable!("a string"))?;
         let extra_or = |default| extra.map_or(Ok(default), |node| self.constant(node, Type::LONG));
         match property.head {
             "size" => bank.size = self.constant(value, Type::INT)?.max(1) as u32,
@@ -317,7 +323,7 @@ impl Machine {
             "order" => self.register_file.list(value).map(|list| self.register_file.order.extend(list))?,
             other => {
                 let known = ["aliases", "alias", "size", "dwarf", "holds", "count", "fixed", "call_saved", "order"];
-                return Err(unknown_name(property.location, "property", other, known));
+                return Err(unknown_name(property.location, translatable!("property"), other, known));
             }
         }
         property.finish()

@@ -14,14 +14,14 @@ use super::description::Form;
 use super::error::{Arguments, Checked, fault, unknown_name};
 use super::sexpr::{Node, NodeKind, parse_integer};
 use super::{AttributeId, Machine, once};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Function, InsnCode, Rtx};
 use crate::support::source::Location;
 
 pub const FORMS: [&str; 5] =
     ["define_automaton", "define_cpu_unit", "define_reservation", "define_insn_reservation", "define_bypass"];
 
-const ATTRIBUTE: &str = "insn reservation";
+const ATTRIBUTE: &str = translatable!("insn reservation");
 const MOST_UNITS: usize = 64;
 const MOST_WAYS: usize = 256;
 const MOST_CYCLES: usize = 256;
@@ -66,7 +66,7 @@ pub fn forms_named<'a>(forms: &'a [Form], head: &'a str) -> impl Iterator<Item =
 }
 
 fn latency(form: &mut Arguments) -> Checked<u32> {
-    let node = form.node("a latency")?;
+    let node = form.node(translatable!("a latency"))?;
     let cycles = node.atom().and_then(parse_integer).filter(|cycles| (0..=MOST_CYCLES as i64).contains(cycles));
     cycles
         .map(|cycles| cycles as u32)
@@ -82,9 +82,9 @@ impl Machine {
         let mut tests = Vec::new();
         for reservation in forms_named(forms, "define_insn_reservation") {
             let mut reservation = reservation?;
-            reservation.name("a name")?;
+            reservation.name(translatable!("a name"))?;
             latency(&mut reservation)?;
-            tests.push(reservation.node("a test")?);
+            tests.push(reservation.node(translatable!("a test"))?);
         }
         self.define_choice(ATTRIBUTE, &tests);
         Ok(())
@@ -129,23 +129,24 @@ fn read_reservations(forms: &[Form]) -> Checked<Vec<Reservation>> {
     let mut reader = Reader { units: Vec::new(), abbreviations: Vec::new() };
     for form in forms_named(forms, "define_cpu_unit") {
         let mut form = form?;
-        reader.units.extend(names(form.name("a list of units")?));
+        reader.units.extend(names(form.name(translatable!("a list of units"))?));
         if reader.units.len() > MOST_UNITS {
             return Err(fault(form.location, msg!("a description can have {0} units", MOST_UNITS)));
         }
     }
     for form in forms_named(forms, "define_reservation") {
         let mut form = form?;
-        reader.abbreviations.push((form.name("a name")?, form.text("the units")?));
+        reader.abbreviations.push((form.name(translatable!("a name"))?, form.text(translatable!("the units"))?));
     }
     let mut reservations = Vec::new();
     for form in forms_named(forms, "define_insn_reservation") {
         let mut form = form?;
-        let (name, latency, _) = (form.name("a name")?.to_owned(), latency(&mut form)?, form.node("a test")?);
+        let (name, latency, _) =
+            (form.name(translatable!("a name"))?.to_owned(), latency(&mut form)?, form.node(translatable!("a test"))?);
         reservations.push(Reservation {
             name,
             latency,
-            ways: reader.read(form.text("the units")?, 0)?,
+            ways: reader.read(form.text(translatable!("the units"))?, 0)?,
             bypasses: Vec::new(),
         });
         form.finish()?;
@@ -153,7 +154,8 @@ fn read_reservations(forms: &[Form]) -> Checked<Vec<Reservation>> {
     for form in forms_named(forms, "define_bypass") {
         let mut form = form?;
         let cycles = latency(&mut form)?;
-        let [producers, consumers] = [(); 2].map(|()| matching(&reservations, form.text("a list of reservations")?));
+        let [producers, consumers] =
+            [(); 2].map(|()| matching(&reservations, form.text(translatable!("a list of reservations"))?));
         let consumers = consumers?;
         for producer in producers? {
             reservations[producer].bypasses.extend(consumers.iter().map(|&consumer| (consumer, cycles)));
@@ -172,7 +174,12 @@ fn matching(reservations: &[Reservation], list: &Node) -> Checked<Vec<usize>> {
         let (glob, before) = (WildMatch::new(name), found.len());
         found.extend((0..reservations.len()).filter(|&index| glob.matches(&reservations[index].name)));
         if found.len() == before {
-            return Err(unknown_name(list.location, "reservation", name, reservations.iter().map(|it| &it.name)));
+            return Err(unknown_name(
+                list.location,
+                translatable!("reservation"),
+                name,
+                reservations.iter().map(|it| &it.name),
+            ));
         }
     }
     Ok(found)
@@ -244,7 +251,7 @@ impl Reader<'_> {
             None if let Some((_, text)) = self.abbreviations.iter().find(|it| it.0 == name) => {
                 self.read(text, cursor.depth + 1)
             }
-            None => Err(unknown_name(cursor.location, "unit", name, &self.units)),
+            None => Err(unknown_name(cursor.location, translatable!("unit"), name, &self.units)),
         }
     }
 }

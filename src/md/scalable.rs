@@ -12,7 +12,7 @@ use super::fragment::{Compiler, Interface, Interpreter, Value, Word};
 use super::iterators::IteratorValue;
 use super::sexpr::Node;
 use super::{Machine, once};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::support::mode::Mode;
 
 const ELEMENTS: [Mode; 8] = [Mode::BI, Mode::QI, Mode::HI, Mode::SI, Mode::DI, Mode::HF, Mode::SF, Mode::DF];
@@ -54,12 +54,13 @@ impl ModeFunction {
 impl Machine {
     /// `(define_scalable_attr NAME "type" "expression")`
     pub(super) fn define_scalable_attribute(&mut self, form: &mut Arguments) -> Checked<()> {
-        let (name, of) = (form.name("the attribute's name")?, self.plain_text(form.text("a type")?)?);
+        let (name, of) =
+            (form.name(translatable!("the attribute's name"))?, self.plain_text(form.text(translatable!("a type"))?)?);
         let result = Compiler::new(self, &of, Interface::pure(&[], Type::Void))?.only_type()?;
         if !matches!(result, Type::Mode | Type::String | Type::Integer(_)) {
             return Err(fault(of.location(0), msg!("an attribute is a mode, an integer or a string")));
         }
-        let function = ModeFunction::new(result, form.text("a value")?);
+        let function = ModeFunction::new(result, form.text(translatable!("a value"))?);
         self.iterators.scalable_attributes.insert(name.into(), function);
         Ok(())
     }

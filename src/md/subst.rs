@@ -10,7 +10,7 @@ use super::iterators::Instance;
 use super::pattern::Pattern;
 use super::sexpr::Node;
 use super::template::{Operand, Template, TemplateKind, TemplateReader};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::support::mode::Mode;
 
 /// One instance of a `define_subst`.
@@ -25,12 +25,14 @@ pub struct Subst<'a> {
 impl<'a> Subst<'a> {
     pub fn read(machine: &Machine, node: &'a Node, instance: Instance) -> Checked<Self> {
         let mut form = Arguments::of(node)?;
-        form.name("a name")?;
+        form.name(translatable!("a name"))?;
         let mut reader = TemplateReader { machine, instance, operands: Vec::new(), allows_repeats: true };
-        let input = Template::parallel(reader.read_all(form.vector("a template in brackets")?)?, node.location);
-        let condition = form.optional_text("a condition")?;
+        let input =
+            Template::parallel(reader.read_all(form.vector(translatable!("a template in brackets"))?)?, node.location);
+        let condition = form.optional_text(translatable!("a condition"))?;
         reader.operands.clear();
-        let output = Template::parallel(reader.read_all(form.vector("a template in brackets")?)?, node.location);
+        let output =
+            Template::parallel(reader.read_all(form.vector(translatable!("a template in brackets"))?)?, node.location);
         form.finish().map(|()| Self { condition, input, output, operands: reader.operands })
     }
 

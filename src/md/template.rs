@@ -8,7 +8,7 @@ use super::fragment::{MAX_OPERANDS, Symbol};
 use super::iterators::{Instance, IteratorKind};
 use super::predicates::{PredicateId, Standard};
 use super::sexpr::{Node, parse_integer};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::rtl::{Code, Pool, Reg, Rtx};
 use crate::support::mode::Mode;
 use crate::support::named::Named;
@@ -125,15 +125,17 @@ impl<'a> TemplateReader<'a> {
                     "op_dup" => TemplateKind::OperatorDup(self.operand_number(&mut form)?),
                     _ => TemplateKind::ParallelDup(self.operand_number(&mut form)?),
                 };
-                operands = self.read_all(form.vector("a vector of operands")?)?;
+                operands = self.read_all(form.vector(translatable!("a vector of operands"))?)?;
                 kind
             }
             _ if name == "const_double_zero" => TemplateKind::Literal(Code::ConstDouble, 0),
             _ => {
                 let code = self.code(&name, location)?;
                 operands = match code.arity() {
-                    Some(count) => (0..count).map(|_| self.read(form.node("an operand")?)).collect::<Checked<_>>()?,
-                    None => self.read_all(form.vector("a vector of operands")?)?,
+                    Some(count) => (0..count)
+                        .map(|_| self.read(form.node(translatable!("an operand"))?))
+                        .collect::<Checked<_>>()?,
+                    None => self.read_all(form.vector(translatable!("a vector of operands"))?)?,
                 };
                 TemplateKind::Literal(code, self.payload(code, &mut form)?)
             }
@@ -153,7 +155,7 @@ impl<'a> TemplateReader<'a> {
             let scalars = Mode::INTEGERS.iter().chain(&Mode::FLOATS).map(Mode::to_string);
             unknown_name(
                 at,
-                "mode",
+                translatable!("mode"),
                 &name,
                 scalars.chain(self.instance.iterators.names(IteratorKind::Mode).map(String::from)),
             )
@@ -172,7 +174,7 @@ impl<'a> TemplateReader<'a> {
                 let known = Code::ALL.iter().map(|code| code.name()).chain(matches);
                 Err(unknown_name(
                     location.plus(1),
-                    "RTL code",
+                    translatable!("RTL code"),
                     name,
                     known.chain(self.instance.iterators.names(IteratorKind::Code)),
                 ))
@@ -182,12 +184,12 @@ impl<'a> TemplateReader<'a> {
 
     fn payload(&self, code: Code, form: &mut Arguments<'a>) -> Checked<i64> {
         let limit = match code {
-            Code::ConstInt => return self.integer(form.node("a value")?),
+            Code::ConstInt => return self.integer(form.node(translatable!("a value"))?),
             Code::Reg => Reg::FIRST_PSEUDO,
             Code::Subreg | Code::Unspec | Code::UnspecVolatile => u32::MAX,
             _ => return Ok(0),
         };
-        self.integer_below(form.node("a number")?, limit.into())
+        self.integer_below(form.node(translatable!("a number"))?, limit.into())
     }
 
     fn integer_below(&self, node: &'a Node, limit: i64) -> Checked<i64> {
@@ -196,7 +198,8 @@ impl<'a> TemplateReader<'a> {
     }
 
     pub fn integer(&self, node: &'a Node) -> Checked<i64> {
-        let word = node.atom().ok_or_else(|| fault(node.location, msg!("expected {0}", "an integer")))?;
+        let word =
+            node.atom().ok_or_else(|| fault(node.location, msg!("expected {0}", translatable!("an integer"))))?;
         let word = self.instance.resolve(word, node.location)?;
         if let Some(value) = parse_integer(&word) {
             return Ok(value);
@@ -205,16 +208,19 @@ impl<'a> TemplateReader<'a> {
         match machine.symbols.get(&*word) {
             Some(&Symbol::Constant(value, _)) => Ok(value),
             Some(&Symbol::Variable(index)) => machine.variable_value(&machine.variables[index as usize], 0),
-            _ => Err(unknown_name(node.location, "constant", &word, machine.symbols.keys())),
+            _ => Err(unknown_name(node.location, translatable!("constant"), &word, machine.symbols.keys())),
         }
     }
 
     pub fn operand_number(&self, form: &mut Arguments<'a>) -> Checked<usize> {
-        self.integer_below(form.node("an operand number")?, MAX_OPERANDS as i64).map(|number| number as usize)
+        self.integer_below(form.node(translatable!("an operand number"))?, MAX_OPERANDS as i64)
+            .map(|number| number as usize)
     }
 
     pub fn predicate(&self, form: &mut Arguments<'a>) -> Checked<Option<PredicateId>> {
-        let Some(node) = form.optional_text("the name of a predicate")?.filter(|node| !node.raw().is_empty()) else {
+        let Some(node) =
+            form.optional_text(translatable!("the name of a predicate"))?.filter(|node| !node.raw().is_empty())
+        else {
             return Ok(None);
         };
         self.machine.predicate_named(&self.instance.substitute(node.raw(), node.location)?, node.location).map(Some)

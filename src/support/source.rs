@@ -7,6 +7,7 @@
 //!
 //! Invariant: the text of a file has no byte-order mark, ends its lines with `\n` alone, and ends in `\n`.
 
+use crate::diagnostics::msg;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -46,7 +47,10 @@ impl SourceText {
     /// Takes the bytes of a file as it was saved.
     pub fn new(mut bytes: Vec<u8>) -> io::Result<Arc<Self>> {
         if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "the file is encoded as UTF-16; save it as UTF-8"));
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                msg!("the file is encoded as UTF-16; save it as UTF-8").to_string(),
+            ));
         }
         if bytes.starts_with(b"\xef\xbb\xbf") {
             bytes.drain(..3);
@@ -142,7 +146,10 @@ impl SourceMap {
         let start = Location(self.file_bytes + 1);
         let end = start.0 as usize + text.bytes.len();
         if end >= FIRST_EXPANSION as usize {
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, "more than 2 GiB of source text in all"));
+            return Err(io::Error::new(
+                io::ErrorKind::FileTooLarge,
+                msg!("more than 2 GiB of source text in all").to_string(),
+            ));
         }
         self.file_bytes = end as u32;
         let marker = LineMarker { offset: 0, physical_line: 0, line: 1, name: name.into(), is_system: false };

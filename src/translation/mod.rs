@@ -67,6 +67,12 @@ impl Message {
     }
 }
 
+impl From<&'static str> for Message {
+    fn from(text: &'static str) -> Self {
+        Self::of(text)
+    }
+}
+
 impl fmt::Display for Message {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut pieces = self.wording().split('{');

@@ -6,8 +6,9 @@
   start   CPU time to compile an empty file
   loops   cycles in the hot loops by llvm-mca's model of --core, with both compilers tuning for it
   hot     each compiler's hottest functions and blocks
+  warnings  those of -Wall -Wextra that no peer gives; any is a failure
 
-All but start and hot print a row for each program and the geometric mean of rgcc / peer: below 1 is better.
+The first three and loops print a row for each program and the geometric mean of rgcc / peer: below 1 is better.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean, median
 
+import false_warnings
 import hot
 import loops
 from jobs import GCC, HERE, MACHINES, Failure, Job, Measurement, Program, resources_of
@@ -31,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "compare", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["speed", "size", "time", "loops", "start", "hot"])
+    parser.add_argument("what", choices=["speed", "size", "time", "loops", "start", "hot", "warnings"])
     parser.add_argument("programs", nargs="*", help="names from programs.toml (default: all)")
     parser.add_argument("--machine", choices=MACHINES, default="rv64")
     parser.add_argument("--core", choices=loops.TUNES, default="rocket-rv64", help="for loops")
@@ -132,6 +134,8 @@ def main() -> None:
     if arguments.what == "hot":
         for jobs in rows:
             hot.show(jobs, arguments.function, arguments.share)
+    elif arguments.what == "warnings":
+        false_warnings.check(rows)
     elif print_table(arguments.what, rows) > (arguments.at_most or float("inf")):
         raise Failure(f"the mean is above {arguments.at_most}")
 

@@ -4,7 +4,7 @@
 
 use super::lexer::{Token, TokenKind, token_at};
 use super::tree::{Expression, Fragment, Integer, Slot, Statement, Type};
-use crate::diagnostics::{Message, msg};
+use crate::diagnostics::{Message, msg, translatable};
 use crate::md::Machine;
 use crate::md::error::{Checked, Fault, fault};
 use crate::md::text::Text;
@@ -107,12 +107,14 @@ impl<'a> Compiler<'a> {
 
     /// Reads text that is only the name of a type.
     pub fn only_type(mut self) -> Checked<Type> {
-        self.type_name()?.filter(|_| self.token.kind == TokenKind::End).ok_or_else(|| self.expected("a type"))
+        self.type_name()?
+            .filter(|_| self.token.kind == TokenKind::End)
+            .ok_or_else(|| self.expected(translatable!("a type")))
     }
 
     fn finish(self, body: Statement) -> Checked<Fragment> {
         if self.token.kind != TokenKind::End {
-            return Err(self.expected("the end of the fragment"));
+            return Err(self.expected(translatable!("the end of the fragment")));
         }
         let returns_value = self.interface.result != Type::Void;
         Ok(Fragment { body, slots: self.slots, height: self.height, returns_value, location: self.text.location(0) })
@@ -126,7 +128,8 @@ impl<'a> Compiler<'a> {
         fault(self.location(), message)
     }
 
-    pub(super) fn expected(&self, what: &str) -> Fault {
+    pub(super) fn expected(&self, what: impl Into<Message>) -> Fault {
+        let what = what.into();
         self.fault(match self.token.spelling {
             "" => msg!("expected {0} at the end of the fragment", what),
             "." | "->" => msg!("fragments have no members or floating point, so no '{0}'", self.token.spelling),
@@ -150,11 +153,15 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn expect(&mut self, spelling: &str) -> Checked<()> {
-        if self.accept(spelling)? { Ok(()) } else { Err(self.expected(&format!("'{spelling}'"))) }
+        if self.accept(spelling)? { Ok(()) } else { Err(self.expected(msg!("'{0}'", spelling))) }
     }
 
     fn name(&mut self) -> Checked<&'a str> {
-        if self.token.kind == TokenKind::Name { Ok(self.advance()?.spelling) } else { Err(self.expected("a name")) }
+        if self.token.kind == TokenKind::Name {
+            Ok(self.advance()?.spelling)
+        } else {
+            Err(self.expected(translatable!("a name")))
+        }
     }
 
     pub(super) fn deepen(&mut self) -> Checked<()> {
@@ -225,7 +232,7 @@ impl<'a> Compiler<'a> {
     /// prototype = type-name name "(" (type-name name "[]"?),* ")"
     fn prototype(&mut self) -> Checked<Prototype> {
         let result = self.type_name()?.filter(|of| !matches!(of, Type::Array(_)));
-        let result = result.ok_or_else(|| self.expected("the type of a function's result"))?;
+        let result = result.ok_or_else(|| self.expected(translatable!("the type of a function's result")))?;
         let mut prototype = Prototype { name: self.name()?.into(), parameters: Vec::new(), result };
         self.expect("(")?;
         while let Some(mut of) = self.type_name()?.filter(|of| *of != Type::Void) {

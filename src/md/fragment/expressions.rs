@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use super::lexer::TokenKind;
 use super::tree::{Expression, Integer, Operator, Type};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, translatable};
 use crate::md::error::{Checked, fault};
 use crate::support::source::Location;
 
@@ -208,7 +208,7 @@ impl Compiler<'_> {
         let operator = match self.token.spelling {
             "++" => Operator::Add,
             "--" => Operator::Subtract,
-            "." | "->" => return Err(self.expected("an operator")),
+            "." | "->" => return Err(self.expected(translatable!("an operator"))),
             _ => return Ok(value),
         };
         self.advance()?;
@@ -237,7 +237,7 @@ impl Compiler<'_> {
                 (Expression::String(text.into()), Type::String)
             }
             TokenKind::Punctuator if token.spelling == "(" => return self.parenthesized(),
-            TokenKind::Punctuator | TokenKind::End => return Err(self.expected("an expression")),
+            TokenKind::Punctuator | TokenKind::End => return Err(self.expected(translatable!("an expression"))),
         };
         self.advance().map(|_| Typed { tree, of, location })
     }

@@ -7,7 +7,7 @@ use super::expressions::Typed;
 use super::interpreter::Interpreter;
 use super::native::{NativeKind, Word};
 use super::tree::{Callee, Expression, Fragment, Integer, Operator, Type};
-use crate::diagnostics::msg;
+use crate::diagnostics::{msg, msg_plural, translatable};
 use crate::md::error::{Checked, Fault, fault, unknown_name};
 use crate::md::predicates::PredicateId;
 use crate::md::sexpr::Node;
@@ -107,7 +107,10 @@ impl Compiler<'_> {
             None if name == "reg_names" => return self.register_name(location),
             None => match name.trim_start_matches("E_").strip_suffix("mode").and_then(Mode::parse) {
                 Some(mode) => (mode.word(), Type::Mode),
-                None => (code_named(name).ok_or_else(|| self.unknown("name", name, location))?.word(), Type::Code),
+                None => (
+                    code_named(name).ok_or_else(|| self.unknown(translatable!("name"), name, location))?.word(),
+                    Type::Code,
+                ),
             },
         };
         Ok((Expression::Constant(value), of))
@@ -121,7 +124,7 @@ impl Compiler<'_> {
         self.call("register_name", vec![number], location).map(|name| (name.tree, name.of))
     }
 
-    fn unknown(&self, kind: &str, name: &str, location: Location) -> Fault {
+    fn unknown(&self, kind: &'static str, name: &str, location: Location) -> Fault {
         let locals = self.locals.iter().map(|local| local.name.to_owned());
         let generators = self.machine.names.keys().map(|name| format!("gen_{name}"));
         unknown_name(
@@ -158,7 +161,17 @@ impl Compiler<'_> {
         at: Location,
     ) -> Checked<Vec<Expression>> {
         if given.len() != wanted.len() {
-            return Err(fault(at, msg!("'{0}' takes {1} arguments, not {2}", name, wanted.len(), given.len())));
+            return Err(fault(
+                at,
+                msg_plural!(
+                    wanted.len(),
+                    "'{0}' takes {1} argument, not {2}",
+                    "'{0}' takes {1} arguments, not {2}",
+                    name,
+                    wanted.len(),
+                    given.len()
+                ),
+            ));
         }
         given.into_iter().zip(wanted).map(|(argument, &of)| self.convert(argument, of)).collect()
     }
@@ -196,7 +209,9 @@ impl Compiler<'_> {
             }
             Some(&Symbol::Predicate(id)) => (Callee::Predicate(id), vec![Type::Rtx, Type::Mode], Type::Bool),
             Some(_) => return Err(fault(location, msg!("'{0}' is not a function", name))),
-            None => self.family_member(name, arguments).ok_or_else(|| self.unknown("function", name, location))?,
+            None => self
+                .family_member(name, arguments)
+                .ok_or_else(|| self.unknown(translatable!("function"), name, location))?,
         })
     }
 

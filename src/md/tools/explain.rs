@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use super::recorder::{Attempt, Recording};
 use super::show::TemplatePrinter;
+use crate::diagnostics::msg;
 use crate::md::Machine;
 use crate::md::fragment::Interpreter;
 use crate::md::matcher::{Matcher, Refusal};
@@ -33,10 +34,12 @@ pub fn explain(machine: &Machine, code: InsnCode, recording: &mut Recording, sou
     let mut out = format!("{} ({}):\n", machine.title(code), machine.place_of(pattern.location));
     if !pattern.is_active() {
         let reason = match pattern.is_enabled {
-            true => "an overlay has replaced or removed it".to_owned(),
-            false => format!("its condition \"{}\" is false with these options", machine.condition_text(pattern)),
+            true => msg!("an overlay has replaced or removed it").to_string(),
+            false => {
+                msg!("its condition \"{0}\" is false with these options", machine.condition_text(pattern)).to_string()
+            }
         };
-        return (format!("{out}  never tried: {reason}\n"), false);
+        return (format!("{out}  {}\n", msg!("never tried: {0}", reason)), false);
     }
     let line_of = |location| sources.position(location).map(|it| (it.file.to_owned(), it.line));
     let (mut matched, mut misses) = (Vec::new(), BTreeMap::new());
@@ -48,7 +51,7 @@ pub fn explain(machine: &Machine, code: InsnCode, recording: &mut Recording, sou
             .map(|func| uses_of(machine, func, code));
         for (location, text) in uses.into_iter().find(|uses| !uses.is_empty()).unwrap_or_default() {
             matched.push(line_of(location));
-            write_site(&mut out, sources, location, &format!("matched in '{}'", history.name), &text);
+            write_site(&mut out, sources, location, &msg!("matched in '{0}'", history.name).to_string(), &text);
         }
         let Some(func) = &mut history.selected else { continue };
         let insns = func.cfg.blocks().flat_map(|block| &func[block].insns);
@@ -68,10 +71,20 @@ pub fn explain(machine: &Machine, code: InsnCode, recording: &mut Recording, sou
     misses.sort_by_key(|(_, miss)| std::cmp::Reverse(miss.likeness));
     misses.retain(|(_, miss)| miss.likeness >= threshold);
     for ((_, function), miss) in misses.iter().take(MOST_MISSES) {
-        write_site(&mut out, sources, miss.location, &format!("nearly matched in '{function}'"), &miss.text);
+        write_site(
+            &mut out,
+            sources,
+            miss.location,
+            &msg!("nearly matched in '{0}'", function).to_string(),
+            &miss.text,
+        );
     }
     if matched.is_empty() && misses.is_empty() {
-        out.push_str("  no match, and no RTL resembles it; 'rgcc-md suggest' shows what a function's RTL looks like\n");
+        _ = writeln!(
+            out,
+            "  {}",
+            msg!("no match, and no RTL resembles it; 'rgcc-md suggest' shows what a function's RTL looks like")
+        );
     }
     (out, !matched.is_empty())
 }
@@ -105,21 +118,19 @@ fn miss(machine: &Machine, func: &mut Function, code: InsnCode, attempt: Attempt
             let (cost, winner) =
                 (machine.cost(func, code, found.pattern, false), machine.recognize(func, subject)?.code);
             let reason = if winner != code {
-                format!("priority: '{}' matches too, and comes first", machine.title(winner))
+                msg!("priority: '{0}' matches too, and comes first", machine.title(winner)).to_string()
             } else if cost >= attempt.budget {
-                format!(
-                    "cost: it costs {cost}, and would save instructions that cost {} (those whose results have other uses stay)",
-                    attempt.budget
-                )
+                msg!("cost: it costs {0}, and would save instructions that cost {1} (those whose results have other uses stay)", cost, attempt.budget).to_string()
             } else if attempt.budget == u32::MAX {
                 return None;
             } else {
-                format!("cost: it costs {cost} and would save {}, but another replacement saved more", attempt.budget)
+                msg!("cost: it costs {0} and would save {1}, but another replacement saved more", cost, attempt.budget)
+                    .to_string()
             };
             (101, reason)
         }
     };
-    let text = format!("RTL: {}\nrefused by the {reason}", expression(machine, &func.pool, attempt.set));
+    let text = format!("RTL: {}\n{}", expression(machine, &func.pool, attempt.set), msg!("refused by the {0}", reason));
     Some(Miss { location: attempt.location, likeness, text })
 }
 
@@ -159,18 +170,21 @@ fn refusal(machine: &Machine, pool: &Pool, pattern: &Pattern, matcher: &Matcher)
     let (printer, text) = (TemplatePrinter::new(machine, pattern), |x| expression(machine, pool, x));
     let place = |template: &Template| machine.place_of(template.location);
     match matcher.nearest.1 {
-        Refusal::Shape(template, x) => format!(
-            "node at {}: the pattern has {} where the RTL has {}",
+        Refusal::Shape(template, x) => msg!(
+            "node at {0}: the pattern has {1} where the RTL has {2}",
             place(template),
             printer.outline(template),
             text(x)
-        ),
+        )
+        .to_string(),
         Refusal::Predicate(template, x) => {
-            format!("predicate at {}: {} does not accept {}", place(template), printer.outline(template), text(x))
+            msg!("predicate at {0}: {1} does not accept {2}", place(template), printer.outline(template), text(x))
+                .to_string()
         }
         Refusal::Dup(template, x) => {
-            format!("node at {}: {} is not the same as {}", place(template), printer.outline(template), text(x))
+            msg!("node at {0}: {1} is not the same as {2}", place(template), printer.outline(template), text(x))
+                .to_string()
         }
-        Refusal::Condition => format!("condition: \"{}\" is false", machine.condition_text(pattern)),
+        Refusal::Condition => msg!("condition: \"{0}\" is false", machine.condition_text(pattern)).to_string(),
     }
 }

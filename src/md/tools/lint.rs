@@ -2,7 +2,7 @@
 
 use super::decode::Decoder;
 use super::samples::{Sampler, find_operand};
-use crate::diagnostics::{Diagnostic, msg};
+use crate::diagnostics::{Diagnostic, msg, translatable};
 use crate::md::error::{Error, Fault, fault, unknown_name};
 use crate::md::pattern::PatternKind;
 use crate::md::{Machine, OperandConstraint};
@@ -42,7 +42,7 @@ fn unknown_removals(machine: &Machine) -> Vec<Fault> {
         for node in removed {
             let prefix = node.raw().strip_suffix('*');
             if !names().any(|name| name == node.raw() || prefix.is_some_and(|prefix| name.starts_with(prefix))) {
-                faults.push(unknown_name(node.location, "pattern", node.raw(), names()));
+                faults.push(unknown_name(node.location, translatable!("pattern"), node.raw(), names()));
             }
         }
     }

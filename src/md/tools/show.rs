@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::diagnostics::translatable;
 use crate::md::Machine;
 use crate::md::error::{Error, unknown_name};
 use crate::md::output::Output;
@@ -56,7 +57,12 @@ impl Machine {
             }
             if found.is_empty() {
                 let names = codes.iter().map(|&code| &self.pattern(code).name);
-                self.report(vec![unknown_name(Location::UNKNOWN, "pattern, mnemonic or extension", word, names)])?;
+                self.report(vec![unknown_name(
+                    Location::UNKNOWN,
+                    translatable!("pattern, mnemonic or extension"),
+                    word,
+                    names,
+                )])?;
             }
             chosen.extend(found);
         }

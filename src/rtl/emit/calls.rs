@@ -3,6 +3,7 @@
 use super::Emitter;
 use super::parts::Words;
 use super::standard::Input;
+use crate::diagnostics::msg;
 use crate::gimple::{Effects, Type};
 use crate::rtl::{CallInfo, Code, InsnKind, MemAttrs, Reg, Rtx, SymbolFlags, SymbolInfo};
 use crate::support::memory::Align;
@@ -44,7 +45,7 @@ impl Emitter<'_> {
         let mut generate = |name| machine.named(name).is_some_and(|code| machine.generate(self, code, &operands));
         let is_sibling = request.is_tail && !on_stack && generate("sibcall");
         if !is_sibling && !generate("call") {
-            machine.lacks(format_args!("for a call"));
+            machine.lacks(msg!("for a call"));
         }
 
         let result_places = assignment.results.iter().flatten().filter(|_| !is_sibling);

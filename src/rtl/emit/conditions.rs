@@ -4,6 +4,7 @@
 //! in terms of simpler comparisons.
 
 use super::{Emitted, Emitter};
+use crate::diagnostics::msg;
 use crate::rtl::{InsnCode, Rtx};
 use crate::support::arith::{BinaryOp, Comparison};
 use crate::support::mode::Mode;
@@ -52,7 +53,7 @@ impl Emitter<'_> {
         }
         let is_last_resort = mode == self.word_mode() && comparison.is_equality() && is_against_zero;
         if is_last_resort {
-            self.machine().lacks(format_args!("to branch on whether a word is zero"));
+            self.machine().lacks(msg!("to branch on whether a word is zero"));
         }
         let simpler = match self.try_either_flag(condition) {
             Some((flag, sense)) => {
@@ -60,7 +61,7 @@ impl Emitter<'_> {
             }
             None => self
                 .simpler(condition)
-                .unwrap_or_else(|| self.machine().lacks(format_args!("to test {comparison} in {mode}"))),
+                .unwrap_or_else(|| self.machine().lacks(msg!("to test {0} in {1}", comparison, mode))),
         };
         self.branch(simpler, label, odds);
     }

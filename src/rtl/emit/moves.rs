@@ -45,7 +45,7 @@ impl Emitter<'_> {
             return self.move_words(mode, destination, source);
         }
         let integer = Mode::int(mode.bits()).filter(|&it| it != mode);
-        let integer = integer.unwrap_or_else(|| self.machine().lacks(format_args!("to move a value of mode {mode}")));
+        let integer = integer.unwrap_or_else(|| self.machine().lacks(msg!("to move a value of mode {0}", mode)));
         let [destination, source] = [destination, source].map(|x| match self.func.pool.as_mem(x) {
             Some((address, attrs)) => self.func.pool.mem(integer, address, attrs),
             None => self.lowpart(integer, mode, x),

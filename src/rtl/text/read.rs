@@ -1,6 +1,6 @@
 //! Reads functions back. Every one becomes an external symbol of an otherwise empty module.
 
-use crate::diagnostics::{Diagnostic, msg};
+use crate::diagnostics::{Diagnostic, Message, msg, translatable};
 use crate::gimple::{self, AsmData, AsmOperand, Effects, Module, SymbolData, SymbolKind, TlsModel};
 use crate::md::sexpr::{self, Node, parse_integer};
 use crate::rtl::*;
@@ -37,8 +37,8 @@ pub fn read_unit(text: &str, start: Location, target: &dyn Target) -> Read<(Modu
     Ok((module, functions))
 }
 
-fn expected(node: &Node, what: &str) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(node.location, msg!("expected {0}", what)))
+fn expected(node: &Node, what: &'static str) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(node.location, msg!("expected {0}", Message::of(what))))
 }
 
 /// A list that starts with a word. Its items are read by position, or as properties by name.
@@ -55,21 +55,24 @@ impl<'a> Form<'a> {
     }
 
     fn item(self, index: usize) -> Read<&'a Node> {
-        self.items.get(index).ok_or_else(|| expected(self.node, "more operands"))
+        self.items.get(index).ok_or_else(|| expected(self.node, translatable!("more operands")))
     }
 
-    fn word<T>(self, index: usize, what: &str, parse: impl FnOnce(&str) -> Option<T>) -> Read<T> {
+    fn word<T>(self, index: usize, what: &'static str, parse: impl FnOnce(&str) -> Option<T>) -> Read<T> {
         self.item(index).and_then(|item| item.atom().and_then(parse).ok_or_else(|| expected(item, what)))
     }
 
     fn number(self, index: usize) -> Read<u32> {
-        self.word(index, "a number", |text| text.parse().ok().filter(|&number| number <= HIGHEST_NUMBER))
+        self.word(index, translatable!("a number"), |text| text.parse().ok().filter(|&number| number <= HIGHEST_NUMBER))
     }
 
     fn bytes(self, index: usize) -> Read<Vec<u8>> {
         let item = self.item(index)?;
         let unescaped = item.string().and_then(|text| unescape(text).ok());
-        unescaped.filter(|(rest, _)| rest.is_empty()).map(|(_, bytes)| bytes).ok_or_else(|| expected(item, "a string"))
+        unescaped
+            .filter(|(rest, _)| rest.is_empty())
+            .map(|(_, bytes)| bytes)
+            .ok_or_else(|| expected(item, translatable!("a string")))
     }
 
     fn name(self, index: usize) -> Read<Name> {
@@ -89,7 +92,7 @@ impl<'a> Form<'a> {
     }
 
     fn value<T>(self, name: &str, parse: impl FnOnce(&str) -> Option<T>) -> Read<Option<T>> {
-        self.property(name).map(|form| form.word(0, "a valid value", parse)).transpose()
+        self.property(name).map(|form| form.word(0, translatable!("a valid value"), parse)).transpose()
     }
 
     fn amount(self, name: &str) -> Read<Option<u32>> {
@@ -123,7 +126,7 @@ impl Reader<'_> {
         let mut is_written = vec![false; self.func.cfg.block_count()];
         blocks().try_for_each(|block| block.number(0).map(|number| is_written[number as usize] = true))?;
         let written = |form: Form, index| {
-            form.word(index, "a block's number", |text| {
+            form.word(index, translatable!("a block's number"), |text| {
                 text.parse().ok().filter(|&at| is_written.get(at) == Some(&true))
             })
             .map(|number: usize| Block::from_u32(number as u32))
@@ -131,11 +134,12 @@ impl Reader<'_> {
         for block in blocks() {
             for edge in block.forms().filter(|part| part.head == "edge") {
                 let (source, target) = (written(block, 0)?, written(edge, 0)?);
-                let probability =
-                    edge.word(1, "a probability", |text| text.parse().ok().filter(|it| (0.0..=1e9).contains(it)))?;
+                let probability = edge.word(1, translatable!("a probability"), |text| {
+                    text.parse().ok().filter(|it| (0.0..=1e9).contains(it))
+                })?;
                 let args = self.pseudos(&edge.items[2..])?;
                 if args.len() != self.func[target].phis.len() {
-                    return Err(expected(edge.node, "one pseudo for each phi of the target"));
+                    return Err(expected(edge.node, translatable!("one pseudo for each phi of the target")));
                 }
                 self.func.add_edge(source, target, probability, &args);
             }
@@ -164,7 +168,7 @@ impl Reader<'_> {
             }
             "literal" => {
                 let contents = LiteralContents::Constant {
-                    mode: form.word(1, "a mode", Mode::parse)?,
+                    mode: form.word(1, translatable!("a mode"), Mode::parse)?,
                     value: self.rtx(form.item(2)?)?,
                 };
                 self.func.literals.push(Literal { name: form.name(0)?, contents });
@@ -184,7 +188,7 @@ impl Reader<'_> {
                 *pseudo = Pseudo { is_pointer: form.has("pointer"), equivalent, extension, ..*pseudo };
             }
             "block" => self.block(form)?,
-            _ => return Err(expected(form.node, "a part of a function")),
+            _ => return Err(expected(form.node, translatable!("a part of a function"))),
         }
         Ok(())
     }
@@ -219,7 +223,7 @@ impl Reader<'_> {
                     is_sibling: part.has("sibling"),
                 })),
                 "asm_insn" => InsnKind::Asm(Arc::new(asm(part)?)),
-                _ => return Err(expected(part.node, "an insn or an edge")),
+                _ => return Err(expected(part.node, translatable!("an insn or an edge"))),
             };
             let pattern = self.rtx(part.item(1)?)?;
             self.func.append(block, InsnData::new(kind, pattern, part.node.location.into()));
@@ -231,14 +235,18 @@ impl Reader<'_> {
         let registers = self.target.machine().registers();
         names
             .iter()
-            .map(|name| registers.lookup(name.raw()).ok_or_else(|| expected(name, "a register's name")))
+            .map(|name| registers.lookup(name.raw()).ok_or_else(|| expected(name, translatable!("a register's name"))))
             .collect()
     }
 
     fn pseudos(&mut self, nodes: &[Node]) -> Read<Vec<Reg>> {
         let pseudo = |node| {
             let x = self.rtx(node)?;
-            self.func.pool.as_reg(x).filter(|reg| reg.is_pseudo()).ok_or_else(|| expected(node, "a pseudo"))
+            self.func
+                .pool
+                .as_reg(x)
+                .filter(|reg| reg.is_pseudo())
+                .ok_or_else(|| expected(node, translatable!("a pseudo")))
         };
         nodes.iter().map(pseudo).collect()
     }
@@ -248,19 +256,22 @@ impl Reader<'_> {
     }
 
     fn rtx(&mut self, node: &Node) -> Read<Rtx> {
-        let form = Form::of(node).ok_or_else(|| expected(node, "an expression"))?;
+        let form = Form::of(node).ok_or_else(|| expected(node, translatable!("an expression")))?;
         let (code, mode) = form.head.split_once(':').unwrap_or((form.head, "VOID"));
-        let (code, mode) =
-            Code::from_name(code).zip(Mode::parse(mode)).ok_or_else(|| expected(node, "a code and a mode"))?;
+        let (code, mode) = Code::from_name(code)
+            .zip(Mode::parse(mode))
+            .ok_or_else(|| expected(node, translatable!("a code and a mode")))?;
         let operands = match code.arity() {
-            Some(arity) => self.list(form.items.get(..arity).ok_or_else(|| expected(node, "more operands"))?)?,
+            Some(arity) => {
+                self.list(form.items.get(..arity).ok_or_else(|| expected(node, translatable!("more operands")))?)?
+            }
             None => self.list(form.item(0)?.children())?,
         };
         let (machine, pool) = (self.target.machine(), &mut self.func.pool);
         Ok(match code {
             Code::Reg => self.reg(form, mode)?,
-            Code::ConstInt => pool.int(form.word(0, "an integer", parse_integer)?),
-            Code::ConstDouble if !mode.is_float() => return Err(expected(node, "a float mode")),
+            Code::ConstInt => pool.int(form.word(0, translatable!("an integer"), parse_integer)?),
+            Code::ConstDouble if !mode.is_float() => return Err(expected(node, translatable!("a float mode"))),
             Code::ConstDouble => {
                 pool.float(mode, form.word(0, "bits", |text| u128::from_str_radix(text.strip_prefix("0x")?, 16).ok())?)
             }
@@ -269,8 +280,9 @@ impl Reader<'_> {
             Code::SymbolRef => pool.symbol(mode, symbol(form)?),
             Code::CodeLabel | Code::Successor | Code::AsmOutput => pool.numbered(code, mode, &[], form.number(0)?),
             Code::Unspec | Code::UnspecVolatile => {
-                let number = form
-                    .word(1, "a number", |text| u32::try_from(parse_integer(text).or(machine.integer(text))?).ok())?;
+                let number = form.word(1, translatable!("a number"), |text| {
+                    u32::try_from(parse_integer(text).or(machine.integer(text))?).ok()
+                })?;
                 pool.numbered(code, mode, &operands, number)
             }
             _ => pool.make(code, mode, &operands),
@@ -282,14 +294,14 @@ impl Reader<'_> {
         let x = self.func.pool.reg(mode, reg);
         if reg.is_hard() {
             let exists = self.target.machine().registers().all.contains(reg);
-            return exists.then_some(x).ok_or_else(|| expected(form.node, "a register of this target"));
+            return exists.then_some(x).ok_or_else(|| expected(form.node, translatable!("a register of this target")));
         }
         while self.func.reg_count() <= reg.as_u32() as usize {
             self.func.new_pseudo(Mode::VOID);
         }
         self.modes.resize(self.func.reg_count(), None);
         if *self.modes[reg.as_u32() as usize].get_or_insert(mode) != mode {
-            return Err(expected(form.node, "the mode that this pseudo had before"));
+            return Err(expected(form.node, translatable!("the mode that this pseudo had before")));
         }
         self.func.pseudo_mut(reg).rtx = x;
         Ok(x)

@@ -190,7 +190,7 @@ fn take_version(text: &mut &str) -> Option<Version> {
 
 /// What `-march=help` prints.
 pub fn listing(description: &Description) -> String {
-    let mut text = String::from("Extensions for -march:\n");
+    let mut text = format!("{}\n", msg!("Extensions for -march:"));
     for extension in description.extensions() {
         let _ = writeln!(text, "  {:<16}{:<6}{}", extension.name, extension.version, extension.summary);
     }

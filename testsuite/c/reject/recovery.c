@@ -4,7 +4,7 @@ struct s { int a b; int kept; }; /* { dg-error "expected ';' before 'b'" } */
 int table[] = { 1, ), 3 }; /* { dg-error "expected expression" } */
 
 int f(struct s *s) {
-    int length = s->kept /* { dg-error "expected" "" { target *-*-* } .+1 } */
+    int length = s->kept /* { dg-error "25:expected .;. before" } */
     return 0;
     if (length { length++; } /* { dg-error "expected '.' before" } */
     else; /* { dg-error "'else' without a previous 'if'" } */

@@ -10,7 +10,7 @@ use crate::c::tree::{
     TlsModel,
 };
 use crate::c::types::{FieldId, FloatKind, Type, TypeKind, Variant};
-use crate::diagnostics::{Diagnostic, Warning, msg};
+use crate::diagnostics::{Diagnostic, Warning, msg, msg_plural};
 use crate::options::Visibility;
 use crate::support::mode::Mode;
 use crate::support::source::Location;
@@ -311,7 +311,13 @@ impl Checker<'_> {
         let Some(lanes) = size.filter(|&size| bytes.is_multiple_of(size)).map(|size| bytes / size) else {
             self.error(
                 attribute.location,
-                msg!("a vector of {0} bytes cannot be made of '{1}'", bytes, self.spell(element)),
+                msg_plural!(
+                    bytes,
+                    "a vector of {0} byte cannot be made of '{1}'",
+                    "a vector of {0} bytes cannot be made of '{1}'",
+                    bytes,
+                    self.spell(element)
+                ),
             );
             return None;
         };

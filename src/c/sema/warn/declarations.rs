@@ -28,6 +28,9 @@ impl Checker<'_> {
                 (Warning::UnusedButSetVariable, msg!("variable '{0}' set but not used", name))
             }
             (DeclKind::Parameter, false) => (Warning::UnusedParameter, msg!("unused parameter '{0}'", name)),
+            (DeclKind::Parameter, true) => {
+                (Warning::UnusedButSetParameter, msg!("parameter '{0}' set but not used", name))
+            }
             (DeclKind::Typedef, false) => {
                 (Warning::UnusedLocalTypedefs, msg!("typedef '{0}' locally defined but not used", name))
             }
@@ -55,6 +58,7 @@ impl Checker<'_> {
             _ if data.ty.is_volatile() || data.ty.is_const() && self.sources.included_from(data.location).is_some() => {
                 return;
             }
+            _ if data.ty.is_const() => (Warning::UnusedConstVariable, msg!("'{0}' defined but not used", name)),
             _ => (Warning::UnusedVariable, msg!("'{0}' defined but not used", name)),
         };
         self.warning(flag, data.location, message);
