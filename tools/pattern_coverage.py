@@ -22,6 +22,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PATTERN_FORM = r'\(define_(insn|expand|split|peephole2|address|special_address)(?:_and_split)?\b *(?:"(.*?)")?'
 
 
 class Reach(IntEnum):
@@ -107,7 +108,7 @@ def never_enabled(description: str, enabled: Iterable[Entry]) -> set[Entry]:
     for path in (ROOT / "machine-descriptions" / description).rglob("*.md"):
         for number, line in enumerate(path.read_text().splitlines(), 1):
             if form := re.match(
-                r'\(define_(insn|expand|split|peephole2|address|special_address)\w* *(?:"(.*?)")?', line
+                PATTERN_FORM, line
             ):
                 entries.add(Entry(str(path.relative_to(ROOT)), number, form[1], 0, form[2] or ""))
     places = {(entry.file, entry.line) for entry in enabled}

@@ -112,6 +112,9 @@ impl<'a> Manager<'a> {
         let result = catch_unwind(AssertUnwindSafe(|| self.run_lists(module, expanded)));
         self.write_reports(module, log);
         let failed = has_errors(&self.diagnostics);
+        // A fault of the pipeline is met by every function.
+        self.diagnostics
+            .dedup_by(|later, earlier| (later.location, &later.message) == (earlier.location, &earlier.message));
         self.diagnostics.into_iter().for_each(|diagnostic| diagnostics.report(diagnostic));
         Some(result.unwrap_or_else(|panic| resume_unwind(panic))).filter(|_| !failed)
     }

@@ -18,7 +18,7 @@ pub struct Printed {
 impl<M> PassContext<'_, M> {
     /// Records where an insn stands in the function's assembly. Text that is written again replaces what was there.
     pub fn note_printed(&mut self, func: &mut Function, insn: Insn, bytes: Range<usize>) {
-        if (self.options.dumps.page.is_none() && self.options.dumps.coverage.is_none()) || bytes.is_empty() {
+        if self.options.dumps.page.is_none() && self.options.dumps.coverage.is_none() {
             return;
         }
         self.printed.truncate(self.printed.partition_point(|earlier| earlier.bytes.end <= bytes.start));

@@ -1,9 +1,12 @@
 /* { dg-do run } */
-/* { dg-levels -ftls-model=global-dynamic -ftls-model=initial-exec -ftls-model=local-exec } */
+/* { dg-levels -DMODEL=global-dynamic -DMODEL=initial-exec -DMODEL=local-exec } */
 /* { dg-options "-O2 -fPIC" } */
 
-__thread long numbers[600] = { 1, [599] = 2 };
-__thread char zeroed;
+#define QUOTE(text) #text
+#define THREAD_LOCAL(model) __thread __attribute__ ((tls_model (QUOTE (model))))
+
+THREAD_LOCAL (MODEL) long numbers[600] = { 1, [599] = 2 };
+THREAD_LOCAL (MODEL) char zeroed;
 
 __attribute__ ((noipa)) long add (long a, long *b, long c) { return a + *b + c; }
 

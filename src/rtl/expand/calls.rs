@@ -1,9 +1,10 @@
 //! The function's entry and returns, and its calls.
 
 use super::Expander;
-use crate::gimple::{Call, FunctionFlags, Op, Stmt, Type, Value};
-use crate::rtl::emit::CallRequest;
+use crate::gimple::{Call, Effects, FunctionFlags, Op, Stmt, Type, Value};
+use crate::rtl::emit::{CallRequest, Condition};
 use crate::rtl::{Code, InsnKind, MemAttrs, Rtx};
+use crate::support::arith::Comparison;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 use crate::target::abi::{Assignment, Place, Signature};
@@ -88,6 +89,23 @@ impl Expander<'_> {
         self.emitter.emit(InsnKind::Return(registers[..].into()), pattern);
     }
 
+    /// Does `sqrt` by its pattern, and calls the library only if that gave a NaN, to set `errno`.
+    fn checked_square_root(&mut self, stmt: Stmt) -> Option<Rtx> {
+        let (data, callee) = (&self.source[stmt], &self.module.symbols[self.source.callee(stmt)?]);
+        let (&[_, argument], Some(result)) = (&data.args[..], data.results().next()) else { return None };
+        let (mode, is_wanted) = (self.mode(result), self.options.optimize() && !self.options.optimize_size());
+        let is_root = matches!((&*callee.name, mode), ("sqrt", Mode::DF) | ("sqrtf", Mode::SF));
+        if !(is_root && is_wanted && callee.has(FunctionFlags::STANDARD) && self.mode(argument) == mode) {
+            return None;
+        }
+        let (code, argument) = (self.emitter.find("sqrt", &[mode], "2")?, self.value(argument));
+        let (root, done) = (self.emitter.try_pattern(code, mode, &[(mode, argument)])?, self.emitter.new_label());
+        self.emitter.branch(Condition { comparison: Comparison::Eq, mode, left: root, right: root }, done, 0.999);
+        self.emitter.library_call(&callee.name, Effects::Any, None, &[(Type::of(mode), argument)]);
+        self.emitter.place_label(done);
+        Some(root)
+    }
+
     /// Does a call of `strlen`, `strcmp` or `strncmp` by its standard pattern, if the description has one.
     fn string_pattern(&mut self, stmt: Stmt) -> Option<Rtx> {
         let (data, callee) = (&self.source[stmt], &self.module.symbols[self.source.callee(stmt)?]);
@@ -116,7 +134,9 @@ impl Expander<'_> {
 
     pub(super) fn call(&mut self, stmt: Stmt, call: Call) {
         let (data, call) = (&self.source[stmt], &self.source.calls[call]);
-        if let Some(result) = self.math_pattern(stmt).or_else(|| self.string_pattern(stmt)) {
+        if let Some(result) =
+            self.math_pattern(stmt).or_else(|| self.checked_square_root(stmt)).or_else(|| self.string_pattern(stmt))
+        {
             return self.define(data.result(), result);
         }
         let own_results = &self.source.signature.results;
