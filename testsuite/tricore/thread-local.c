@@ -1,3 +1,2 @@
-/* { dg-error "no thread-local storage" "" { target *-*-* } 0 } */
-_Thread_local int counter;
+_Thread_local int counter; /* { dg-error "thread-local storage is not supported" } */
 int next(void) { return ++counter; }

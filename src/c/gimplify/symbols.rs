@@ -103,6 +103,10 @@ impl Unit<'_> {
             return symbol;
         }
         let data = self.describe(&self.tree[id]);
+        let is_thread_local = data.variable().is_some_and(|variable| variable.thread_local.is_some());
+        if is_thread_local && self.target.machine().integer("TARGET_HAVE_TLS") == Some(0) {
+            self.diagnostics.error(data.location, msg!("thread-local storage is not supported for this target"));
+        }
         let is_defined = data.is_defined;
         // `asm` names let several declarations share a symbol. An inline body stays apart, since it often calls the
         // real function through such a declaration.

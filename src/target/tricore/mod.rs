@@ -14,7 +14,7 @@ use crate::diagnostics::{Message, msg, translatable};
 use crate::gimple::{FunctionAttributes, Type};
 use crate::md::{Configuration, Description, Machine};
 use crate::options::{Options, PositionIndependence};
-use crate::rtl::{Reg, RegSet, Rtx};
+use crate::rtl::{Reg, RegSet};
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 
@@ -72,10 +72,6 @@ pub fn select(_: &'static str, options: &Options) -> Result<Box<dyn Target>, Err
     configuration.extensions = enabled.iter().map(|extension| extension.name.clone()).collect();
     configuration.core = Some(device.name.clone());
     configuration.variable("TARGET_HARD_FLOAT", flags.switch("soft-float") != Some(true));
-    configuration.pure("tricore_is_thread_local", |query, (x,): (Rtx,)| {
-        let pool = &query.func.pool;
-        pool.as_symbol(pool.split_offset(x).0).is_some_and(|symbol| symbol.thread_local.is_some())
-    });
     let machine = Machine::new(description, configuration)?;
     let lower_context = machine.registers().class("LOWER_CONTEXT").expect("the description defines it");
     Ok(Box::new(TriCore {
