@@ -105,7 +105,9 @@ def update(root: Path) -> None:
 
 
 def faults(root: Path) -> Iterator[str]:
-    current, recorded = ({entry.english for entry in entries} for entries in (extract(root), read(root / "po/rgcc.pot")))
+    current, recorded = (
+        {entry.english for entry in entries} for entries in (extract(root), read(root / "po/rgcc.pot"))
+    )
     for english in sorted(current ^ recorded):
         yield f"po/rgcc.pot is stale: {english[0]!r} is {'new' if english in current else 'gone'}; run tools/messages.py update"
     for catalog in sorted((root / "po").glob("*.po")):

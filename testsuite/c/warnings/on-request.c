@@ -3,7 +3,8 @@
 /* { dg-options "-Wconversion -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wold-style-definition -Wcast-qual -Wvla -Wswitch-default" } */
 int global, index(const char *, int); /* { dg-warning "conflicting types for built-in function" } */
 int vague(); /* { dg-warning "isn't a prototype" } */
-void unannounced(void) {} /* { dg-warning "no previous prototype" } */
+void unannounced(void) {} /* { dg-warning {-Wmissing-prototypes} } */
+int main(void) { return 0; }
 static int old(n) int n; { return n; } /* { dg-warning "old-style function definition" } */
 
 void f(long, double, const char *);
