@@ -105,7 +105,7 @@ impl Machine {
         machine.predefine(variables, helpers);
         let mut faults = Vec::new();
         let forms = std::mem::take(&mut machine.description.forms);
-        let forms = machine.declare_layers(forms, &mut faults);
+        let forms = machine.declare_layers(forms, core.as_deref(), &mut faults);
         machine.report(faults)?;
         let prepared = Error::catch(|| machine.select_core(core.as_deref()).and_then(|()| machine.prepare(&forms)))?;
         machine.report(Vec::from_iter(prepared.err()))?;
@@ -142,22 +142,23 @@ impl Machine {
     }
 
     /// Declares one layer after another, so that an overlay's names replace the built-in ones.
-    fn declare_layers(&mut self, forms: Vec<Form>, faults: &mut Vec<Fault>) -> Vec<Form> {
+    fn declare_layers(&mut self, forms: Vec<Form>, core: Option<&str>, faults: &mut Vec<Fault>) -> Vec<Form> {
         let (mut forms, mut all) = (forms.into_iter().peekable(), Vec::new());
         while let Some(layer) = forms.peek().map(|form| form.layer) {
             let own = std::iter::from_fn(|| forms.next_if(|form| form.layer == layer)).collect();
-            self.declare_all(own, &mut all, faults);
+            self.declare_all(own, core, &mut all, faults);
         }
         all
     }
 
     /// Appends `forms` to `all`, with the files of conditional includes in their places.
-    fn declare_all(&mut self, forms: Vec<Form>, all: &mut Vec<Form>, faults: &mut Vec<Fault>) {
+    fn declare_all(&mut self, forms: Vec<Form>, core: Option<&str>, all: &mut Vec<Form>, faults: &mut Vec<Fault>) {
         faults.extend(forms.iter().filter_map(|form| self.declare(&form.node).err()));
+        self.anticipate_core(core);
         for mut form in forms {
             match form.node.form() {
                 Some(("include", _)) => match self.conditional_include(&form) {
-                    Ok(included) => self.declare_all(included, all, faults),
+                    Ok(included) => self.declare_all(included, core, all, faults),
                     Err(fault) => faults.push(fault),
                 },
                 Some((head, _)) if !Parts::kinds_of(head).is_empty() => {
@@ -351,6 +352,21 @@ impl Machine {
         };
         self.constraint_table.definitions.push((name.into(), kind));
         Ok(())
+    }
+
+    /// Lets the conditions of includes see the core's variables, as far as those have a value yet.
+    fn anticipate_core(&mut self, core: Option<&str>) {
+        let core = self.description.cores().iter().find(|it| Some(it.name.as_str()) == core);
+        for (name, definition) in core.into_iter().flat_map(|core| &core.variables) {
+            let Some(&Symbol::Variable(index)) = self.symbols.get(name.raw()) else { continue };
+            let usual = &self.variables[index as usize];
+            if usual.definition.location != definition.location {
+                let own = Variable { of: usual.of, definition: definition.clone(), value: OnceLock::new() };
+                if self.variable_value(&own, 0).is_ok() {
+                    self.variables[index as usize] = own;
+                }
+            }
+        }
     }
 
     fn select_core(&mut self, core: Option<&str>) -> Checked<()> {
