@@ -50,6 +50,11 @@ pub fn is_nan(mode: Mode, a: u128) -> bool {
     a & !sign_bit(mode) > infinity(mode)
 }
 
+/// The quiet NaN that a machine makes on which the top bit of the fraction means signaling.
+pub fn legacy_nan(mode: Mode) -> u128 {
+    infinity(mode) | ((1 << (precision(mode) - 2)) - 1)
+}
+
 /// Reads a decimal or hexadecimal literal that has no suffix.
 pub fn parse(mode: Mode, text: &str) -> Option<StatusAnd<u128>> {
     with_format!(mode, F => Some(F::from_str_r(text, Round::NearestTiesToEven).ok()?.map(F::to_bits)))

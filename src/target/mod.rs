@@ -126,6 +126,11 @@ pub trait Target: Sync {
 
     fn layout(&self) -> &TypeLayout;
 
+    /// Whether the top bit of a NaN's fraction is set in a signaling one, the reverse of what IEEE 754-2008 advises.
+    fn has_legacy_nans(&self) -> bool {
+        false
+    }
+
     /// Names and bodies of the macros that the target and its extensions predefine.
     fn macros(&self) -> Vec<(String, String)>;
 

@@ -24,9 +24,7 @@ pub struct Toolchain {
 
 /// How rgcc itself links for a target whose programs are one file of assembly. Objects are assembly too.
 pub struct TextLinker {
-    /// The folder in rgcc's `include` that has the C library's headers.
-    pub headers: &'static str,
-    /// The C source of that library, and the flags for compiling it.
+    /// The source of the C library, and the flags for compiling it.
     pub runtime: &'static str,
     pub runtime_flags: &'static [&'static str],
     /// How a linked program starts.

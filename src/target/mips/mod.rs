@@ -66,6 +66,12 @@ impl Target for Mips {
         &self.machine
     }
 
+    fn adjust_options(&self, options: &mut Options) {
+        if !self.settings.is_linux {
+            options.preprocessor.add_own_library("spim");
+        }
+    }
+
     fn position_independence(&self) -> PositionIndependence {
         self.settings.position_independence
     }
@@ -88,6 +94,10 @@ impl Target for Mips {
 
     fn layout(&self) -> &TypeLayout {
         &self.layout
+    }
+
+    fn has_legacy_nans(&self) -> bool {
+        self.settings.is_linux
     }
 
     fn macros(&self) -> Vec<(String, String)> {

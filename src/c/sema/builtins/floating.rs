@@ -29,6 +29,8 @@ impl Checker<'_> {
         let mode = self.types().mode(ty);
         let quiet_bit = 1 << (float::precision(mode) - 2);
         let fraction = match payload & (quiet_bit - 1) {
+            0 if self.target.has_legacy_nans() => quiet_bit - 1 + if quiet { 0 } else { quiet_bit },
+            low if self.target.has_legacy_nans() => low | if quiet { 0 } else { quiet_bit },
             low if quiet => low | quiet_bit,
             0 => quiet_bit >> 1,
             low => low,
@@ -67,7 +69,7 @@ impl Checker<'_> {
         }
     }
 
-    /// A signaling NaN is all that lies, as an integer, between infinity and the first quiet NaN.
+    /// A signaling NaN is all that lies, as an integer, between infinity and the first quiet NaN, or else beyond the last.
     fn is_signaling(&mut self, value: ExprId, location: Location) -> ExprId {
         let mode = self.types().mode(self.ty(value));
         let (infinity, quiet_bit) = (float::infinity(mode), 1 << (float::precision(mode) - 2));
@@ -78,8 +80,12 @@ impl Checker<'_> {
             Some(bits) => self.int(bits as i128, word, location),
             None => self.node(ExprKind::Bitcast(value), word, location),
         };
-        let [mask, first, count] = [float::sign_bit(mode) - 1, infinity + 1, quiet_bit - 1]
-            .map(|number| self.int(number as i128, word, location));
+        let (first, count) = match self.target.has_legacy_nans() {
+            true => (infinity + quiet_bit, quiet_bit),
+            false => (infinity + 1, quiet_bit - 1),
+        };
+        let [mask, first, count] =
+            [float::sign_bit(mode) - 1, first, count].map(|number| self.int(number as i128, word, location));
         let magnitude = self.binary(BinaryOp::And, bits, mask, location);
         let above = self.binary(BinaryOp::Subtract, magnitude, first, location);
         self.compare(Comparison::Less, above, count, Type::INT, location)

@@ -11,6 +11,7 @@ use crate::c::sema::Checker;
 use crate::c::tree::{BinaryOp, Comparison, ExprFlags as Flags, ExprId, ExprKind, UnaryOp};
 use crate::c::types::Type;
 use crate::options::Standard;
+use crate::support::mode::Mode;
 use crate::support::source::Location;
 use crate::support::{arith, float};
 
@@ -58,6 +59,12 @@ impl Checker<'_> {
         (self.must_fold || !(traps || rounds)).then_some(result.value)
     }
 
+    /// The result of an operation, with a NaN spelled as the target's quiet one.
+    fn with_own_nan(&self, mode: Mode, result: StatusAnd<u128>) -> StatusAnd<u128> {
+        let is_respelled = self.target.has_legacy_nans() && float::is_nan(mode, result.value);
+        result.map(|bits| if is_respelled { bits & float::sign_bit(mode) | float::legacy_nan(mode) } else { bits })
+    }
+
     /// Whether a constant is nonzero.
     pub fn known_truth(&self, expr: ExprId) -> Option<bool> {
         match self.tree[expr].kind {
@@ -78,7 +85,9 @@ impl Checker<'_> {
             ExprKind::Int(int) if types.is_signed(from) => self.foldable(float::from_signed(mode, int)),
             ExprKind::Int(int) => self.foldable(float::from_unsigned(mode, int as u128)),
             ExprKind::Float(bits) if mode == from_mode => Some(bits),
-            ExprKind::Float(bits) if mode.is_float() => self.foldable(float::convert(from_mode, mode, bits)),
+            ExprKind::Float(bits) if mode.is_float() => {
+                self.foldable(self.with_own_nan(mode, float::convert(from_mode, mode, bits)))
+            }
             ExprKind::Float(bits) => {
                 let result = float::to_int(from_mode, bits, mode.bits(), types.is_signed(ty));
                 flags.set(Flags::OVERFLOWED, result.status.contains(Status::INVALID_OP));
@@ -148,7 +157,7 @@ impl Checker<'_> {
             (ExprKind::Float(one), ExprKind::Float(other)) => {
                 let mode = self.types().mode(ty);
                 let result = float::binary(arithmetic(operator, true), mode, one, other)
-                    .and_then(|result| self.foldable(result));
+                    .and_then(|result| self.foldable(self.with_own_nan(mode, result)));
                 result.map(|bits| (ExprKind::Float(bits), Flags::empty()))
             }
             (ExprKind::Complex { .. }, ExprKind::Complex { .. })

@@ -16,7 +16,6 @@ use symbols::Program;
 const HEADING: &str = "# MIPS assembly for SPIM, written by rgcc.";
 
 pub static LINKER: TextLinker = TextLinker {
-    headers: "spim",
     runtime: "#include <runtime/all.c>\n",
     runtime_flags: &["-Os", "-std=gnu17", "-fno-builtin", "-fno-math-errno"],
     heading: HEADING,
