@@ -107,9 +107,7 @@ def never_enabled(description: str, enabled: Iterable[Entry]) -> set[Entry]:
     entries = set()
     for path in (ROOT / "machine-descriptions" / description).rglob("*.md"):
         for number, line in enumerate(path.read_text().splitlines(), 1):
-            if form := re.match(
-                PATTERN_FORM, line
-            ):
+            if form := re.match(PATTERN_FORM, line):
                 entries.add(Entry(str(path.relative_to(ROOT)), number, form[1], 0, form[2] or ""))
     places = {(entry.file, entry.line) for entry in enabled}
     return {entry for entry in entries if (entry.file, entry.line) not in places}
