@@ -21,6 +21,12 @@ void report(const char *, size_t);
 static inline size_t length(const char *text) { size_t n = 0; while (text[n]) n++; return n; }
 ";
 
+const ONE_FUNCTION: &str = "
+long mix(const long *data, long count, long seed) {
+    for (long i = 0; i < count; i++) seed = ((seed ^ data[i]) + (seed << 5)) * 33 - (seed >> 7 & data[i]);
+    return seed;
+}";
+
 /// Functions with the loops, branches, calls and macros of everyday C.
 fn source() -> String {
     let mut text = PRELUDE.to_owned();
@@ -57,6 +63,36 @@ fn descriptions(criterion: &mut Criterion) {
     }
 }
 
+/// Fifty instructions of two operations each, written out one by one with their encodings.
+fn overlay() -> String {
+    let register = |number, constraint| format!("(match_operand:DI {number} \"register_operand\" \"{constraint}\")");
+    let [result, a, b, c] = [register(0, "=r"), register(1, "r"), register(2, "r"), register(3, "r")];
+    let inner = ["plus", "minus", "mult", "and", "ior", "xor", "smin", "smax", "umin", "umax"];
+    let pairs = ["plus", "minus", "and", "ior", "xor"].into_iter().flat_map(|outer| inner.map(|inner| (outer, inner)));
+    let mut text = String::from("(define_extension \"xfifty\" \"1.0\" \"Fifty instructions\")\n");
+    for (index, (outer, inner)) in pairs.enumerate() {
+        let (name, opcode, funct3, funct2) = (format!("{outer}_{inner}"), 0x0b + index / 32 * 0x20, index % 8, index / 8 % 4);
+        writeln!(
+            text,
+            "(define_insn \"*{name}\" [(set {result} ({outer}:DI ({inner}:DI {a} {b}) {c}))]
+               \"TARGET_XFIFTY\" \"x.{name}\\t%0,%1,%2,%3\" [(set_attr \"type\" \"arith\")])
+             (define_encoding \"x.{name} rd, rs1, rs2, rs3\" \"r4 {opcode}, {funct3}, {funct2}, rd, rs1, rs2, rs3\")"
+        )
+        .unwrap();
+    }
+    text
+}
+
+/// What an overlay adds to the compilation of one function.
+fn overlays(criterion: &mut Criterion) {
+    let (source, file) = (ONE_FUNCTION, tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, overlay()).unwrap();
+    let with = compiler("-O2 -march=rv64gc_xfifty").flags([format!("--md={}", file.path().display())]);
+    for (name, compiler) in [("overlay/without", compiler("-O2")), ("overlay/fifty-patterns", with)] {
+        criterion.bench_function(name, |bench| bench.iter(|| compiler.compile("one.c", source).unwrap()));
+    }
+}
+
 /// Each stage includes those before it.
 fn stages(criterion: &mut Criterion) {
     let source = source();
@@ -71,5 +107,5 @@ fn stages(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, descriptions, stages);
+criterion_group!(benches, descriptions, overlays, stages);
 criterion_main!(benches);
