@@ -71,7 +71,8 @@ fn overlay() -> String {
     let pairs = ["plus", "minus", "and", "ior", "xor"].into_iter().flat_map(|outer| inner.map(|inner| (outer, inner)));
     let mut text = String::from("(define_extension \"xfifty\" \"1.0\" \"Fifty instructions\")\n");
     for (index, (outer, inner)) in pairs.enumerate() {
-        let (name, opcode, funct3, funct2) = (format!("{outer}_{inner}"), 0x0b + index / 32 * 0x20, index % 8, index / 8 % 4);
+        let (name, opcode, funct3, funct2) =
+            (format!("{outer}_{inner}"), 0x0b + index / 32 * 0x20, index % 8, index / 8 % 4);
         writeln!(
             text,
             "(define_insn \"*{name}\" [(set {result} ({outer}:DI ({inner}:DI {a} {b}) {c}))]

@@ -42,10 +42,21 @@ fn the_examples_are_selected_and_run_when_emulated() {
 fn the_built_in_descriptions_and_the_examples_pass_the_check() {
     let workspace = Workspace::with(&[]);
     let scalar = "zfh_zba_zbb_zbs_zicond";
-    for arch in
-        ["rv64gc", "rv32gc", "rv32ec", "rv64imac_xthead", &format!("rv64gc_{scalar}"), &format!("rv32gc_{scalar}")]
-    {
+    for arch in [
+        "rv64gc",
+        "rv32gc",
+        "rv32gcp",
+        "rv64gcp",
+        "rv32imcp_zpsfoperand_xtheade",
+        "rv32ec",
+        "rv64imac_xthead",
+        &format!("rv64gc_{scalar}"),
+        &format!("rv32gc_{scalar}"),
+    ] {
         workspace.shell(&format!("rgcc-md check -march={arch}")).succeeds();
+    }
+    for core in ["", "-mcpu=tc39xx"] {
+        workspace.shell(&format!("rgcc-md check --target=tricore-elf {core}")).succeeds();
     }
     for (name, _) in EXAMPLES {
         workspace.shell(&format!("rgcc-md check {}", example_flags(name))).succeeds();
@@ -223,7 +234,24 @@ fn prove_tells_right_from_wrong_and_from_unknown() {
             "(define_peephole2 [{window}] \"{condition}\" [(set (match_dup 2) (plus:DI (match_dup 1) (const_int -1)))])"
         )
     };
+    let stores = |condition| {
+        let [first, second] = [0, 2].map(|it| {
+            format!(
+                "(set (match_operand:DI {it} \"memory_operand\") (match_operand:DI {} \"register_operand\"))",
+                it + 1
+            )
+        });
+        let exchanged = "(set (match_dup 2) (match_dup 3)) (set (match_dup 0) (match_dup 1))";
+        format!("(define_peephole2 [{first} {second}] \"{condition}\" [{exchanged}])")
+    };
+    let apart =
+        |bytes| format!("rtx_equal_p (XEXP (operands[2], 0), plus_constant (Pmode, XEXP (operands[0], 0), {bytes}))");
+    let based = "GET_CODE (XEXP (operands[0], 0)) == PLUS && GET_CODE (XEXP (operands[2], 0)) == PLUS";
     for (overlay, verdict) in [
+        (stores(format!("{based} && {}", apart(8))), "proved"),
+        (stores(format!("{based} && {}", apart(4))), "counter-example"),
+        (split("(minus:DI $1 $2)", "REGNO (operands[0]) != REGNO (operands[1])", negate, add), "proved"),
+        (split("(minus:DI $1 $2)", "REGNO (operands[0]) > REGNO (operands[1])", negate, add), "unknown"),
         (split("(minus:DI $1 $2)", "!rtx_equal_p (operands[0], operands[1])", negate, add), "proved"),
         (split("(minus:DI $1 $2)", "", negate, add), "counter-example"),
         (shift_split("IN_RANGE (INTVAL (operands[2]), 1, 63)"), "proved"),
@@ -239,23 +267,21 @@ fn prove_tells_right_from_wrong_and_from_unknown() {
     }
 }
 
-#[test]
-fn no_built_in_split_or_peephole_is_wrong() {
-    let workspace = Workspace::with(&[]);
-    for what in ["-march=rv64gc_xthead", "-march=rv32gc_zba_zbb_zbs"] {
-        assert_contains(&workspace.shell(&format!("rgcc-md prove {what}")).succeeds(), " 0 wrong");
-    }
+/// How many the last line says are proved. A counter-example fails the command.
+fn proved(arguments: &str) -> usize {
+    let output = Workspace::with(&[]).shell(&format!("rgcc-md prove --effort=300000 {arguments}")).succeeds();
+    output.lines().last().unwrap().split_once(" proved").unwrap().0.parse().unwrap()
 }
 
-/// The whole table takes minutes, so this proves a rule with a guard and one with a promise.
 #[test]
-fn rules_are_proved() {
-    for start in ["(shl (shl x C) D)", "(sub.nsw x C)"] {
-        let line =
-            include_str!("../../src/gimple/fold/match.pd").lines().position(|line| line.starts_with(start)).unwrap()
-                + 1;
-        assert_contains(&Workspace::with(&[]).shell(&format!("rgcc-md prove match.pd:{line}")).succeeds(), ": proved");
-    }
+fn the_built_in_splits_and_peepholes_are_proved() {
+    assert!(proved("-march=rv64gc_xthead") >= 6);
+    assert!(proved("-march=rv32gc_zba_zbb_zbs_zicond") >= 19);
+}
+
+#[test]
+fn the_algebraic_rules_are_proved() {
+    assert!(proved("match.pd") >= 200);
 }
 
 /// In a `console` block, `$ ` starts a command. The lines after it have to be in its output, and `…` stands for any text.

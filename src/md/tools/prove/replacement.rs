@@ -17,7 +17,7 @@ use crate::rtl::{Code, Function, InsnCode, Reg, RegSet, Role, Rtx, Stage};
 use crate::support::mode::Mode;
 use crate::support::origin::Origin;
 
-const MOST_CASES: usize = 20_000;
+const MOST_CASES: usize = 10_000;
 pub const MOST_REGISTERS: u32 = 8;
 /// Once there can be no proof, this many cases are enough of a search for a counter-example.
 const MOST_CASES_WITHOUT_PROOF: usize = 200;
@@ -58,7 +58,15 @@ impl Prover<'_> {
                 "its operands can share more than {MOST_REGISTERS} registers in too many ways"
             )));
         }
-        let combinations = self.combinations(&mut sampler, pattern, &mut tally)?;
+        let mut combinations = self.combinations(&mut sampler, pattern, &mut tally)?;
+        let sharings = combinations.first().map_or(0, |first| shared_operands(&mut sampler, pattern, first).len());
+        if tally.gap.is_none()
+            && combinations.len() > MOST_CASES_WITHOUT_PROOF
+            && combinations.len() * sharings > MOST_CASES
+        {
+            tally.note_gap("it has too many cases to try");
+            combinations = sampler.instances(pattern);
+        }
         let stages = [Stage::Allocated, Stage::Framed, Stage::Pseudos];
         let (mut seen, mut tries) = (Decided::new(), 0);
         for stage in stages.into_iter().filter(|&stage| stage != Stage::Pseudos || pattern.kind == PatternKind::Split) {
@@ -244,7 +252,8 @@ fn is_valid(machine: &Machine, func: &mut Function, pattern: &Pattern, insn: Rtx
 /// Neighbouring registers that can hold `mode`: those from the start of the longest run that can be allocated.
 fn register_pool(machine: &Machine, mode: Mode) -> Vec<Reg> {
     let (registers, starts) = (machine.registers(), machine.register_starts(mode));
-    let own_bank = Some(starts - registers.general - registers.fixed).filter(|set| !set.is_empty() && !mode.is_int());
+    let own_bank = Some(starts - registers.general - registers.fixed)
+        .filter(|set| !set.is_empty() && (!mode.is_int() || !starts.intersects(registers.general)));
     let usable: Vec<_> = own_bank.unwrap_or((starts & registers.general) - registers.fixed).iter().collect();
     let step = usable.windows(2).map(|pair| pair[1].as_u32() - pair[0].as_u32()).min().unwrap_or(1);
     usable.chunk_by(|a, b| a.as_u32() + step == b.as_u32()).max_by_key(|run| run.len()).unwrap_or_default().into()
