@@ -58,7 +58,9 @@ MACHINES = {
 }
 # With the sizes of types that the boards have.
 HOST = Machine([], ["gcc", "-m32", "-fno-pie", "-no-pie"], [])
-BOARDS = {"tricore": Board(["--target=tricore-elf"], TOOLS / "tricore_link.py", TOOLS / "tricore-run")}
+BOARDS = {
+    "tricore": Board(["--target=tricore-elf", "-Wa,--no-reloc"], TOOLS / "tricore_link.py", TOOLS / "tricore-run")
+}
 
 
 class Failure(Exception):

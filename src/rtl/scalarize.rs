@@ -68,6 +68,18 @@ impl Lanes<'_> {
         Ok(lane)
     }
 
+    /// A `vec_concat` whose result is one integer.
+    fn join_halves(&mut self, mode: Mode, halves: [Rtx; 2]) -> Option<Rtx> {
+        let half = Mode::int(mode.bits() / 2).filter(|_| mode.is_int())?;
+        let [low, high] = halves.map(|x| match self.pool.constant_bits(x, half) {
+            Some(bits) => self.pool.constant(mode, bits),
+            None => self.whole(x).ok().map(|x| self.pool.make(Code::ZeroExtend, mode, &[x])),
+        });
+        let count = self.pool.int(half.bits().into());
+        let raised = self.pool.make(Code::Ashift, mode, &[high?, count]);
+        Some(self.pool.make(Code::Ior, mode, &[raised, low?]))
+    }
+
     fn new_lane(&mut self, x: Rtx, index: u32) -> Rewritten {
         use Code::*;
         let (code, mode, operands) = (self.pool.code(x), self.pool.mode(x), self.pool.operands(x).to_vec());
@@ -84,6 +96,7 @@ impl Lanes<'_> {
                 self.lane(vector, chosen.ok_or(code)? as u32)
             }
             (VecDuplicate, &[part]) => self.lane(part, index % first.lanes()),
+            (VecConcat, &[low, high]) if !mode.is_vector() => self.join_halves(mode, [low, high]).ok_or(code),
             (VecConcat, &[low, _]) if index < first.lanes() => self.lane(low, index),
             (VecConcat, &[_, high]) => self.lane(high, index - first.lanes()),
             (VecMerge, &[set, clear, mask]) => {
