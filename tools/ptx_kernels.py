@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from ptx.cases import CASES, Device, Launcher, WrongResultError
@@ -23,7 +24,7 @@ from ptx.syntax import PtxError
 
 FOLDER = Path(__file__).resolve().parent / "ptx"
 ARCHITECTURES = ("sm_60", "sm_90")
-SASS_INSTRUCTION = re.compile(r"^\s+/\*[0-9a-f]{4,}\*/(?!.*\bNOP\b)", re.M)
+SASS_INSTRUCTION = re.compile(r"^\s+/\*[0-9a-f]{4,}\*/(?!.*\bNOP\b)", re.MULTILINE)
 
 
 class ToolError(Exception):
@@ -98,8 +99,12 @@ def on_gpu(rgcc: Path, names: list[str]) -> bool:
         print("This machine has no GPU, so no kernel has run.")
         return True
     usable = [it for it in ARCHITECTURES if int(it.removeprefix("sm_")) <= max(driver.level, 60)]
-    builds = [(architecture, level) for architecture in usable for level in ("-O0", "-O2")]
-    return for_each(names, lambda name: [verify(name, Gpu(driver, with_rgcc(rgcc, name, *it))) for it in builds])
+
+    def run_builds(name: str) -> None:
+        for architecture, level in product(usable, ("-O0", "-O2")):
+            verify(name, Gpu(driver, with_rgcc(rgcc, name, architecture, level)))
+
+    return for_each(names, run_builds)
 
 
 def in_comparison(rgcc: Path, names: list[str], folder: Path) -> bool:

@@ -202,6 +202,10 @@ __RGCC_EXTREMES (unsigned_long, unsigned long)
 #define min(a, b) __RGCC_EXTREME (min, a, b)
 #define max(a, b) __RGCC_EXTREME (max, a, b)
 
+/* As in C++, abs keeps the type of its argument.  */
+#define abs(x) _Generic (+(x), float: __builtin_fabsf (x), double: __builtin_fabs (x), long: labs (x), long long: llabs (x), \
+  default: abs (x))
+
 #define __clz(x) __builtin_nvptx_clz32 (x)
 #define __clzll(x) __builtin_nvptx_clz64 (x)
 #define __popc(x) __builtin_popcount (x)
@@ -215,6 +219,26 @@ __RGCC_EXTREMES (unsigned_long, unsigned long)
 #define __mul64hi(a, b) __builtin_nvptx_mulhi_s64 (a, b)
 #define __umul64hi(a, b) __builtin_nvptx_mulhi_u64 (a, b)
 #define __byte_perm(a, b, selector) __builtin_nvptx_prmt (a, b, (selector) & 0x7777)
+
+/* As in C++, these compute in the type of their arguments.  */
+
+#undef fabs
+#define fabs(x) _Generic ((x), float: __builtin_fabsf (x), default: __builtin_fabs (x))
+#undef sqrt
+#define sqrt(x) _Generic ((x), float: __builtin_sqrtf (x), default: __builtin_sqrt (x))
+#undef floor
+#define floor(x) _Generic ((x), float: __builtin_floorf (x), default: __builtin_floor (x))
+#undef ceil
+#define ceil(x) _Generic ((x), float: __builtin_ceilf (x), default: __builtin_ceil (x))
+#undef fmin
+#define fmin(x, y) _Generic ((x) + (y), float: __builtin_fminf (x, y), default: __builtin_fmin (x, y))
+#undef fmax
+#define fmax(x, y) _Generic ((x) + (y), float: __builtin_fmaxf (x, y), default: __builtin_fmax (x, y))
+#define exp(x) _Generic ((x), float: expf, default: exp) (x)
+#define log(x) _Generic ((x), float: logf, default: log) (x)
+#define sin(x) _Generic ((x), float: sinf, default: sin) (x)
+#define cos(x) _Generic ((x), float: cosf, default: cos) (x)
+#define rsqrt(x) _Generic ((x), float: rsqrtf, default: rsqrt) (x)
 
 /* Fast approximations.  */
 

@@ -97,7 +97,7 @@ log (double __x)
 {
   if (!(__x > 0 && __x < HUGE_VAL))
     return __x == 0 ? -HUGE_VAL : __x < 0 ? NAN : __x;
-  int __scale = __x < 0x1p-1022 ? 54 : 0;
+  int __scale = __x < __DBL_MIN__ ? 54 : 0;
   union { double __value; long __bits; } __m = { __x * __rgcc_power_of_two (__scale) };
   long __k = (__m.__bits - 0x3fe6a09e667f3bcd) >> 52;
   __m.__bits -= __k * (1L << 52);
@@ -119,7 +119,7 @@ log (double __x)
 __RGCC_MATH double
 __rgcc_sine (double __x, int __quarters)
 {
-  if (!(fabs (__x) < 0x1p45))
+  if (!(fabs (__x) < (1L << 45)))
     return NAN;
   double __k = rint (__x * M_2_PI);
   double __r = fma (__k, 1.4973849048591698e-33, fma (__k, -6.123233995736766e-17, fma (__k, -M_PI_2, __x)));
@@ -183,7 +183,7 @@ __RGCC_MATH double rsqrt (double __x) { return 1 / sqrt (__x); }
 __RGCC_MATH float
 tanhf (float __x)
 {
-  return fabsf (__x) < 0x1p-13f ? __x : copysignf (1 - 2 / (exp (2.0 * fabsf (__x)) + 1), __x);
+  return fabsf (__x) < 1.0f / 8192 ? __x : copysignf (1 - 2 / (exp (2.0 * fabsf (__x)) + 1), __x);
 }
 
 __RGCC_MATH float

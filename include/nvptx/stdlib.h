@@ -8,9 +8,9 @@
 void *malloc (size_t);
 void free (void *);
 
-#define abort() __builtin_trap ()
-#define abs(x) __builtin_abs (x)
-#define labs(x) __builtin_labs (x)
-#define llabs(x) __builtin_llabs (x)
+static __inline__ __attribute__ ((__noreturn__)) void abort (void) { __builtin_trap (); }
+static __inline__ int abs (int __x) { return __x < 0 ? -__x : __x; }
+static __inline__ long labs (long __x) { return __x < 0 ? -__x : __x; }
+static __inline__ long long llabs (long long __x) { return __x < 0 ? -__x : __x; }
 
 #endif

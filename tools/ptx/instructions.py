@@ -17,8 +17,8 @@ Caller = Callable[[Thread, int, list[bytes], int], None]
 
 
 def literal(text: str) -> int | None:
-    if re.fullmatch(r"0[fFdD][0-9A-Fa-f]{8,16}", text):
-        return int(text[2:], 16)
+    if real := re.fullmatch(r"0[fFdD]([0-9A-Fa-f]{8,16})", text):
+        return int(real[1], 16)
     return int(text.rstrip("U"), 0) & ALL_ONES if re.fullmatch(r"-?\d\w*", text) else None
 
 

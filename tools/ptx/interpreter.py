@@ -41,7 +41,7 @@ class Interpreter:
 
     def place(self, variable: Variable) -> None:
         memory, self.spaces[variable.name] = self.memories[variable.space], variable.space
-        size, align = (0, 16) if variable.is_external else (variable.size, variable.align)
+        size, align = (0, 16) if variable.is_external else (variable.size + -variable.size % 4, variable.align)
         is_zero = variable.space != "shared"
         self.addresses[variable.name] = memory.allocate(size, align, 0) if is_zero else memory.allocate(size, align)
 

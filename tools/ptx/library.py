@@ -12,13 +12,13 @@ from ptx.values import Type
 CONVERSION = re.compile(r"%([-+ #0]*\d*(?:\.\d+)?)(hh|h|ll|l|z|)([a-zA-Z%])")
 
 
-class Exit(Exception):  # noqa: N818
+class Exit(Exception):
     def __init__(self, status: int) -> None:
         self.status = status
 
 
 def string(thread: Thread, address: int) -> str:
-    return b"".join(takewhile(any, (thread.read(at, 1) for at in count(address)))).decode("latin-1")
+    return bytes(takewhile(bool, (thread.read(at, 1)[0] for at in count(address)))).decode("latin-1")
 
 
 def order(left: str | bytes, right: str | bytes) -> int:

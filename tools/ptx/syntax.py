@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 NAME = r"[%$A-Za-z_][\w$]*"
 SPACES = ("global", "shared", "const", "local", "param", "reg")
-LINE_NOISE = re.compile(r"//[^\n]*|/\*.*?\*/|^\s*(?:#|\.(?:version|target|address_size|file|loc)\b)[^\n]*", re.S | re.M)
+LINE_NOISE = re.compile(
+    r"//[^\n]*|/\*.*?\*/|^\s*(?:#|\.(?:version|target|address_size|file|loc)\b)[^\n]*", re.DOTALL | re.MULTILINE
+)
 FUNCTION = re.compile(
     rf"\s*(?:\.(?:visible|weak|extern)\s+)?\.(?:entry|func)\s*(?:\(([^)]*)\))?\s*({NAME})\s*(?:\(([^)]*)\))?[^;{{]*([;{{])"
 )

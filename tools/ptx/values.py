@@ -61,7 +61,9 @@ def divide(a: float, b: float) -> float:
 
 
 def extreme(choose: Callable[..., float]) -> Callable[[float, float], float]:
-    return lambda a, b: b if a != a else a if b != b else choose(a, b, key=lambda it: (it, math.copysign(1, it)))
+    return lambda a, b: (
+        b if math.isnan(a) else a if math.isnan(b) else choose(a, b, key=lambda it: (it, math.copysign(1, it)))
+    )
 
 
 FLOAT_OPERATIONS: dict[str, Callable[..., float]] = {
@@ -182,7 +184,7 @@ def comparison(kind: Type, name: str) -> Operation:
 
     def compare(left: int, right: int) -> int:
         a, b = kind.real(left), kind.real(right)
-        if a != a or b != b:
+        if math.isnan(a) or math.isnan(b):
             return name == "nan" or name.endswith("u")
         return name == "num" or (name != "nan" and ORDERS[name[:2]](a, b))
 
@@ -194,7 +196,7 @@ def conversion(to: Type, source: Type, rounding: str) -> Operation:
 
     def to_integer(bits: int) -> int:
         number = source.real(bits)
-        whole = 0 if number != number else ROUNDINGS[rounding](max(-1e30, min(number, 1e30)))
+        whole = 0 if math.isnan(number) else ROUNDINGS[rounding](max(-1e30, min(number, 1e30)))
         return max(-to.sign, min(whole, to.mask - to.sign))
 
     def to_whole(bits: int) -> int:

@@ -82,6 +82,7 @@ impl Parser<'_> {
             }
             ["scalar_storage_order", ..] => self.sema.error(location, msg!("'#pragma {0}' is not supported", words[0])),
             ["pack" | "weak" | "redefine_extname", ..] | ["GCC", "visibility" | "unroll", ..] => return None,
+            ["unroll" | "nounroll", ..] if self.sema.options.cuda => {}
             _ => {
                 let message = msg!("ignoring '#pragma {0}'", words[..words.len().min(2)].join(" "));
                 self.sema.warning(Warning::UnknownPragmas, location, message);

@@ -38,6 +38,9 @@ pub const FLAGS: FlagTable = FlagTable {
 
 const DEFAULT_ARCHITECTURE: &str = "sm_60";
 
+/// GCC's name, and Clang's for C and for CUDA.
+const KERNEL_ATTRIBUTES: [&str; 3] = ["kernel", "nvptx_kernel", "global"];
+
 /// The state spaces have NVVM's numbers, as in the description.
 const GLOBAL: AddressSpace = AddressSpace(1);
 const SHARED: AddressSpace = AddressSpace(3);
@@ -133,7 +136,7 @@ fn attribute<'a>(symbol: &'a SymbolData, name: &str) -> Option<&'a Option<String
 }
 
 fn is_kernel(symbol: &SymbolData) -> bool {
-    attribute(symbol, "kernel").is_some()
+    KERNEL_ATTRIBUTES.iter().any(|name| attribute(symbol, name).is_some())
 }
 
 impl Target for Ptx {
@@ -185,7 +188,7 @@ impl Target for Ptx {
     }
 
     fn claims_attribute(&self, name: &str) -> bool {
-        matches!(name, "kernel" | "launch_bounds")
+        KERNEL_ATTRIBUTES.contains(&name) || name == "launch_bounds"
     }
 
     fn address_space(&self, attribute: &str) -> Option<AddressSpace> {

@@ -6,8 +6,8 @@
 use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
 use crate::c::tree::{
-    AddressBase, AttributeFlags, BinaryOp, Comparison, DeclFlags, DeclKind, ExprFlags as Flags, ExprId, ExprKind,
-    InitializerEntry, Linkage, Storage,
+    AddressBase, AttributeFlags, BinaryOp, Comparison, DeclFlags, DeclId, DeclKind, ExprFlags as Flags, ExprId,
+    ExprKind, InitializerEntry, Linkage, Storage,
 };
 use crate::c::types::{Type, wrap};
 use crate::diagnostics::{Message, msg};
@@ -283,10 +283,20 @@ impl Checker<'_> {
         match self.tree[place].kind {
             ExprKind::Member { base, .. } => self.is_named_constant(base),
             ExprKind::Decl(decl) | ExprKind::CompoundLiteral(decl) => {
-                self.tree[decl].flags.contains(DeclFlags::CONSTEXPR)
+                self.tree[decl].flags.contains(DeclFlags::CONSTEXPR) || self.is_constant_in_cuda(decl)
             }
             _ => false,
         }
+    }
+
+    /// As in C++, a `const` integer with a constant initializer is a constant.
+    fn is_constant_in_cuda(&self, decl: DeclId) -> bool {
+        let data = &self.tree[decl];
+        self.options.cuda
+            && self.types().is_integer(data.ty)
+            && !data.ty.is_volatile()
+            && data.attributes.space.is_none()
+            && self.known_values.contains_key(&decl)
     }
 
     pub(super) fn constexpr_value(&mut self, place: ExprId) -> Option<ExprId> {

@@ -2,7 +2,7 @@
 //!
 //! There is no library to call, and each of the accesses can then be given its own space.
 
-use crate::gimple::{Access, Builder, Function, FunctionFlags, Module, Op, Stmt, Type, Value};
+use crate::gimple::{Access, Builder, Function, Module, Op, Stmt, Type, Value};
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::{BinaryOp, Comparison};
 use crate::support::cfg::Block;
@@ -68,8 +68,7 @@ impl Transfer {
                 let callee = &module.symbols[func.callee(stmt)?];
                 let kinds = [("memcpy", Kind::Copy), ("memmove", Kind::Move), ("memset", Kind::Fill)];
                 let (_, kind) = kinds.into_iter().find(|it| it.0 == &*callee.name)?;
-                let is_standard = callee.has(FunctionFlags::STANDARD) && !callee.is_defined;
-                is_standard.then_some((kind, Access::aligned(Align::BYTE), &data.args[1..]))?
+                (!callee.is_defined).then_some((kind, Access::aligned(Align::BYTE), &data.args[1..]))?
             }
         };
         let &[to, source, bytes] = args else { return None };
