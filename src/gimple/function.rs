@@ -4,7 +4,7 @@
 //! which the pass manager runs after every pass, applies both. Until then, read arguments through `resolve`.
 
 use super::module::{FunctionFlags, Module, Symbol};
-use super::op::{Asm, AsmData, Call, CallData, Case, Effects, Op, Switch};
+use super::op::{Asm, AsmData, Call, CallData, Case, Effects, Op, PatternName, Switch};
 use super::types::Type;
 use crate::support::Name;
 use crate::support::cfg::{Block, Cfg, Edge};
@@ -100,6 +100,7 @@ pub struct Function {
     pub calls: PrimaryMap<Call, CallData>,
     pub switches: PrimaryMap<Switch, Arc<[Case]>>,
     pub asms: PrimaryMap<Asm, Arc<AsmData>>,
+    pub patterns: PrimaryMap<PatternName, Name>,
     /// For `-g` without optimization.
     pub variables: Vec<FrameVariable<Slot>>,
     pub inline_sites: PrimaryMap<InlineSite, InlinedCall>,
@@ -138,6 +139,7 @@ impl Function {
             calls: PrimaryMap::new(),
             switches: PrimaryMap::new(),
             asms: PrimaryMap::new(),
+            patterns: PrimaryMap::new(),
             variables: Vec::new(),
             inline_sites: PrimaryMap::new(),
             blocks: [BlockData::default()].into_iter().collect(),
@@ -263,6 +265,12 @@ impl Function {
         stmt
     }
 
+    /// The operation that a pattern of the machine description does. Equal names give equal operations.
+    pub fn pattern(&mut self, name: &str, effects: Effects) -> Op {
+        let known = self.patterns.iter().find(|(_, known)| ***known == *name).map(|(id, _)| id);
+        Op::Pattern { name: known.unwrap_or_else(|| self.patterns.push(name.into())), effects }
+    }
+
     /// Adds a statement at the very end of `block`, or to its phis if it is one.
     pub fn append(&mut self, block: Block, op: Op, args: &[Value], results: &[Type], origin: Origin) -> Stmt {
         let stmt = self.new_stmt(block, op, args, results, origin);
@@ -358,7 +366,7 @@ impl Function {
                 _ => Effects::Any,
             },
             Intrinsic(intrinsic) => intrinsic.effects(),
-            TargetBuiltin { effects, .. } => effects,
+            TargetBuiltin { effects, .. } | Pattern { effects, .. } => effects,
             Load(_) | Store(_) | CopyMemory { .. } | FillMemory(_) | Atomic(..) | EndLifetime | Asm(_) => Effects::Any,
             Goto | Branch | Switch(_) | IndirectGoto | Return | Unreachable => Effects::Any,
         }

@@ -216,6 +216,11 @@ impl SymbolData {
         self.function().is_some_and(|attributes| attributes.flags.intersects(flags))
     }
 
+    /// It is part of the emulation of an overlay's instructions, and so cannot use them.
+    pub fn ignores_overlays(&self) -> bool {
+        self.name.starts_with("__rgcc_")
+    }
+
     /// Other units cannot name it.
     pub fn is_local(&self) -> bool {
         matches!(self.linkage, Linkage::Private | Linkage::Internal)

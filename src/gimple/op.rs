@@ -59,6 +59,11 @@ pub enum Op {
         builtin: u32,
         effects: Effects,
     },
+    /// A named pattern of the machine description. The results are its first operands, and the arguments the rest.
+    Pattern {
+        name: PatternName,
+        effects: Effects,
+    },
     /// To the only successor.
     Goto,
     /// `[condition]`: to successor 0 if it holds, else to successor 1.
@@ -181,6 +186,8 @@ named_enum! {
         /// `[address, write, locality]`
         Prefetch = "prefetch",
         Trap = "trap",
+        /// `[scalar]`: a fixed vector with that in every lane.
+        Splat = "splat",
     }
 }
 
@@ -191,6 +198,7 @@ impl Intrinsic {
             | Self::IsConstant
             | Self::ObjectSize
             | Self::VaStart
+            | Self::Splat
             | Self::FrameAddress
             | Self::ReturnAddress => Effects::None,
             Self::StackSave => Effects::Reads,
@@ -210,6 +218,10 @@ pub struct CallData {
     /// The `return` that follows may become a jump to the callee.
     pub is_tail: bool,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PatternName(u32);
+entity_impl!(PatternName, "pattern");
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Switch(u32);

@@ -125,8 +125,13 @@ fn is_well_typed(func: &Function, stmt: Stmt) -> bool {
             let in_memory = asm.outputs.iter().filter(|output| output.memory.is_some()).count();
             args.len() == asm.inputs.len() + in_memory && results.len() == asm.outputs.len() - in_memory
         }
+        (Op::Intrinsic(Intrinsic::Splat), &[lane], &[vector]) => {
+            vector.mode.is_vector() && Type::of(vector.mode.element()) == lane && lane != Type::BOOL
+        }
         (Op::Intrinsic(intrinsic), ..) => (args.len(), results.len()) == arity(intrinsic),
-        (Op::TargetBuiltin { .. }, ..) | (Op::Goto | Op::Unreachable, [], []) | (Op::Branch, [Type::BOOL], []) => true,
+        (Op::TargetBuiltin { .. } | Op::Pattern { .. }, ..)
+        | (Op::Goto | Op::Unreachable, [], [])
+        | (Op::Branch, [Type::BOOL], []) => true,
         (Op::Switch(_), [index], []) => index.is_int(),
         (Op::IndirectGoto, [address], []) => address.is_pointer,
         (Op::Return, _, []) => passes(&args, &func.signature.results),
@@ -178,7 +183,7 @@ fn arity(intrinsic: Intrinsic) -> (usize, usize) {
     use Intrinsic::*;
     match intrinsic {
         Expect | Alloca => (2, 1),
-        IsConstant | ObjectSize | FrameAddress | ReturnAddress => (1, 1),
+        IsConstant | ObjectSize | Splat | FrameAddress | ReturnAddress => (1, 1),
         VaStart | StackSave => (0, 1),
         StackRestore => (1, 0),
         Prefetch => (3, 0),

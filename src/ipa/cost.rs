@@ -113,6 +113,6 @@ pub fn statement_cost(func: &Function, stmt: Stmt) -> Cost {
         Op::Asm(asm) => Cost::both(func.asms[asm].template.split(|&byte| byte == b'\n' || byte == b';').count() as f32),
         Op::Load(_) | Op::Store(_) | Op::Atomic(..) | Op::Branch | Op::IndirectGoto => Cost::both(1.0),
         Op::Unary(_) | Op::Binary(..) | Op::Convert(_) | Op::PointerAdd | Op::Fma => Cost::both(1.0),
-        Op::Intrinsic(_) | Op::TargetBuiltin { .. } => Cost::both(1.0),
+        Op::Intrinsic(_) | Op::TargetBuiltin { .. } | Op::Pattern { .. } => Cost::both(1.0),
     }
 }

@@ -132,7 +132,7 @@ impl Behaviour {
             Op::Intrinsic(Intrinsic::FrameAddress | Intrinsic::ReturnAddress | Intrinsic::VaStart) => is_opaque = true,
             Op::Intrinsic(Intrinsic::Trap | Intrinsic::Prefetch) => self.must_run = true,
             Op::Call(_) | Op::Asm(_) | Op::Atomic(..) => is_opaque = true,
-            Op::TargetBuiltin { effects, .. } => is_opaque |= effects != Effects::None,
+            Op::TargetBuiltin { effects, .. } | Op::Pattern { effects, .. } => is_opaque |= effects != Effects::None,
             _ => {}
         }
         if is_opaque {

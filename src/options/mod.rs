@@ -57,6 +57,8 @@ pub struct Options {
     pub position_independence: Option<PositionIndependence>,
     /// `-ffp-contract=`; `None` is decided by the dialect. See [`Options::contracts_floating_point`].
     fp_contract: Option<bool>,
+    /// `-fvect-cost-model=`; `None` is decided by the level. See [`Options::vector_cost_model`].
+    vector_cost_model: Option<VectorCostModel>,
     /// `-fvisibility=`: for definitions that have no attribute.
     pub visibility: Visibility,
     /// `-g` is 2, `-g0` is 0.
@@ -100,6 +102,12 @@ impl Options {
         self.fp_contract.unwrap_or(self.dialect == Dialect::Gnu || self.flags.unsafe_math_optimizations)
     }
 
+    pub fn vector_cost_model(&self) -> VectorCostModel {
+        let usual =
+            if self.level == OptimizationLevel::O3 { VectorCostModel::Dynamic } else { VectorCostModel::VeryCheap };
+        self.vector_cost_model.unwrap_or(usual)
+    }
+
     /// `path` as debug information gives it.
     pub fn debug_path(&self, path: &str) -> String {
         map_prefix(&self.debug_prefix_maps, path)
@@ -125,6 +133,27 @@ impl PreprocessorOptions {
 pub fn map_prefix(maps: &[(String, String)], path: &str) -> String {
     let mapped = maps.iter().rev().find_map(|(old, new)| Some(format!("{new}{}", path.strip_prefix(old)?)));
     mapped.unwrap_or_else(|| path.to_owned())
+}
+
+/// Which loops the vectorizer takes, of those that it can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VectorCostModel {
+    /// Those that get faster and need no scalar copy.
+    VeryCheap,
+    /// Those that get faster.
+    Dynamic,
+    Unlimited,
+}
+
+impl VectorCostModel {
+    fn from_name(name: &str) -> Option<Self> {
+        Some(match name {
+            "very-cheap" => Self::VeryCheap,
+            "cheap" | "dynamic" => Self::Dynamic,
+            "unlimited" => Self::Unlimited,
+            _ => return None,
+        })
+    }
 }
 
 /// The edition of C, in order of age.

@@ -147,6 +147,7 @@ switches! {
         tree_loop_im "tree-loop-im" O1 "Move invariant statements out of loops";
         tree_scev_cprop "tree-scev-cprop" O1 "Compute the final values of induction variables";
         tree_loop_distribute_patterns "tree-loop-distribute-patterns" O2 "Turn loops that fill or copy memory into block operations";
+        tree_loop_vectorize "tree-loop-vectorize" Speed "Vectorize loops";
         ivopts "ivopts" O1 "Choose induction variables that suit the target";
         peel_loops "peel-loops" O3 "Unroll short loops completely even where the code grows";
         unroll_loops "unroll-loops" O3 "Unroll loops";
@@ -196,6 +197,7 @@ pub fn implied_switches(name: &str) -> &'static [(&'static str, bool)] {
         "unsafe-math-optimizations" => {
             &[("associative-math", true), ("reciprocal-math", true), ("signed-zeros", false), ("trapping-math", false)]
         }
+        "tree-vectorize" => &[("tree-loop-vectorize", true)],
         "hosted" => &[("freestanding", false)],
         "strict-overflow" => &[("wrapv", false)],
         _ => &[],

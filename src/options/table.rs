@@ -191,6 +191,8 @@ flags! {
             o.level = OptimizationLevel::O3;
             parser.set_switch("fast-math", true)?;
         };
+        "-fvect-cost-model=" [Joined "MODEL"] "Which loops to vectorize: very-cheap, cheap, dynamic or unlimited"
+            => o.vector_cost_model = Some(super::VectorCostModel::from_name(value)?);
         "--param" [Either "NAME=VALUE"] "Accepted for GCC's sake, without effect" => value.find('=')?;
     }
     CodeGeneration {

@@ -43,6 +43,8 @@ impl Options {
             }
         } else if parsed.options.fp_contract.is_some() {
             self.fp_contract = parsed.options.fp_contract;
+        } else if parsed.options.vector_cost_model.is_some() {
+            self.vector_cost_model = parsed.options.vector_cost_model;
         } else if parsed.switches.is_empty() {
             return super::ignored::is_ignored(&flag).then_some(());
         }

@@ -105,6 +105,11 @@ impl Mode {
         Self { fields: 1, ..self }
     }
 
+    /// The mode of as many lanes, each of the scalar mode `element`.
+    pub fn with_element(self, element: Self) -> Self {
+        Self { unit: element.unit, ..self }
+    }
+
     /// Reads a name such as `SI`, `V4QI` or `VNx2DFx3`.
     pub fn parse(name: &str) -> Option<Self> {
         let unit = |name| UNITS.iter().find(|unit| unit.1 == name).map(|unit| unit.0);
@@ -180,6 +185,12 @@ impl Mode {
     /// All of the mode's bits set, as far as 128 bits reach.
     pub fn mask(self) -> u128 {
         u128::MAX.checked_shr(128u32.saturating_sub(self.bits())).unwrap_or(0)
+    }
+
+    /// The least and the greatest number of an integer mode of up to 64 bits.
+    pub fn limits(self, signed: bool) -> (i128, i128) {
+        let largest = (self.mask() >> u32::from(signed)) as i128;
+        (if signed { !largest } else { 0 }, largest)
     }
 
     /// Reads the low bits of `value` as a two's complement number of this mode.

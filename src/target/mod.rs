@@ -2,6 +2,7 @@
 
 pub mod abi;
 pub mod assembler;
+pub mod costs;
 mod extensions;
 pub mod flags;
 pub mod frame;
@@ -9,6 +10,7 @@ mod layout;
 pub mod macros;
 mod mips;
 mod nvptx;
+pub mod queries;
 mod riscv;
 pub mod toolchain;
 mod tricore;

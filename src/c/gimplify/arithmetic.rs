@@ -5,7 +5,7 @@ use super::emit::{int_type, scalar_type};
 use super::place::Place;
 use super::{CType, Lowering, Operand};
 use crate::c::tree;
-use crate::gimple::{NoWrap, Op, Value};
+use crate::gimple::{NoWrap, Op, Type, Value};
 use crate::support::arith::{BinaryOp, Comparison, Conversion, UnaryOp};
 
 impl Lowering<'_, '_> {
@@ -20,30 +20,44 @@ impl Lowering<'_, '_> {
             Operand::Scalar(value) => Operand::Scalar(self.convert_scalar(value, from, to)),
             Operand::Complex(parts) => Operand::Complex(parts.map(|part| self.convert_scalar(part, source, result))),
             Operand::Memory(vector) if self.types.is_vector(to) => {
-                self.map_lanes([vector], to, |this, [lane]| this.convert_scalar(lane, source, result))
+                let op = self.conversion(self.scalar_type(source), source, result).map(Op::Convert);
+                self.map_vectors(op, [vector], to, |this, [lane]| this.convert_scalar(lane, source, result))
             }
             Operand::Memory(_) | Operand::Void => value,
         }
     }
 
-    pub(super) fn convert_scalar(&mut self, value: Value, from: CType, to: CType) -> Value {
-        let (source, result) = (self.func.ty(value), self.scalar_type(to));
-        let conversion = match (source.is_float(), result.is_float()) {
-            _ if source == result => return value,
+    /// What turns a number of type `from`, held as a `source`, into one of type `to`, unless nothing need.
+    fn conversion(&self, source: Type, from: CType, to: CType) -> Option<Conversion> {
+        let result = self.scalar_type(to);
+        Some(match (source.is_float(), result.is_float()) {
+            _ if source == result => return None,
             (true, true) if source.bits() < result.bits() => Conversion::FloatExtend,
             (true, true) => Conversion::FloatTruncate,
             (true, false) if self.types.is_signed(to) => Conversion::FloatToSigned,
             (true, false) => Conversion::FloatToUnsigned,
             (false, true) if self.types.is_signed(from) => Conversion::SignedToFloat,
             (false, true) => Conversion::UnsignedToFloat,
-            (false, false) => {
+            (false, false) if source.bits() > result.bits() => Conversion::Truncate,
+            (false, false) if self.types.is_signed(from) => Conversion::SignExtend,
+            (false, false) => Conversion::ZeroExtend,
+        })
+    }
+
+    pub(super) fn convert_scalar(&mut self, value: Value, from: CType, to: CType) -> Value {
+        let (source, result) = (self.func.ty(value), self.scalar_type(to));
+        match self.conversion(source, from, to) {
+            None => value,
+            Some(conversion) if source.is_float() || result.is_float() => {
+                self.emit(Op::Convert(conversion), &[value], result)
+            }
+            Some(_) => {
                 let integer = self.as_integer(value);
                 let signed = source.is_pointer || self.types.is_signed(from);
                 let resized = self.resize(integer, signed, int_type(result.bytes().into()));
-                return self.bitcast(resized, result);
+                self.bitcast(resized, result)
             }
-        };
-        self.emit(Op::Convert(conversion), &[value], result)
+        }
     }
 
     /// The bits of `value` as another type of the same size.
@@ -62,7 +76,9 @@ impl Lowering<'_, '_> {
             (tree::UnaryOp::ImaginaryPart, _) => Operand::Scalar(value.parts()[1]),
             (tree::UnaryOp::Conjugate, _) => Operand::Complex([value.parts()[0], self.unary(simple, value.parts()[1])]),
             (_, Operand::Complex(parts)) => Operand::Complex(parts.map(|part| self.unary(simple, part))),
-            (_, Operand::Memory(vector)) => self.map_lanes([vector], ty, |this, [lane]| this.unary(simple, lane)),
+            (_, Operand::Memory(vector)) => {
+                self.map_vectors(Some(Op::Unary(simple)), [vector], ty, |this, [lane]| this.unary(simple, lane))
+            }
             (tree::UnaryOp::Negate, _) if self.unit.options.flags.trapv && self.types.is_integer(ty) => {
                 let zero = self.constant(self.scalar_type(ty), 0);
                 Operand::Scalar(self.scalar_binary(tree::BinaryOp::Subtract, zero, value.scalar(), ty))
@@ -78,18 +94,23 @@ impl Lowering<'_, '_> {
             }
             [Operand::Memory(left), Operand::Memory(right)] => {
                 let lane = self.component(ty);
-                self.map_lanes([left, right], ty, |this, [left, right]| this.scalar_binary(op, left, right, lane))
+                let whole = self.lanewise(op, lane);
+                self.map_vectors(whole, [left, right], ty, |this, [left, right]| {
+                    this.scalar_binary(op, left, right, lane)
+                })
             }
-            [Operand::Memory(left), Operand::Scalar(count)] => {
-                let lane = self.component(ty);
-                self.map_lanes([left], ty, |this, [left]| this.scalar_binary(op, left, count, lane))
-            }
+            [Operand::Memory(left), Operand::Scalar(count)] => self.shift_vector(op, left, count, ty),
             [left, right] => Operand::Scalar(self.scalar_binary(op, left.scalar(), right.scalar(), ty)),
         }
     }
 
-    pub(super) fn scalar_binary(&mut self, op: tree::BinaryOp, left: Value, right: Value, ty: CType) -> Value {
-        let result = self.func.ty(left);
+    /// The operation on whole vectors of such lanes, unless each has to be checked for overflow.
+    pub(super) fn lanewise(&self, op: tree::BinaryOp, lane: CType) -> Option<Op> {
+        let (op, promise) = self.binary_op(op, self.scalar_type(lane), lane);
+        (promise != NoWrap::SIGNED || !self.unit.options.flags.trapv).then_some(Op::Binary(op, NoWrap::empty()))
+    }
+
+    fn binary_op(&self, op: tree::BinaryOp, result: Type, ty: CType) -> (BinaryOp, NoWrap) {
         let signed = self.types.is_signed(ty);
         // Narrower types get here only as lanes or parts, which wrap as the promoted scalars would.
         let may_not_wrap = signed && result.is_int() && result.bits() >= 32 && !self.unit.options.flags.wrapv;
@@ -97,7 +118,7 @@ impl Lowering<'_, '_> {
         let by_sign = |if_signed, if_unsigned| {
             (if signed || result.is_float() { if_signed } else { if_unsigned }, NoWrap::empty())
         };
-        let (op, promise) = match op {
+        match op {
             tree::BinaryOp::Add => (BinaryOp::Add, overflow),
             tree::BinaryOp::Subtract => (BinaryOp::Sub, overflow),
             tree::BinaryOp::Multiply => (BinaryOp::Mul, overflow),
@@ -109,7 +130,12 @@ impl Lowering<'_, '_> {
             tree::BinaryOp::Xor => (BinaryOp::Xor, NoWrap::empty()),
             tree::BinaryOp::ShiftLeft => (BinaryOp::Shl, NoWrap::empty()),
             tree::BinaryOp::ShiftRight => by_sign(BinaryOp::AShr, BinaryOp::LShr),
-        };
+        }
+    }
+
+    pub(super) fn scalar_binary(&mut self, op: tree::BinaryOp, left: Value, right: Value, ty: CType) -> Value {
+        let result = self.func.ty(left);
+        let (op, promise) = self.binary_op(op, result, ty);
         if promise == NoWrap::SIGNED && self.unit.options.flags.trapv {
             return self.trapping(op, [left, right]);
         }
@@ -126,22 +152,23 @@ impl Lowering<'_, '_> {
         ty: CType,
     ) -> Value {
         let signed = self.func.ty(left).is_float() || self.types.is_signed(ty);
-        let by_sign = |if_signed, if_unsigned| if signed { if_signed } else { if_unsigned };
-        let direct = match comparison {
-            tree::Comparison::Equal => Comparison::Eq,
-            tree::Comparison::NotEqual => Comparison::Ne,
-            tree::Comparison::Less => by_sign(Comparison::Lt, Comparison::Ltu),
-            tree::Comparison::LessEqual => by_sign(Comparison::Le, Comparison::Leu),
-            tree::Comparison::Greater => by_sign(Comparison::Gt, Comparison::Gtu),
-            tree::Comparison::GreaterEqual => by_sign(Comparison::Ge, Comparison::Geu),
-            tree::Comparison::Unordered => Comparison::Unordered,
-            tree::Comparison::QuietLess | tree::Comparison::QuietLessEqual => {
-                let opposite =
-                    if comparison == tree::Comparison::QuietLess { Comparison::Unge } else { Comparison::Ungt };
-                let fails = self.compare(opposite, left, right);
-                return self.unary(UnaryOp::Not, fails);
-            }
-        };
-        self.compare(direct, left, right)
+        let (test, is_inverted) = lowered_comparison(comparison, signed);
+        let holds = self.compare(test, left, right);
+        if is_inverted { self.unary(UnaryOp::Not, holds) } else { holds }
+    }
+}
+
+/// The test to make, and whether the comparison is its opposite.
+pub(super) fn lowered_comparison(comparison: tree::Comparison, signed: bool) -> (Comparison, bool) {
+    match comparison {
+        tree::Comparison::Equal => (Comparison::Eq, false),
+        tree::Comparison::NotEqual => (Comparison::Ne, false),
+        tree::Comparison::Less => (Comparison::Lt.with_sign(!signed), false),
+        tree::Comparison::LessEqual => (Comparison::Le.with_sign(!signed), false),
+        tree::Comparison::Greater => (Comparison::Gt.with_sign(!signed), false),
+        tree::Comparison::GreaterEqual => (Comparison::Ge.with_sign(!signed), false),
+        tree::Comparison::Unordered => (Comparison::Unordered, false),
+        tree::Comparison::QuietLess => (Comparison::Unge, true),
+        tree::Comparison::QuietLessEqual => (Comparison::Ungt, true),
     }
 }

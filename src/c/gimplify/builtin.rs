@@ -158,7 +158,7 @@ impl Lowering<'_, '_> {
     }
 
     /// The type in which a machine description's builtin takes or gives a C value.
-    fn machine_type(&self, ty: CType) -> Option<Type> {
+    pub(super) fn machine_type(&self, ty: CType) -> Option<Type> {
         let TypeKind::Vector { element, lanes } = self.types.kind(ty) else { return scalar_type(self.types, ty) };
         self.scalar_type(element).mode.vector(lanes).map(Type::of)
     }
@@ -181,11 +181,6 @@ impl Lowering<'_, '_> {
         let result = self.machine_type(ty);
         let stmt = self.emit_statement(Op::TargetBuiltin { builtin, effects }, &args, result.as_slice());
         let Some(value) = self.func[stmt].results().next() else { return Operand::Void };
-        if !self.types.is_vector(ty) {
-            return Operand::Scalar(value);
-        }
-        let vector = self.temporary(ty);
-        self.store_raw(vector, 0, value);
-        Operand::Memory(vector)
+        if self.types.is_vector(ty) { self.vector_of(value, ty) } else { Operand::Scalar(value) }
     }
 }

@@ -68,7 +68,7 @@ impl Lowering<'_, '_> {
             }
             ExprKind::Splat(lane) => {
                 let lane = self.scalar(lane);
-                self.build_vector(ty, |_, _| lane)
+                self.splat(lane, ty)
             }
             ExprKind::Complex { real, imaginary } => Operand::Complex([self.scalar(real), self.scalar(imaginary)]),
             ExprKind::Unary(op, operand) => {

@@ -288,9 +288,11 @@ impl<'a> AliasOracle<'a> {
                 let mut operands = asm.outputs.iter().chain(asm.inputs.iter().filter(|_| least == Effects::Reads));
                 asm.is_basic || asm.clobbers.iter().any(|it| it == "memory") || operands.any(|it| it.memory.is_some())
             }
-            Op::Call(_) | Op::Atomic(..) | Op::TargetBuiltin { .. } | Op::Intrinsic(Intrinsic::StackRestore) => {
-                func.effects(self.module, stmt) >= least
-            }
+            Op::Call(_)
+            | Op::Atomic(..)
+            | Op::TargetBuiltin { .. }
+            | Op::Pattern { .. }
+            | Op::Intrinsic(Intrinsic::StackRestore) => func.effects(self.module, stmt) >= least,
             _ => false,
         };
         if touches { Reach::Indirect(stmt) } else { Reach::Nothing }
@@ -356,6 +358,18 @@ impl<'a> AliasOracle<'a> {
         }
         (!self.uses_types || tags_may_alias(&self.module.alias_types, a.tag, b.tag))
             && self.objects_may_alias(a.object, b.object)
+    }
+
+    /// Whether two loads or stores can touch the same bytes, in the same iteration of a loop or in different ones.
+    pub fn may_share_bytes(&self, func: &Function, a: Stmt, b: Stmt) -> bool {
+        let [a, b] = [a, b].map(|stmt| {
+            let (Op::Load(access) | Op::Store(access)) = func[stmt].op else { unreachable!("it is a load or a store") };
+            (self.object(func, func[stmt].args[0]), access.tag)
+        });
+        (!self.uses_types || tags_may_alias(&self.module.alias_types, a.1, b.1))
+            && self.objects_may_alias(a.0, b.0)
+            && !self.is_constant(a.0)
+            && !self.is_constant(b.0)
     }
 
     fn objects_may_alias(&self, a: Object, b: Object) -> bool {

@@ -335,7 +335,7 @@ impl Facts {
         result.settled()
     }
 
-    fn unary(self, op: UnaryOp) -> Self {
+    pub fn unary(self, op: UnaryOp) -> Self {
         use UnaryOp::*;
         match op {
             Neg => self.with_value(0).arithmetic(BinaryOp::Sub, NoWrap::empty(), self),

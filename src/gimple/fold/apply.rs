@@ -3,11 +3,10 @@
 use super::rules::{self, MOST_VARIABLES, Operation, Query, Term};
 use super::{FoldContext, constants};
 use crate::gimple::{Builder, Function, NoWrap, Op, Type, Value};
-use crate::rtl::Code;
-use crate::rtl::emit::operation_pattern;
-use crate::support::arith::{BinaryOp, Conversion};
+use crate::support::arith::{BinaryOp, Conversion, UnaryOp};
 use crate::support::float;
 use crate::support::mode::Mode;
+use crate::target::queries::has_operation;
 use smallvec::SmallVec;
 
 /// The type of a guard's numbers where nothing else gives them one.
@@ -189,7 +188,7 @@ impl Match<'_> {
             None => facts().map(|facts| [facts.smin.into(), facts.smax.into()]),
         };
         let other = func.ty(other).mode;
-        let has = |code| self.cx.machine.is_some_and(|machine| operation_pattern(machine, code, mode).is_some());
+        let has = |op| self.cx.machine.is_some_and(|machine| has_operation(machine, op, mode));
         u128::from(match query {
             Query::Width => return mode.bits().into(),
             Query::Zeros => return facts().map_or(0, |facts| facts.zeros.into()),
@@ -198,8 +197,10 @@ impl Match<'_> {
             Query::Nonnegative => highest() <= mode.mask() >> 1,
             Query::PowerOfTwo => func.constant(value).is_some_and(u128::is_power_of_two),
             Query::Small => func.signed_constant(value).is_some_and(|constant| constant.unsigned_abs() < 2000),
-            Query::HasAbs => has(Code::Abs),
-            Query::Saturates => [Code::SsPlus, Code::SsMinus, Code::UsPlus, Code::UsMinus].into_iter().any(has),
+            Query::HasAbs => has(Op::Unary(UnaryOp::Abs)),
+            Query::Saturates => [BinaryOp::AddSat, BinaryOp::SubSat, BinaryOp::UAddSat, BinaryOp::USubSat]
+                .into_iter()
+                .any(|op| has(Op::Binary(op, NoWrap::empty()))),
             Query::Pointer => func.ty(value).is_pointer,
             Query::FitsUnsigned => highest() <= other.mask(),
             Query::FitsSigned => {

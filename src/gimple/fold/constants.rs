@@ -15,6 +15,17 @@ pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> 
         Op::Intrinsic(Intrinsic::Expect) => return func.is_invariant(first).then_some(first),
         Op::Intrinsic(Intrinsic::IsConstant) => return func.constant(first).map(|_| b.constant(ty, 1)),
         Op::Intrinsic(Intrinsic::ObjectSize) => return bytes_after(b, first).map(|bytes| b.constant(ty, bytes.into())),
+        Op::Intrinsic(Intrinsic::Splat) if ty.bits() <= u128::BITS => {
+            return func.constant(first).map(|bits| b.constant(ty, bits * (ty.mode.mask() / ty.mode.element().mask())));
+        }
+        // The rules know nothing of vectors.
+        Op::Convert(Conversion::Bitcast) if ty.mode.is_vector() || func.ty(first).mode.is_vector() => {
+            if let Some(original) = func.operand_of(op, first).filter(|&it| !func.ty(it).is_pointer && !ty.is_pointer) {
+                return Some(b.bitcast(original, ty));
+            } else if !func.is_invariant(first) {
+                return None;
+            }
+        }
         // A bit-field's first store masks and merges an undefined word.
         Op::Binary(BinaryOp::And | BinaryOp::Or, _) if args.iter().any(|&arg| func.def(arg) == Def::Undefined) => {
             let other = args[usize::from(func.def(first) == Def::Undefined)];

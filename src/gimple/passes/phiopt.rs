@@ -9,10 +9,9 @@ use super::target_has;
 use crate::gimple::analysis::uses::UseCounts;
 use crate::gimple::{Builder, FoldContext, Function, Op, Stmt, Value};
 use crate::pipeline::{PassContext, Todo};
-use crate::rtl::Code;
-use crate::rtl::emit::operation_pattern;
 use crate::support::arith::{BinaryOp, UnaryOp};
 use crate::support::cfg::{Block, Edge};
+use crate::target::queries::fuses_selects;
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
@@ -174,9 +173,7 @@ fn form_selects(cx: &mut PassContext, func: &mut Function, block: Block, uses_mo
 
 /// Whether the statement is a choice, and an overlay has an instruction with a choice inside it.
 fn may_fuse(cx: &PassContext, func: &Function, stmt: Stmt) -> bool {
-    let (machine, mode) = (cx.target.machine(), func.ty(func[stmt].result()).mode);
-    let moves = || operation_pattern(machine, Code::IfThenElse, mode);
-    func[stmt].op == Op::Select && moves().is_some_and(|code| machine.pattern(code).is_stand_in)
+    func[stmt].op == Op::Select && fuses_selects(cx.target.machine(), func.ty(func[stmt].result()).mode)
 }
 
 /// Whether the target does the statement without a branch of its own.

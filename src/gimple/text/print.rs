@@ -192,6 +192,7 @@ fn write_op(f: &mut Formatter, func: &Function, op: Op) -> fmt::Result {
         Op::Call(call) => write!(f, "{}call", if func.calls[call].is_tail { "tail_" } else { "" }),
         Op::Asm(_) => write!(f, "asm"),
         Op::TargetBuiltin { builtin, effects } => write!(f, "builtin.{builtin}.{effects}"),
+        Op::Pattern { name, effects } => write!(f, "pattern.{}.{effects}", func.patterns[name]),
         Op::Switch(_) => write!(f, "switch"),
         _ => f.write_str(PLAIN_OPS.iter().find(|plain| plain.0 == op).expect("every operation has a name").1),
     }

@@ -177,6 +177,11 @@ impl<'t> Body<'_, 't> {
         if let Some(op) = super::simple_op(name).or_else(|| dotted_op(name)) {
             return Ok(op);
         }
+        if let ["pattern", pattern, effects] = name.split('.').collect::<Vec<_>>()[..]
+            && let Some(effects) = Named::from_name(effects)
+        {
+            return Ok(self.func.pattern(pattern, effects));
+        }
         let has_details = reader.accept("[");
         let mut access = || self.access(reader);
         let op = match name {

@@ -267,6 +267,7 @@ impl<'a, 'f> Splice<'a, 'f> {
             Op::Call(call) => Op::Call(self.func.calls.push(CallData { is_tail: false, ..callee.calls[call].clone() })),
             Op::Switch(switch) => Op::Switch(self.func.switches.push(callee.switches[switch].clone())),
             Op::Asm(asm) => Op::Asm(self.func.asms.push(callee.asms[asm].clone())),
+            Op::Pattern { name, effects } => self.func.pattern(&callee.patterns[name], effects),
             _ => op,
         };
         let types: SmallVec<[_; 2]> = callee[original].results().map(|result| callee.ty(result)).collect();

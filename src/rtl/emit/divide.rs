@@ -6,18 +6,8 @@
 use super::{Condition, Emitter};
 use crate::rtl::Rtx;
 use crate::support::arith::BinaryOp::{self, *};
-use crate::support::arith::{Comparison, UnaryOp};
+use crate::support::arith::{Comparison, UnaryOp, reciprocal};
 use crate::support::mode::Mode;
-
-/// The multiplier and the least shift, of at least `least_shift`, that divide every number below `2^bits` by `divisor`.
-/// The divisor is below `2^63` and no power of two, and `bits` is at most 64.
-fn reciprocal(divisor: u128, bits: u32, least_shift: u32) -> (u128, u32) {
-    let with_shift = |shift: u32| {
-        let multiplier = (1u128 << shift) / divisor + 1;
-        (multiplier * divisor - (1u128 << shift) <= 1u128 << (shift - bits)).then_some((multiplier, shift))
-    };
-    (least_shift.max(bits)..u128::BITS).find_map(with_shift).expect("a shift of the two lengths together is enough")
-}
 
 impl Emitter<'_> {
     pub(super) fn divide_by_constant(&mut self, op: BinaryOp, mode: Mode, x: Rtx, bits: u128) -> Option<Rtx> {

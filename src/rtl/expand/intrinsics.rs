@@ -22,6 +22,7 @@ impl Expander<'_> {
         let stack = self.emitter.func.pool.reg(pointer, self.emitter.target.frame_registers().stack);
         let result = match intrinsic {
             Intrinsic::Expect => Some(self.value(args[0])),
+            Intrinsic::Splat => unreachable!("it gives a vector"),
             Intrinsic::ObjectSize => Some(self.emitter.int(-1)),
             Intrinsic::IsConstant => Some(self.emitter.int(self.source.constant(args[0]).is_some().into())),
             Intrinsic::VaStart => self.unnamed_arguments.map(|start| self.emitter.copy_to_reg(pointer, start)),

@@ -11,15 +11,13 @@ mod asm;
 mod builtins;
 mod calls;
 mod control;
-mod costs;
 mod intrinsics;
 mod slots;
 mod statements;
 mod switch;
 mod usage;
 mod values;
-
-pub use costs::{AddressShape, TargetCosts};
+mod vectors;
 
 use super::emit::{Emitter, label_name};
 use super::{Function, Phi, Rtx};
@@ -61,7 +59,7 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
     let symbol = &module.symbols[source.symbol];
     let mut func = Function::new(source.symbol);
     func.pool.big_endian = target.layout().big_endian;
-    func.ignores_overlays = symbol.name.starts_with("__rgcc_");
+    func.ignores_overlays = symbol.ignores_overlays();
     func.inline_sites = source.inline_sites.clone();
     func.labels = source.labels.keys().map(|label| label_name(source.symbol, label)).collect();
 
@@ -131,7 +129,11 @@ impl Expander<'_> {
     /// The mode in which a value is held.
     fn mode(&self, value: Value) -> Mode {
         let mode = self.source.ty(value).mode;
-        if mode == Mode::BI { self.emitter.word_mode() } else { mode }
+        match mode {
+            Mode::BI => self.emitter.word_mode(),
+            _ if mode.is_vector() => self.vector_mode(mode),
+            _ => mode,
+        }
     }
 
     fn error(&mut self, message: Message) {

@@ -14,6 +14,8 @@ impl Expander<'_> {
         let args = &data.args[..];
         match data.op {
             Op::Nop | Op::Phi | Op::EndLifetime => {}
+            Op::Pattern { name, .. } => self.pattern_statement(stmt, name),
+            _ if self.vector_statement(stmt) => {}
             Op::Binary(..) if self.usage.is_short_circuit(self.source, stmt) => {}
             Op::Unary(_) | Op::Binary(..) | Op::Convert(_) | Op::PointerAdd | Op::Select | Op::Fma | Op::Load(_) => {
                 let result = self.computation(data.op, data.result(), args);

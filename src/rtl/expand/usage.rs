@@ -80,6 +80,7 @@ impl Usage {
             let is_folded = match data.op {
                 Op::Branch | Op::Select | Op::Load(_) | Op::Store(_) | Op::FillMemory(_) => index == 0,
                 Op::CopyMemory { .. } => index < 2,
+                Op::Convert(Conversion::SignExtend) => func.ty(arg).mode.is_vector(),
                 _ => is_short_circuit,
             };
             let uses = &mut self.values[arg];

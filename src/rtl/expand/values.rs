@@ -73,6 +73,7 @@ impl Expander<'_> {
             (None, Def::Label(label)) => {
                 self.emitter.local_symbol(label_name(self.source.symbol, label), Align::BYTE, None)
             }
+            (None, _) if mode.is_vector() && !self.source.ty(value).mode.is_scalable() => self.vector_constant(value),
             // Any value will do for one that is undefined, or whose statement is never reached.
             (None, _) => self.emitter.constant(mode, self.source.constant(value).unwrap_or(0)),
         }

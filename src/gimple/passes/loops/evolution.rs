@@ -53,11 +53,6 @@ pub struct Evolutions<'a> {
     depth: u32,
 }
 
-fn limits(mode: Mode, signed: bool) -> (i128, i128) {
-    let largest = (mode.mask() >> u32::from(signed)) as i128;
-    (if signed { !largest } else { 0 }, largest)
-}
-
 impl<'a> Evolutions<'a> {
     pub fn new(func: &'a Function, shape: &'a Shape) -> Self {
         let (sums, atoms, objects) = Default::default();
@@ -284,7 +279,7 @@ impl<'a> Evolutions<'a> {
             return None;
         }
         let step = self.of_atom(phi, View::Bits)?.step.as_constant()?;
-        let (lowest, highest) = limits(func.ty(left).mode, signed);
+        let (lowest, highest) = func.ty(left).mode.limits(signed);
         let fits = |(low, high): (i128, i128)| if step > 0 { high + step <= highest } else { low + step >= lowest };
         let (base, (low, high)) = (self.sum(initial, view)?, self.range(right, signed));
         let stays_within = match comparison.with_sign(false) {
@@ -312,7 +307,7 @@ impl<'a> Evolutions<'a> {
     fn range(&self, value: Value, signed: bool) -> (i128, i128) {
         let func = self.func;
         let facts = facts::of(func, value).and_then(|facts| self.guards.refine(func, value, facts));
-        let Some(facts) = facts else { return limits(func.ty(value).mode, signed) };
+        let Some(facts) = facts else { return func.ty(value).mode.limits(signed) };
         if signed { (facts.smin.into(), facts.smax.into()) } else { (facts.umin.into(), facts.umax.into()) }
     }
 

@@ -8,7 +8,7 @@ use super::evolution::Evolutions;
 use super::shape::{Shape, normalize};
 use super::trips::Trips;
 use crate::diagnostics::msg;
-use crate::gimple::analysis::alias::{AliasOracle, Base, Place, Reach};
+use crate::gimple::analysis::alias::AliasOracle;
 use crate::gimple::{Access, AliasTag, Builder, Effects, Function, Op, Stmt, Type, Value};
 use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
@@ -76,7 +76,7 @@ fn recognize<'a>(
         Some((load, Op::Load(access))) if !access.is_volatile && func[load].result() == value => {
             let from = evolutions.varying(func[load].args[0]).filter(|from| from.step == to.step)?;
             let oracle = oracle.get_or_insert_with(|| AliasOracle::new(cx.folding(), func));
-            let may_overlap = may_share_object(func, oracle, load, store);
+            let may_overlap = oracle.may_share_bytes(func, load, store);
             // Within one object, the loop has to read each element before it overwrites it.
             let lead = (from.base.clone() - &to.base).as_constant();
             if may_overlap && lead.is_none_or(|lead| lead * step <= 0) {
@@ -96,16 +96,6 @@ fn repeated_byte(func: &mut Function, shape: &Shape, value: Value) -> Option<Val
         Some(bits) => (bits == ty.mode.mask() / 0xff * (bits & 0xff)).then(|| func.new_constant(Type::I8, bits)),
         None => Some(value).filter(|_| ty == Type::I8 && shape.is_invariant(func, value)),
     }
-}
-
-fn may_share_object(func: &Function, oracle: &AliasOracle, load: Stmt, store: Stmt) -> bool {
-    let (Reach::Place(from), Reach::Place(to)) = (oracle.reads(func, load), oracle.writes(func, store)) else {
-        return true;
-    };
-    // Offsets from one pointer say nothing about different iterations.
-    let anywhere =
-        |place: Place, stmt: Stmt| Place { base: Base::Pointer(func[stmt].args[0]), offset: 0, size: None, ..place };
-    oracle.may_alias(&anywhere(from, load), &anywhere(to, store))
 }
 
 /// Adds the block operation and takes out the store. If nothing else needs the loop, a later pass deletes it.

@@ -17,6 +17,7 @@ mod store_motion;
 mod trips;
 pub mod unrolling;
 pub mod unswitching;
+pub mod vectorize;
 
 use crate::gimple::{Function, Op, Stmt};
 use crate::support::arith::Conversion;

@@ -49,17 +49,21 @@ impl Trips {
         )
     }
 
+    /// Whether the count can be computed in a mode of that many bits.
+    pub fn fits(&self, bits: u32) -> bool {
+        self.constant().is_some() || self.mode.bits() + u32::from(self.kind == Distance::MayBeNegative) <= bits
+    }
+
     /// Roughly how many instructions `build` adds, if the count can be had cheaply in a mode of that many bits.
     pub fn size(&self, bits: u32) -> Option<u32> {
         if self.constant().is_some() {
             return Some(0);
         }
-        let fits = self.mode.bits() + u32::from(self.kind == Distance::MayBeNegative) <= bits;
         let corrections = if self.kind == Distance::Exact { 0 } else { 2 } + if self.stride == 1 { 0 } else { 2 };
-        (fits && self.stride.is_power_of_two()).then(|| self.distance.size() + corrections)
+        (self.fits(bits) && self.stride.is_power_of_two()).then(|| self.distance.size() + corrections)
     }
 
-    /// The count as a sum, after adding whatever statements a sum cannot express. `size` has to allow the mode.
+    /// The count as a sum, after adding whatever statements a sum cannot express. It has to fit the mode.
     pub fn build(&self, builder: &mut Builder, mode: Mode) -> Affine {
         if let Some(count) = self.constant() {
             return (count as i128).into();
@@ -74,7 +78,7 @@ impl Trips {
             Distance::MayBeNegative => builder.binary_constant(BinaryOp::Max, distance, 0),
             _ => builder.resize(distance, Type::of(mode), false),
         };
-        let count = builder.binary_constant(BinaryOp::LShr, distance, self.stride.ilog2().into());
+        let count = builder.binary_constant(BinaryOp::UDiv, distance, self.stride);
         Term { reading: Reading::Unsigned, value: count }.into()
     }
 }

@@ -168,7 +168,8 @@ fn plan_partial(cx: &PassContext, func: &mut Function, shape: &Shape) -> Option<
     let (word, latch) = (cx.target.layout().word, func.cfg.source(shape.back?));
     let size: u32 = shape.stmts(func).map(|stmt| size_of(func, stmt)).sum();
     let copies = 1 << (LARGEST_BODY / size.max(1)).min(MOST_COPIES).checked_ilog2()?;
-    if copies < 2 || !shape.has_one_way_out(func, cx.module) || func.cfg.source(shape.exits[0]) != latch {
+    let is_brief = func.cfg.probability(shape.back?) <= super::vectorize::SELDOM_REPEATS;
+    if copies < 2 || is_brief || !shape.has_one_way_out(func, cx.module) || func.cfg.source(shape.exits[0]) != latch {
         return None;
     }
     let trips = Trips::of(&mut Evolutions::new(func, shape), shape.exits[0], true)?;

@@ -111,6 +111,11 @@ fn cut_cluster(cx: FoldContext, cluster: &[Part], end: u64, parts: &mut SmallVec
     if !cluster.iter().all(|part| cx.has_bits(part.ty)) {
         return None;
     }
+    // Taking a vector apart would cost more at each operation on it than it saves at the lanes.
+    if let Some(&vector) = cluster.iter().find(|it| it.ty.mode.is_vector() && it.offset == start && it.end() == end) {
+        parts.push(vector);
+        return Some(());
+    }
     let whole = cluster.iter().filter(|part| part.offset == start && part.end() == end).count();
     if whole == cluster.len() || (2 * whole > cluster.len() && end - start <= cx.word_bytes()) {
         parts.push(Part { offset: start, ty: type_for(cluster, start..end)? });

@@ -7,9 +7,9 @@ use crate::gimple::passes::loops::evolution::Evolution;
 use crate::gimple::passes::loops::trips::Trips;
 use crate::gimple::{Function, Type};
 use crate::pipeline::PassContext;
-use crate::rtl::expand::{AddressShape, TargetCosts};
 use crate::support::arith::BinaryOp;
 use crate::support::mode::Mode;
+use crate::target::costs::{AddressShape, TargetCosts};
 
 /// What it costs to hold a register when there are enough, and when there are not.
 const REGISTER: f32 = 0.04;

@@ -19,9 +19,9 @@ use crate::gimple::Function;
 use crate::gimple::analysis::uses::count_uses;
 use crate::gimple::passes::dce;
 use crate::pipeline::{PassContext, Todo};
-use crate::rtl::expand::TargetCosts;
 use crate::support::frequency::Frequencies;
 use crate::support::loops::Loop;
+use crate::target::costs::TargetCosts;
 use cranelift_entity::SecondaryMap;
 
 /// Loops with this many levels of loops inside them gain too little.
