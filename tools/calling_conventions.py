@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that rgcc and GCC call each other correctly, on random signatures, both ways, for each RISC-V ABI.
+"""Checks that rgcc and GCC call each other correctly, on random signatures, both ways, for each RISC-V and MIPS ABI.
 
 The programs use no C library, so every ABI runs under QEMU's user mode. Each program that fails is kept.
 """
@@ -18,14 +18,42 @@ from pathlib import Path
 
 from random_programs import BUILD, Failure, run, use_test_tools
 
-ARCHITECTURES = {
-    "lp64d": "rv64gc",
-    "lp64f": "rv64imafc",
-    "lp64": "rv64imac",
-    "ilp32d": "rv32gc",
-    "ilp32f": "rv32imafc",
-    "ilp32": "rv32imac",
-    "ilp32e": "rv32emac",
+
+@dataclass(frozen=True)
+class Convention:
+    """How programs for one ABI are built and run. `leave` is the assembly that exits with the status in %0."""
+
+    triple: str
+    gcc: str
+    flags: list[str]
+    emulator: str
+    leave: str
+
+
+def riscv(abi: str, architecture: str) -> Convention:
+    # The E base has no a7, and takes a system call's number in t0.
+    name, number = f"riscv{architecture[2:4]}", "t0" if abi.endswith("e") else "a7"
+    flags = [f"-march={architecture}", f"-mabi={abi}"]
+    return Convention(
+        f"{name}-linux-gnu", "riscv64-linux-gnu-gcc", flags, f"qemu-{name}", f"mv a0,%0; li {number},93; ecall"
+    )
+
+
+def mips(name: str, *flags: str) -> Convention:
+    triple = f"{name}-linux-gnu"
+    return Convention(triple, f"{triple}-gcc", [*flags], f"qemu-{name}", "move $4,%0; li $2,4001; syscall")
+
+
+CONVENTIONS = {
+    "lp64d": riscv("lp64d", "rv64gc"),
+    "lp64f": riscv("lp64f", "rv64imafc"),
+    "lp64": riscv("lp64", "rv64imac"),
+    "ilp32d": riscv("ilp32d", "rv32gc"),
+    "ilp32f": riscv("ilp32f", "rv32imafc"),
+    "ilp32": riscv("ilp32", "rv32imac"),
+    "ilp32e": riscv("ilp32e", "rv32emac"),
+    "o32el": mips("mipsel"),
+    "o32eb": mips("mips"),
 }
 FUNCTIONS = 40
 INTEGERS = {
@@ -47,7 +75,7 @@ int same(const void *a, const void *b, unsigned size);
 """
 RUNTIME = """
 void run(void);
-static void leave(int status) { __asm__ volatile("mv a0,%0; li SYSCALL,93; ecall" : : "r"(status) : "a0"); }
+static void leave(int status) { __asm__ volatile("LEAVE" : : "r"(status)); }
 void check(int holds, int function) { if (!holds) leave(function + 1); }
 int same(const char *a, const char *b, unsigned size) { while (size--) if (*a++ != *b++) return 0; return 1; }
 void *memcpy(char *to, const char *from, __SIZE_TYPE__ size) { while (size--) to[size] = from[size]; return to; }
@@ -163,14 +191,13 @@ class Generator:
 
 
 def exchange(work: Path, abi: str, level: str, arguments: argparse.Namespace) -> None:
-    architecture = ARCHITECTURES[abi]
-    flags = [f"-march={architecture}", f"-mabi={abi}", level, "-w", "-fno-pie"]
+    convention = CONVENTIONS[abi]
+    flags = [*convention.flags, level, "-w", "-fno-pie"]
     compilers = {
-        "gcc": [arguments.gcc, *flags],
-        "rgcc": [str(arguments.rgcc.resolve()), f"--target=riscv{architecture[2:4]}-linux-gnu", "-fchecking", *flags],
+        "gcc": [arguments.gcc or convention.gcc, *flags],
+        "rgcc": [str(arguments.rgcc.resolve()), f"--target={convention.triple}", "-fchecking", *flags],
     }
-    # The E base has no a7, and takes a system call's number in t0.
-    (work / "runtime.c").write_text(RUNTIME.replace("SYSCALL", "t0" if abi.endswith("e") else "a7"))
+    (work / "runtime.c").write_text(RUNTIME.replace("LEAVE", convention.leave))
     run([*compilers["gcc"], "-O1", "-ffreestanding", "-c", "runtime.c"], work)
     for (name, command), side in product(compilers.items(), ["callers", "callees"]):
         run([*command, "-S", f"{side}.c", "-o", f"{side}-{name}.s"], work)
@@ -180,7 +207,7 @@ def exchange(work: Path, abi: str, level: str, arguments: argparse.Namespace) ->
                 *compilers["gcc"],
                 "-nostdlib",
                 "-static",
-                "-Wl,--no-relax",
+                "-Wl,--no-relax,--entry=_start",
                 f"callers-{caller}.s",
                 f"callees-{callee}.s",
                 "runtime.o",
@@ -188,7 +215,7 @@ def exchange(work: Path, abi: str, level: str, arguments: argparse.Namespace) ->
             work,
         )
         try:
-            run([f"qemu-riscv{architecture[2:4]}", "a.out"], work)
+            run([convention.emulator, "a.out"], work)
         except Failure as failure:
             raise Failure(f"{caller} calling {callee}: {failure} (status N is function fN-1)") from failure
 
@@ -210,13 +237,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("count", type=int, help="how many seeds; even ones are compiled at -O0, odd ones at -O2")
     parser.add_argument("--first", type=int, default=1, help="the first seed")
-    parser.add_argument("--abi", choices=ARCHITECTURES, action="append", help="default: all")
+    parser.add_argument("--abi", choices=CONVENTIONS, action="append", help="default: all")
     parser.add_argument("--rgcc", type=Path, default=BUILD / "release/rgcc")
-    parser.add_argument("--gcc", default="riscv64-linux-gnu-gcc")
+    parser.add_argument("--gcc", help="default: Debian's for the ABI")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     use_test_tools()
-    cases = product(range(arguments.first, arguments.first + arguments.count), arguments.abi or ARCHITECTURES)
+    cases = product(range(arguments.first, arguments.first + arguments.count), arguments.abi or CONVENTIONS)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         verdicts = list(pool.map(lambda case: check_seed(case[0], case[1], arguments), cases))
     print(f"{sum(verdicts)} of {len(verdicts)} programs agreed")

@@ -55,6 +55,8 @@ MACHINES = {
         ["riscv64-linux-gnu-gcc", "-march=rv32gc", "-mabi=ilp32d"],
         ["qemu-riscv32", "-cpu", f"max{THEAD}"],
     ),
+    "mipsel": Machine(["--target=mipsel-linux-gnu"], ["mipsel-linux-gnu-gcc"], ["qemu-mipsel"]),
+    "mips": Machine(["--target=mips-linux-gnu"], ["mips-linux-gnu-gcc"], ["qemu-mips"]),
 }
 # With the sizes of types that the boards have.
 HOST = Machine([], ["gcc", "-m32", "-fno-pie", "-no-pie"], [])

@@ -6,6 +6,7 @@ mod library;
 mod linking;
 mod looking_inside;
 mod md_tool;
+mod mips;
 mod ptx;
 mod runner;
 mod stability;

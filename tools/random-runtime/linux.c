@@ -20,6 +20,19 @@ static void system_call(long number, long first, long second, long third) {
 }
 
 __asm__(".globl _start\n_start:\ncall run");
+#elif defined __mips__
+enum { WRITE = 4004, EXIT = 4001 };
+
+static void system_call(long number, long first, long second, long third) {
+  register long v0 __asm__("$2") = number, a0 __asm__("$4") = first, a1 __asm__("$5") = second, a2 __asm__("$6") = third;
+  __asm__ volatile("syscall"
+                   : "+r"(v0)
+                   : "r"(a0), "r"(a1), "r"(a2)
+                   : "$3", "$7", "$8", "$9", "$10", "$11", "$12", "$13", "$14", "$15", "$24", "$25", "hi", "lo", "memory");
+}
+
+/* A function expects its address in $25, and room for four arguments. */
+__asm__(".globl __start\n__start:\nlui $25,%hi(run)\naddiu $25,%lo(run)\naddiu $sp,-16\njr $25");
 #else
 #error "no system calls for this machine"
 #endif

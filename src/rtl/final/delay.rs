@@ -25,6 +25,7 @@ pub fn fill_slots(cx: &PassContext, func: &mut Function) -> EntitySet<Insn> {
     if !machine.has_delay_slots() {
         return EntitySet::new();
     }
+    join_straight_blocks(func);
     let (frame, layout) = (cx.target.frame_registers(), func.layout.clone());
     let mut filler = Filler {
         cx,
@@ -46,6 +47,24 @@ pub fn fill_slots(cx: &PassContext, func: &mut Function) -> EntitySet<Insn> {
     }
     func.layout.clone().into_iter().for_each(|block| filler.pad(func, block));
     filler.delayed
+}
+
+/// Moves the insns of each block to the one before it, if nothing else leads there.
+fn join_straight_blocks(func: &mut Function) {
+    for position in (1..func.layout.len()).rev() {
+        let (before, block) = (func.layout[position - 1], func.layout[position]);
+        if let &[edge] = func.cfg.in_edges(block)
+            && func.cfg.source(edge) == before
+            && func.terminator(before).is_none()
+            && func[block].label.is_none()
+        {
+            func.remove_edge(edge);
+            func.cfg.move_successors(block, before);
+            let insns = std::mem::take(&mut func[block].insns);
+            func[before].insns.extend(insns);
+        }
+    }
+    func.remove_unreachable_blocks();
 }
 
 /// What some insns depend on and change.

@@ -55,7 +55,7 @@ impl Layout {
         let mut depth = 0_u64;
         let slot = |reg: Reg| {
             let mode = if reg < F0 { Mode::SI } else { Mode::DF };
-            depth = (depth + 1).next_multiple_of(mode.bytes().into());
+            depth = (depth + u64::from(mode.bytes())).next_multiple_of(mode.bytes().into());
             Slot { reg, mode, depth: depth as i64 }
         };
         let slots = first.chain(integers.iter().rev().chain(floats.iter().rev()).copied()).map(slot).collect();
