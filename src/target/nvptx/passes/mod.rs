@@ -12,6 +12,7 @@ mod merge_accesses;
 mod narrow;
 mod predicates;
 mod reflect;
+mod restrict;
 mod split_offsets;
 mod unit;
 mod varargs;
@@ -28,6 +29,7 @@ use crate::target::Passes;
 pub const PASSES: Passes = Passes {
     table: &[
         Pass::SimpleIpa(&OnUnit("constructor_kernels", unit::gather_constructors)),
+        Pass::SimpleIpa(&OnUnit("shared_restrict", restrict::run)),
         Pass::SimpleIpa(&OnUnit("check_unit", check::run)),
         Pass::SimpleIpa(&OnUnit("global_space", unit::place_globals)),
         Pass::SimpleIpa(&OnUnit("valid_names", unit::make_names_valid)),
