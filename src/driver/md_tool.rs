@@ -11,9 +11,8 @@ use clap::{Parser, Subcommand};
 use super::session::{Session, Unit};
 use super::source::{Source, adapt_options};
 use crate::diagnostics::{Message, msg, translatable};
-use crate::md::tools::{self, Decoder, Prover, Recording, Report, Selection, Verdict};
+use crate::md::tools::{self, Decoder, InsnCode, Prover, Recording, Report, Selection, Verdict};
 use crate::options::{Language, Options, Stage};
-use crate::rtl::InsnCode;
 use crate::target::Target;
 use crate::translation::parse_command_line;
 

@@ -2,6 +2,8 @@
 
 pub mod arith;
 pub mod cfg;
+#[cfg(test)]
+pub mod chance;
 pub mod debug;
 pub mod dominators;
 pub mod escape;

@@ -8,12 +8,15 @@ mod decode;
 mod explain;
 mod lint;
 mod prove;
+#[cfg(test)]
+mod recognizer_tests;
 mod recorder;
 mod report;
 mod samples;
 mod show;
 mod suggest;
 
+pub use crate::rtl::InsnCode;
 pub use decode::Decoder;
 pub use explain::explain;
 pub use lint::lint;
