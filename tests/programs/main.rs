@@ -1,6 +1,7 @@
 //! Tests of the programs as users run them. They need the tools that `.ci/install-tools` installs.
 
 mod debugging;
+mod diagnostics;
 mod driver;
 mod library;
 mod linking;
