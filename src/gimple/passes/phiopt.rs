@@ -11,6 +11,7 @@ use crate::gimple::{Builder, FoldContext, Function, Op, Stmt, Value};
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::{BinaryOp, UnaryOp};
 use crate::support::cfg::{Block, Edge};
+use crate::support::mode::Mode;
 use crate::target::queries::fuses_selects;
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
@@ -187,10 +188,19 @@ fn is_branchless(cx: &PassContext, func: &Function, stmt: Stmt, may_move: bool) 
             let name = if matches!(op, BinaryOp::Min | BinaryOp::Max) { "smin" } else { "umin" };
             // A clamp to a constant seldom applies, so its branch is predictable.
             let is_clamp = func[stmt].args.iter().any(|&arg| func.is_invariant(arg));
-            has(name, "3") || (may_move && !is_clamp && has("mov", "cc"))
+            has(name, "3") || may_saturate(cx, func, stmt) || (may_move && !is_clamp && has("mov", "cc"))
         }
         _ => true,
     }
+}
+
+/// Whether the statement bounds a wide value by a limit of the type of half its width, in which the target saturates.
+fn may_saturate(cx: &PassContext, func: &Function, stmt: Stmt) -> bool {
+    Mode::int(func.ty(func[stmt].result()).mode.bits() / 2).is_some_and(|half| {
+        let most = (half.mask() >> 1) as i128;
+        let is_limit = |&arg: &Value| func.signed_constant(arg).is_some_and(|it| it == most || it == !most);
+        func[stmt].args.iter().any(is_limit) && target_has(cx, "ssadd", half, "3")
+    })
 }
 
 fn combine_branches(cx: &mut PassContext, func: &mut Function, block: Block) -> Option<()> {

@@ -11,6 +11,7 @@ mod asm;
 mod builtins;
 mod calls;
 mod control;
+mod exact;
 mod intrinsics;
 mod slots;
 mod statements;

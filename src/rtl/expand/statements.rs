@@ -70,6 +70,7 @@ impl Expander<'_> {
     fn computation(&mut self, op: Op, result: Value, args: &[Value]) -> Rtx {
         let mode = self.mode(result);
         match op {
+            _ if let Some(value) = self.exact_instruction(op, result, args) => value,
             Op::Load(access) => {
                 let mem = self.memory(mode, args[0], access);
                 self.emitter.load(mem, self.usage.values[result].extension)
