@@ -2,12 +2,13 @@
 //! Other small counted loops get several copies of their body for each test, after a loop for the odd iterations.
 
 use super::evolution::Evolutions;
-use super::shape::{Shape, normalize};
+use super::shape::{ExitTest, Shape, normalize};
 use super::size_of;
 use super::trips::Trips;
 use crate::diagnostics::{Message, msg};
 use crate::gimple::duplicate::{Duplicator, can_duplicate};
-use crate::gimple::{Builder, Def, Function, NoWrap, Op, Type, Value};
+use crate::gimple::fold::evaluate;
+use crate::gimple::{Builder, Def, FoldContext, Function, NoWrap, Op, Type, Value};
 use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::{BinaryOp, Comparison};
@@ -15,6 +16,8 @@ use crate::support::cfg::{Block, Edge};
 use hashbrown::HashSet;
 
 const MOST_ITERATIONS: u128 = 16;
+/// How many operations may lie between a variable and its test or its next value, for the loop to be run in advance.
+const DEEPEST_STEP: u32 = 4;
 /// How many instructions complete unrolling may add, at `-O2` and with `-fpeel-loops`.
 const MOST_GROWTH: u32 = 48;
 const MOST_GROWTH_WHEN_PEELING: u32 = 256;
@@ -61,8 +64,10 @@ pub fn unroll_completely(cx: &mut PassContext, func: &mut Function) -> Todo {
 /// The exit that ends the loop, and how often it is passed before that.
 fn plan_complete(cx: &PassContext, func: &Function, shape: &Shape) -> Result<(Edge, u32), Message> {
     let mut evolutions = Evolutions::new(func, shape);
-    let counted =
-        shape.exits.iter().filter_map(|&exit| Some((Trips::of(&mut evolutions, exit, false)?.constant()?, exit)));
+    let counted = shape.exits.iter().filter_map(|&exit| {
+        let linear = Trips::of(&mut evolutions, exit, false).and_then(|trips| trips.constant());
+        Some((linear.or_else(|| trips_by_evaluation(cx.folding(), func, shape, exit))?, exit))
+    });
     let (trips, exit) = counted.min().ok_or(msg!("the number of its iterations is not a constant"))?;
     if trips >= MOST_ITERATIONS {
         return Err(msg!("it has too many iterations"));
@@ -79,6 +84,33 @@ fn plan_complete(cx: &PassContext, func: &Function, shape: &Shape) -> Result<(Ed
     };
     let fits = trips == 0 || unrolled <= rolled + LOOP_OVERHEAD + growth;
     fits.then_some((exit, trips as u32)).ok_or(msg!("the code would grow too much"))
+}
+
+/// How often an exit is passed, found by stepping a variable that starts as a constant and changes in any way by itself.
+fn trips_by_evaluation(cx: FoldContext, func: &Function, shape: &Shape, exit: Edge) -> Option<u128> {
+    let ExitTest { comparison, left, right } = shape.exit_test(func, exit)?;
+    let first_operand = |&value: &Value| Some(func.resolve(*func[func.defining_stmt(value)?].args.first()?));
+    let mut sources = std::iter::successors(Some(left), first_operand).take(DEEPEST_STEP as usize);
+    let phi = sources.find_map(|value| shape.header_phi(func, value))?;
+    let (bound, mut variable) = (func.constant(right)?, (func[phi].result(), func.constant(shape.initial(func, phi))?));
+    for trips in 0..MOST_ITERATIONS {
+        if !comparison.fold(func.ty(left).mode, value_given(cx, func, left, variable, DEEPEST_STEP)?, bound) {
+            return Some(trips);
+        }
+        variable.1 = value_given(cx, func, shape.next(func, phi)?, variable, DEEPEST_STEP)?;
+    }
+    None
+}
+
+/// The bits of a value that is computed from constants and one `known` value.
+fn value_given(cx: FoldContext, func: &Function, value: Value, known: (Value, u128), depth: u32) -> Option<u128> {
+    let value = func.resolve(value);
+    if let Some(bits) = func.constant(value).or((value == known.0).then_some(known.1)) {
+        return Some(bits);
+    }
+    let (data, depth) = (&func[func.defining_stmt(value)?], depth.checked_sub(1)?);
+    let from = func.ty(*data.args.first().filter(|_| matches!(data.op, Op::Unary(_) | Op::Binary(..) | Op::Convert(_)))?);
+    evaluate(cx, data.op, from.mode, func.ty(value).mode, |index| value_given(cx, func, data.args[index], known, depth))
 }
 
 /// What is left of an iteration once its number is known.
