@@ -169,6 +169,11 @@ impl Machine {
         self.integer(name).map(|bits| Mode::from_bits(bits as u32))
     }
 
+    /// Whether the description would rather compute `a && b` than branch twice.
+    pub fn joins_conditions(&self) -> bool {
+        self.integer("LOGICAL_OP_NON_SHORT_CIRCUIT").is_some_and(|value| value != 0)
+    }
+
     /// The name of the number in an `unspec` or `unspec_volatile`.
     pub fn unspec_name(&self, code: Code, number: u32) -> Option<&str> {
         let volatile = self.enums.get("unspecv").filter(|_| code == Code::UnspecVolatile);

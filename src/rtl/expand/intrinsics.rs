@@ -8,11 +8,25 @@ use crate::support::mode::Mode;
 use crate::support::named::Named;
 
 /// The C library's functions that have standard patterns. For finite arguments, the first kind never sets `errno`.
-const MATH_WITHOUT_ERRNO: &[&str] =
-    &["sin", "cos", "tan", "atan", "tanh", "floor", "ceil", "trunc", "round", "rint", "nearbyint"];
+const MATH_WITHOUT_ERRNO: &[&str] = &[
+    "sin",
+    "cos",
+    "tan",
+    "atan",
+    "tanh",
+    "floor",
+    "ceil",
+    "trunc",
+    "round",
+    "rint",
+    "nearbyint",
+    "fma",
+    "fmin",
+    "fmax",
+];
 const MATH_WITH_ERRNO: &[&str] = &[
     "asin", "acos", "atan2", "sinh", "cosh", "exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p", "pow",
-    "hypot", "fmod",
+    "hypot", "fmod", "sqrt",
 ];
 
 impl Expander<'_> {

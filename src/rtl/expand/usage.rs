@@ -29,11 +29,14 @@ pub struct Usage {
     pub has_alloca: bool,
     pub has_va_start: bool,
     pub calls_returns_twice: bool,
+    /// The target would rather compute an `and` or `or` of conditions than branch twice.
+    joins_conditions: bool,
 }
 
 impl Usage {
     pub fn of(func: &Function, module: &Module, emitter: &Emitter) -> Self {
         let mut usage = Self { values: SecondaryMap::with_capacity(func.value_count()), ..Self::default() };
+        usage.joins_conditions = emitter.machine().joins_conditions();
         for stmt in func.cfg.reverse_postorder().iter().flat_map(|&block| func.live_phis(block)) {
             usage.count_arguments(func, stmt, emitter);
         }
@@ -59,6 +62,7 @@ impl Usage {
             let result = func[stmt].result();
             let uses = self.values[result];
             func.ty(result).mode == Mode::BI
+                && !self.joins_conditions
                 && uses.count == 1
                 && !(uses.as_value || uses.beyond_branches || uses.in_other_block)
         }

@@ -109,7 +109,8 @@ fn value_given(cx: FoldContext, func: &Function, value: Value, known: (Value, u1
         return Some(bits);
     }
     let (data, depth) = (&func[func.defining_stmt(value)?], depth.checked_sub(1)?);
-    let from = func.ty(*data.args.first().filter(|_| matches!(data.op, Op::Unary(_) | Op::Binary(..) | Op::Convert(_)))?);
+    let from =
+        func.ty(*data.args.first().filter(|_| matches!(data.op, Op::Unary(_) | Op::Binary(..) | Op::Convert(_)))?);
     evaluate(cx, data.op, from.mode, func.ty(value).mode, |index| value_given(cx, func, data.args[index], known, depth))
 }
 
