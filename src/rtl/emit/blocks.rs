@@ -1,10 +1,11 @@
-//! Copying and filling blocks of memory: by a pattern, by loads and stores, by a loop of them, or by the C library.
+//! Copying and filling blocks of memory: by a pattern, by a vector, by loads and stores, by a loop of them, or by the C library.
 
 use super::{Condition, Emitter};
 use crate::gimple::{Effects, Type};
-use crate::rtl::Rtx;
+use crate::rtl::{Code, Rtx};
 use crate::support::arith::{BinaryOp, Comparison};
 use crate::support::mode::Mode;
+use crate::target::queries::container;
 
 /// How many pieces are loaded before any is stored.
 const BATCH: usize = 4;
@@ -13,6 +14,8 @@ const MOST_PIECES: u64 = 24;
 const MOST_PIECES_FOR_SIZE: u64 = 4;
 /// The most pieces of a block that may overlap its copy, all of which have to be in registers at once.
 const MOST_OVERLAPPING_PIECES: u64 = 8;
+/// A scalable vector takes some setting up, and is used only in place of more pieces than this.
+const MOST_PIECES_BESIDE_VECTORS: u64 = 4;
 /// Above this many bytes, the cost of calling the library no longer matters.
 const LONGEST_LOOP: u64 = 1024;
 
@@ -37,7 +40,7 @@ fn piece_count(bytes: u64, widest: Mode) -> u64 {
 #[derive(Clone, Copy)]
 enum Source {
     Memory(Rtx),
-    /// A word with the same value in every byte.
+    /// A word with the same value in every byte, or for a vector that byte alone.
     Pattern(Rtx),
 }
 
@@ -47,6 +50,7 @@ impl Emitter<'_> {
         let (pointer, widest) = (self.pointer_mode(), self.widest_common_access(to, from));
         let size = self.func.pool.as_int(bytes).map(|size| size as u64);
         match size {
+            Some(size) if self.write_vector(to, Source::Memory(from), size, widest).is_some() => return,
             Some(size)
                 if may_overlap && piece_count(size, widest) <= MOST_OVERLAPPING_PIECES.min(self.most_pieces()) =>
             {
@@ -68,6 +72,9 @@ impl Emitter<'_> {
     pub fn fill_block(&mut self, to: Rtx, byte: Rtx, bytes: Rtx) {
         let (pointer, word, widest) = (self.pointer_mode(), self.word_mode(), self.widest_access(to));
         let size = self.func.pool.as_int(bytes).map(|size| size as u64);
+        if size.and_then(|size| self.write_vector(to, Source::Pattern(byte), size, widest)).is_some() {
+            return;
+        }
         if let Some(size) = size.filter(|&size| self.is_worth_inlining(size, widest)) {
             let byte = self.convert(word, Mode::QI, byte, false);
             let mut pattern = self.binary_constant(BinaryOp::Mul, word, byte, (widest.mask() / 0xff) as i128);
@@ -87,6 +94,31 @@ impl Emitter<'_> {
     /// Copies without calling anything.
     pub(super) fn copy_inline(&mut self, to: Rtx, from: Rtx, bytes: u64) {
         self.write_block(to, Source::Memory(from), bytes, self.widest_common_access(to, from));
+    }
+
+    /// Writes a block with one store, if some scalable vector is sure to hold it.
+    fn write_vector(&mut self, to: Rtx, source: Source, bytes: u64, widest: Mode) -> Option<()> {
+        let is_volatile = self.func.pool.as_mem(to)?.1.is_volatile;
+        if is_volatile
+            || piece_count(bytes, widest) <= MOST_PIECES_BESIDE_VECTORS
+            || !self.machine().has_scalable_patterns()
+        {
+            return None;
+        }
+        let lanes = u32::try_from(bytes.max(16)).ok()?.checked_next_power_of_two()?;
+        let (mode, pointer) = (container(self.machine(), Mode::QI.vector(lanes)?)?, self.pointer_mode());
+        let all = (mode.with_element(Mode::BI), self.func.pool.make(Code::Scratch, mode.with_element(Mode::BI), &[]));
+        let length = (pointer, self.int(bytes as i64));
+        self.attempt(|this| {
+            let address = |this: &mut Self, mem| (pointer, this.force_reg(pointer, this.func.pool.operand(mem, 0)));
+            let (name, inputs) = match source {
+                Source::Memory(from) => ("mask_len_load", vec![address(this, from), all, length]),
+                Source::Pattern(byte) => ("vec_duplicate", vec![(Mode::QI, byte)]),
+            };
+            let vector = this.try_pattern(this.find(name, &[mode], "")?, mode, &inputs)?;
+            let inputs = [address(this, to), (mode, vector), all, length];
+            this.try_effect(this.find("mask_len_store", &[mode], "")?, &[], &inputs)
+        })
     }
 
     fn widest_common_access(&self, a: Rtx, b: Rtx) -> Mode {

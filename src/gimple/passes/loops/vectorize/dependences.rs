@@ -31,16 +31,16 @@ pub enum Check {
     Apart(Extent, Extent),
     /// A store does not overlap itself.
     Stride { step: Affine, size: i128 },
-    /// An address is a multiple of the size of a vector.
-    Aligned { address: Affine, bytes: u32 },
+    /// Each address is a multiple of the size of a vector.
+    Aligned { addresses: Vec<Affine>, bytes: u32 },
 }
 
 impl Check {
     /// Whether it shows that a contiguous access starts at a multiple of the size of its vector.
     pub fn aligns(&self, reference: &Reference, vector_bytes: u32) -> bool {
-        let (Self::Aligned { address, bytes }, Some(evolution)) = (self, reference.evolution()) else { return false };
-        let distance = (evolution.base.clone() - address).as_constant();
-        *bytes >= vector_bytes && distance.is_some_and(|distance| distance % i128::from(vector_bytes) == 0)
+        let (Self::Aligned { addresses, bytes }, Some(evolution)) = (self, reference.evolution()) else { return false };
+        let mut distances = addresses.iter().filter_map(|address| (evolution.base.clone() - address).as_constant());
+        *bytes >= vector_bytes && distances.any(|distance| distance % i128::from(vector_bytes) == 0)
     }
 }
 
@@ -136,7 +136,7 @@ impl Dependences {
     }
 
     /// One check serves for all that differ only by constants.
-    fn add(&mut self, check: Check) {
+    pub fn add(&mut self, check: Check) {
         let is_like = |a: &Extent, b: &Extent| a.start == b.start && a.step == b.step;
         let widen = |a: &mut Extent, b: &Extent| (a.low, a.high) = (a.low.min(b.low), a.high.max(b.high));
         for known in &mut self.checks {
@@ -153,6 +153,11 @@ impl Dependences {
                         widen(a, c);
                         return widen(b, d);
                     }
+                }
+                (Check::Aligned { addresses, bytes }, Check::Aligned { addresses: more, bytes: same })
+                    if *bytes == *same =>
+                {
+                    return addresses.extend_from_slice(more);
                 }
                 (known, _) if *known == check => return,
                 _ => {}

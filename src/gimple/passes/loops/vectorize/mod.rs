@@ -181,7 +181,7 @@ fn with_alignment(cx: &PassContext, body: &Body, dependences: &Dependences, vect
         let is_covered = dependences.checks.iter().any(|check| check.aligns(reference, bytes));
         let is_free = reference.is_uniform() || vectors.find("movmisalign", &[reference.mode], "").is_some();
         if let Some(evolution) = reference.evolution().filter(|_| !is_covered && !is_free) {
-            dependences.checks.push(Check::Aligned { address: evolution.base.clone(), bytes });
+            dependences.add(Check::Aligned { addresses: vec![evolution.base.clone()], bytes });
         }
     }
     dependences

@@ -55,7 +55,9 @@ impl Emission<'_> {
             enters = b.binary(And, enters, holds);
         }
 
-        let counter = self.carry(done);
+        // With fixed vectors it counts in ones, which the other loop passes can see through.
+        let total = self.at(self.blocks.setup).binary_constant(UDiv, done, if is_fixed { lanes } else { 1 });
+        let counter = self.carry(total);
         let remaining = self.carried[counter].current;
         self.length = self.lanes_for(body, remaining)?;
         self.stores()?;
@@ -72,7 +74,7 @@ impl Emission<'_> {
 
         let length = self.length;
         let b = &mut self.at(body);
-        let rest = b.binary(Sub, remaining, length);
+        let rest = if is_fixed { b.binary_constant(Sub, remaining, 1) } else { b.binary(Sub, remaining, length) };
         let repeats = b.compare_constant(Comparison::Ne, rest, 0);
         self.carried[counter].next = rest;
         let b = &mut self.at(finish);
@@ -243,9 +245,13 @@ fn test(b: &mut Builder, check: &Check, count: Value, lanes: Value) -> Value {
             let raised = (step.clone() + (size - 1)).build(b, ty);
             b.compare_constant(Comparison::Gtu, raised, 2 * (size - 1) as u128)
         }
-        Check::Aligned { address, bytes } => {
-            let address = address.build(b, ty);
-            let excess = b.binary_constant(And, address, (bytes - 1).into());
+        Check::Aligned { addresses, bytes } => {
+            let mut bits = b.constant(ty, 0);
+            for address in addresses {
+                let address = address.build(b, ty);
+                bits = b.binary(Or, bits, address);
+            }
+            let excess = b.binary_constant(And, bits, (bytes - 1).into());
             b.compare_constant(Comparison::Eq, excess, 0)
         }
     }
