@@ -62,6 +62,8 @@ class Generator:
             return self.chance.choice([*OPERANDS, *OPERANDS, self.constant(of)])
         x, y, z = (self.expression(of, self.chance.randrange(depth)) for _ in range(3))
         test, other = self.chance.choice(COMPARISONS), self.chance.choice(FLOATS if of in FLOATS else list(INTEGERS))
+        if {of, other} == {"_Float16", "long double"}:  # Debian 12's libgcc cannot convert between them.
+            other = "float"
         forms = [f"{x} {op} {y}" for op in ("+", "-", "*", test)]
         forms += [f"-{x}", f"{x} {test} {y} ? {z} : {x}", f"({other}) {x}"]
         forms += self.float_forms(x, y) if of in FLOATS else self.integer_forms(INTEGERS[of], x, y)
