@@ -6,6 +6,7 @@ use super::types::Type;
 use crate::options::Options;
 use crate::support::Name;
 use crate::support::debug::DebugInfo;
+pub use crate::support::memory::TlsModel;
 use crate::support::memory::{AddressSpace, Align};
 use crate::support::named::named_enum;
 use crate::support::source::Location;
@@ -78,16 +79,6 @@ named_enum! {
         Protected = "protected",
         Hidden = "hidden",
         Internal = "internal",
-    }
-}
-
-named_enum! {
-    /// From the most general to the fastest.
-    pub enum TlsModel {
-        GlobalDynamic = "global-dynamic",
-        LocalDynamic = "local-dynamic",
-        InitialExec = "initial-exec",
-        LocalExec = "local-exec",
     }
 }
 

@@ -24,13 +24,14 @@ pub use remarks::{Remark, RemarkRequest, Topic};
 pub use switches::Flags;
 
 use crate::diagnostics::{Format, Message, WarningOptions};
+use crate::support::memory::TlsModel;
 
 /// Everything that one command line says.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// `--target=TRIPLE`; `None` is the default target.
     pub target: Option<String>,
-    /// The `-m` flags in order, without the `-m`: `arch=rv64gc`, `no-relax`.
+    /// The `-m` flags in order, without the `-m`: `cpu=NAME`, `no-relax`.
     pub machine_flags: Vec<String>,
     /// `--md=FILE`, in order.
     pub overlays: Vec<PathBuf>,
@@ -61,6 +62,8 @@ pub struct Options {
     vector_cost_model: Option<VectorCostModel>,
     /// `-fvisibility=`: for definitions that have no attribute.
     pub visibility: Visibility,
+    /// `-ftls-model=`: the most general model for variables that have no attribute.
+    pub tls_model: Option<TlsModel>,
     /// `-g` is 2, `-g0` is 0.
     pub debug_level: u8,
     /// `-fdebug-prefix-map=OLD=NEW`, in order. See [`Options::debug_path`].

@@ -6,6 +6,7 @@ use super::{
     PassOverride, PositionIndependence, Query, RemarkRequest, Stage, Standard, Visibility,
 };
 use crate::diagnostics::Format;
+use crate::support::named::Named;
 
 /// A heading of `--help`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,6 +209,8 @@ flags! {
         "-fno-pie" "Same as -fno-pic" => o.position_independence = Some(PositionIndependence::Fixed);
         "-fno-PIE" "Same as -fno-pic" => o.position_independence = Some(PositionIndependence::Fixed);
         "-fvisibility=" [Joined "KIND"] "Make definitions default, protected, hidden or internal" => o.visibility = Visibility::from_name(value)?;
+        "-ftls-model=" [Joined "MODEL"] "Reach thread-local variables by global-dynamic, local-dynamic, initial-exec or local-exec"
+            => o.tls_model = Some(Named::from_name(value)?);
         "-ffp-contract=" [Joined "WHEN"] "Fuse multiplication and addition: fast, or not: on, off" => o.fp_contract = Some(contraction(value)?);
         "-ffast-math" "Trade IEEE 754 conformance for speed" => parser.set_switch("fast-math", true)?;
         "-fno-stack-protector" "Turn every kind of stack protection off" => {

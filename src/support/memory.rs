@@ -1,5 +1,7 @@
 //! Facts about memory that both IRs keep.
 
+use super::named::named_enum;
+
 /// A power of two, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Align(u8);
@@ -32,4 +34,14 @@ pub struct AddressSpace(pub u8);
 
 impl AddressSpace {
     pub const GENERIC: Self = Self(0);
+}
+
+named_enum! {
+    /// From the most general to the fastest.
+    pub enum TlsModel {
+        GlobalDynamic = "global-dynamic",
+        LocalDynamic = "local-dynamic",
+        InitialExec = "initial-exec",
+        LocalExec = "local-exec",
+    }
 }

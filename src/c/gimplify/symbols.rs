@@ -235,12 +235,7 @@ impl Unit<'_> {
     }
 
     fn variable(&self, decl: &Decl) -> Variable {
-        let model = match decl.attributes.tls_model {
-            None | Some(tree::TlsModel::GlobalDynamic) => TlsModel::GlobalDynamic,
-            Some(tree::TlsModel::LocalDynamic) => TlsModel::LocalDynamic,
-            Some(tree::TlsModel::InitialExec) => TlsModel::InitialExec,
-            Some(tree::TlsModel::LocalExec) => TlsModel::LocalExec,
-        };
+        let model = decl.attributes.tls_model.or(self.options.tls_model).unwrap_or(TlsModel::GlobalDynamic);
         Variable {
             size: if let Definition::Static(data) = &decl.definition {
                 Some(data.size)

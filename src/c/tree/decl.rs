@@ -187,7 +187,7 @@ pub struct Attributes {
     /// The assembly name of the target of `alias` or `weakref`.
     pub alias: Option<Symbol>,
     pub visibility: Option<Visibility>,
-    pub tls_model: Option<TlsModel>,
+    pub tls_model: Option<crate::support::memory::TlsModel>,
     /// The priority, 65535 by default.
     pub constructor: Option<u16>,
     pub destructor: Option<u16>,
@@ -248,14 +248,6 @@ bitflags! {
         /// From `scalar_storage_order`: the byte order is not the target's.
         const REVERSE_ORDER = 1 << 30;
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TlsModel {
-    GlobalDynamic,
-    LocalDynamic,
-    InitialExec,
-    LocalExec,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

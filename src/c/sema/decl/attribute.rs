@@ -7,12 +7,12 @@ use crate::c::sema::Checker;
 use crate::c::token::Symbol;
 use crate::c::tree::{
     AttributeFlags, Attributes, DeclFlags, DeclId, DeclKind, ExprId, ExprKind, FormatAttribute, Linkage, Storage,
-    TlsModel,
 };
 use crate::c::types::{FieldId, FloatKind, Type, TypeKind, Variant};
 use crate::diagnostics::{Diagnostic, Warning, msg, msg_plural};
 use crate::options::Visibility;
 use crate::support::mode::Mode;
+use crate::support::named::Named;
 use crate::support::source::Location;
 
 /// The greatest alignment that an object file can hold.
@@ -247,7 +247,7 @@ impl Checker<'_> {
                     Err(reason) => self.error(attribute.location, msg!("invalid 'target' attribute: {0}", reason)),
                 }
             }
-            Kind::TlsModel => resolved.tls_model = self.choice_argument(attribute, tls_model),
+            Kind::TlsModel => resolved.tls_model = self.choice_argument(attribute, Named::from_name),
             Kind::Visibility => resolved.visibility = self.choice_argument(attribute, Visibility::from_name),
         }
         Some(())
@@ -421,12 +421,3 @@ fn is_unused(attribute: &Attribute) -> bool {
     attribute.info.kind == Kind::Flag(AttributeFlags::UNUSED)
 }
 
-fn tls_model(name: &str) -> Option<TlsModel> {
-    Some(match name {
-        "global-dynamic" => TlsModel::GlobalDynamic,
-        "local-dynamic" => TlsModel::LocalDynamic,
-        "initial-exec" => TlsModel::InitialExec,
-        "local-exec" => TlsModel::LocalExec,
-        _ => return None,
-    })
-}
