@@ -81,6 +81,8 @@ pub struct SlotData {
     pub align: Align,
     /// The C variable, if it is one.
     pub name: Option<Name>,
+    /// It holds a scalable vector, and `size` is that at factor one.
+    pub is_scalable: bool,
 }
 
 impl SlotData {

@@ -115,13 +115,14 @@ impl<'a> Pointers<'a> {
     /// Calls `visit` for each argument of `stmt` that it does more with than derive a followed pointer.
     pub fn visit_uses(&self, stmt: Stmt, mut visit: impl FnMut(Pointer, Use)) {
         let (func, data) = (self.func, &self.func[stmt]);
+        let bytes_of = |value| Some(func.ty(value)).filter(|ty| !ty.mode.is_scalable()).map(|ty| u64::from(ty.bytes()));
         let block_bytes = || func.constant(data.args[2]).map(|bytes| bytes as u64);
         let is_address = |arg| func.ty(arg).is_pointer || matches!(func.def(arg), Def::Symbol { .. });
         for (index, &arg) in data.args.iter().enumerate().filter(|&(_, &arg)| is_address(arg)) {
             let pointer = self.get(arg);
             let usage = match (data.op, index) {
-                (Op::Load(access), 0) => Use::Read { access, bytes: Some(func.ty(data.result()).bytes().into()) },
-                (Op::Store(access), 0) => Use::Write { access, bytes: Some(func.ty(data.args[1]).bytes().into()) },
+                (Op::Load(access), 0) => Use::Read { access, bytes: bytes_of(data.result()) },
+                (Op::Store(access), 0) => Use::Write { access, bytes: bytes_of(data.args[1]) },
                 (Op::CopyMemory { access, .. } | Op::FillMemory(access), 0) => {
                     Use::Write { access, bytes: block_bytes() }
                 }

@@ -89,7 +89,12 @@ fn load_guard(builder: &mut Builder, address: Value) -> Value {
 
 fn protect(cx: FoldContext, func: &mut Function, runtime: Runtime) {
     let size = cx.pointer_type().bytes().into();
-    let slot = func.slots.push(SlotData { size, align: Align::of(size), name: Some(SlotData::GUARD_NAME.into()) });
+    let slot = func.slots.push(SlotData {
+        size,
+        align: Align::of(size),
+        name: Some(SlotData::GUARD_NAME.into()),
+        is_scalable: false,
+    });
     let mut entry = Builder::before(cx, func, Cfg::ENTRY, 0);
     let (original, copy) = (entry.symbol_address(runtime.guard), entry.slot_address(slot));
     let guard = load_guard(&mut entry, original);

@@ -102,9 +102,14 @@ impl Machine {
         Some(code.as_u32()).filter(|&it| it >= FIRST_CODE)
     }
 
-    /// The inverse of `builtin_for_pattern`.
+    pub fn is_pattern_builtin(&self, id: u32) -> bool {
+        id >= FIRST_CODE
+    }
+
+    /// The pattern of such a builtin. A function with other options may have made it, so it may not exist.
     pub fn pattern_of_builtin(&self, id: u32) -> Option<InsnCode> {
-        (id >= FIRST_CODE).then(|| InsnCode::from_u32(id))
+        let (family, number) = ((id.checked_sub(FIRST_CODE)? >> INSTANCE_BITS) as usize, id % (1 << INSTANCE_BITS));
+        self.families.all.get(family).filter(|it| number < it.count).and_then(|_| self.enabled_code(family, number))
     }
 
     /// The pattern of a code that an earlier question gave.

@@ -159,6 +159,12 @@ impl Machine {
         RegSet::span(reg, self.register_count(reg, mode))
     }
 
+    /// How many bytes a spilled value takes. A scalable one takes whole registers, whose size at factor one this gives.
+    pub fn spill_bytes(&self, mode: Mode) -> u32 {
+        let first = mode.is_scalable().then(|| self.register_starts(mode).iter().next()).flatten();
+        first.map_or(mode.bytes(), |reg| self.register_count(reg, mode) * self.register_file.bank(reg).size)
+    }
+
     pub fn hard_registers_in(&self, pool: &Pool, x: Rtx) -> RegSet {
         let mut set = RegSet::EMPTY;
         pool.visit_regs(x, &mut |reg, x, _| {

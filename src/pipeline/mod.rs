@@ -97,6 +97,13 @@ fn load(
         pipeline.extend(&syntax::parse(text.bytes(), start)?, &passes)?;
     }
     pipeline.finish()?;
+    let is_placed = |name: &str| pipeline.nodes().iter().any(|(node, _)| node.is_named(PassFamily::Rtl, name));
+    if let Some(name) = target.needed_passes().iter().find(|name| !is_placed(name)) {
+        return Err(Diagnostic::error(
+            Location::UNKNOWN,
+            msg!("this machine needs 'pass_rtl_{0}' in the pipeline", name),
+        ));
+    }
     for (anchor, pass) in &plugins.passes {
         pipeline.add_custom(anchor, pass.name())?;
     }

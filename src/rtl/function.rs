@@ -122,6 +122,12 @@ pub struct Frame {
     pub needs_frame_pointer: bool,
     /// It calls `setjmp` or the like, so no stack slot may be shared.
     pub calls_returns_twice: bool,
+    /// The size at factor one of the scalable slots, which lie below the frame register.
+    pub scalable_bytes: u64,
+    /// In a function with scalable values, a register that is never allocated, for reaching those slots.
+    pub scalable_scratch: Option<Reg>,
+    /// What the function's own calling convention makes it preserve, beyond the call-saved registers.
+    pub preserved: RegSet,
 }
 
 impl Frame {
@@ -131,6 +137,12 @@ impl Frame {
         self.size = offset + size;
         self.align = self.align.max(align);
         offset
+    }
+
+    /// Makes room for a scalable object, and returns its offset at factor one, which is negative.
+    pub fn allocate_scalable(&mut self, size: u64, align: Align) -> i64 {
+        self.scalable_bytes = (self.scalable_bytes + size).next_multiple_of(align.bytes());
+        -(self.scalable_bytes as i64)
     }
 }
 

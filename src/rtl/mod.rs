@@ -13,6 +13,7 @@ pub mod r#final;
 pub mod framed;
 mod function;
 pub mod live;
+pub mod mode_switching;
 pub mod passes;
 mod reg;
 mod regalloc;

@@ -86,6 +86,16 @@ pub trait FrameLayout {
     /// Puts an address near `place` into `scratch`, and returns how far `place` is from that.
     fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64;
 
+    /// Whether the frame's size depends on the length of vectors. The layout then has a frame pointer.
+    fn is_scalable(&self) -> bool {
+        false
+    }
+
+    /// Puts the address of the scalable slot that is `depth` bytes at factor one below the locals into a register.
+    fn reach_scalable(&self, _emitter: &mut Emitter, _depth: u64) -> Option<Reg> {
+        None
+    }
+
     fn emit_prologue(&self, emitter: &mut Emitter);
 
     /// For `Exit::Return` the last instruction, if the function is to have one, is the return.

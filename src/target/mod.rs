@@ -6,6 +6,7 @@ pub mod costs;
 mod extensions;
 pub mod flags;
 pub mod frame;
+pub mod intrinsics;
 mod layout;
 pub mod macros;
 mod mips;
@@ -183,6 +184,15 @@ pub trait Target: Sync {
     }
 
     fn assign_places(&self, signature: &Signature) -> Assignment;
+
+    /// The target's RTL passes without which its code would be wrong.
+    fn needed_passes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn intrinsics(&self) -> Option<&dyn intrinsics::Intrinsics> {
+        None
+    }
 
     fn stack_align(&self) -> Align;
 

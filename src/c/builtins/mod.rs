@@ -9,6 +9,7 @@ mod table;
 pub use table::*;
 
 use super::tree::BinaryOp;
+use crate::gimple::Effects;
 
 /// The comments give the arguments. Unless they say otherwise, the result has the expression's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +88,14 @@ pub enum Builtin {
 
     /// A builtin of the machine description, by its number there.
     Target(u32),
+    /// The operands of a named pattern. With `has_output`, the last is a pointer to where a second result goes.
+    Pattern {
+        id: u32,
+        effects: Effects,
+        has_output: bool,
+    },
+    /// Any value of the type.
+    Undefined,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

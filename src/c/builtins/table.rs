@@ -31,6 +31,8 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Special {
     Alloca,
+    /// One that the target resolves by its name and arguments.
+    Intrinsic,
     Atomic(Atomic),
     /// An atomic builtin whose name gives the size in bytes, as `__atomic_load_4` does.
     SizedAtomic(Atomic, u8),

@@ -71,10 +71,14 @@ impl Unit<'_> {
         (leaves.len() <= MOST_LEAVES).then_some(())
     }
 
+    pub(super) fn has_values(&self, ty: CType) -> bool {
+        self.tree.types.is_complete(ty) || self.tree.types.sizeless(ty).is_some()
+    }
+
     /// `named` is the number of named parameters of a variadic function.
     pub(super) fn plan(&self, arguments: impl Iterator<Item = CType>, named: Option<usize>, result: CType) -> CallPlan {
         let arguments: Vec<_> = arguments.map(|ty| self.abi_type(ty)).collect();
-        let result = self.tree.types.is_complete(result).then(|| self.abi_type(result));
+        let result = self.has_values(result).then(|| self.abi_type(result));
         self.target.classify_call(&arguments, named, result.as_ref())
     }
 

@@ -57,6 +57,7 @@ impl Unit<'_> {
                 _ => return AliasType::ANY,
             },
             TypeKind::Pointer(_) | TypeKind::Nullptr => Class::Pointer,
+            TypeKind::Sizeless { .. } => return AliasType::ANY,
             TypeKind::Record(id) if types[id].is_union || types[id].may_alias || types[id].variably_modified => {
                 return AliasType::ANY;
             }

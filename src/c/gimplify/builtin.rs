@@ -54,6 +54,10 @@ impl Lowering<'_, '_> {
                 let words = self.scalar(arguments[0]);
                 self.builtin_longjmp(words);
             }
+            Builtin::Undefined => return Operand::Scalar(self.undefined(self.scalar_type(ty))),
+            Builtin::Pattern { id, effects, has_output } => {
+                return self.pattern(Op::TargetBuiltin { builtin: id, effects }, arguments, has_output, ty);
+            }
             Builtin::Target(number) => return self.target_builtin(number, arguments, ty),
             _ => return Operand::Scalar(self.scalar_builtin(builtin, arguments, ty)),
         }
@@ -161,6 +165,23 @@ impl Lowering<'_, '_> {
     pub(super) fn machine_type(&self, ty: CType) -> Option<Type> {
         let TypeKind::Vector { element, lanes } = self.types.kind(ty) else { return scalar_type(self.types, ty) };
         self.scalar_type(element).mode.vector(lanes).map(Type::of)
+    }
+
+    /// With `has_output`, the last argument points to where a second result goes.
+    fn pattern(&mut self, op: Op, arguments: &[ExprId], has_output: bool, ty: CType) -> Operand {
+        let location = self.location;
+        let mut args = self.scalars(arguments);
+        let output_type = arguments.last().filter(|_| has_output).and_then(|&it| self.types.pointee(self.tree[it].ty));
+        let output = output_type.and_then(|ty| Some(self.pointee(args.pop()?, ty)));
+        let types: SmallVec<[Type; 2]> =
+            [ty].into_iter().chain(output_type).filter_map(|it| scalar_type(self.types, it)).collect();
+        self.location = location;
+        let stmt = self.emit_statement(op, &args, &types);
+        let results: SmallVec<[Value; 2]> = self.func[stmt].results().collect();
+        if let Some(place) = output {
+            self.store(place, Operand::Scalar(results[1]));
+        }
+        results.first().map_or(Operand::Void, |&value| Operand::Scalar(value))
     }
 
     fn target_builtin(&mut self, builtin: u32, arguments: &[ExprId], ty: CType) -> Operand {

@@ -141,7 +141,7 @@ impl Lowering<'_, '_> {
         }
         let result = match (&plan.result, in_memory) {
             (_, Some(result)) => result,
-            _ if !self.types.is_complete(ty) => return Operand::Void,
+            _ if !self.unit.has_values(ty) => return Operand::Void,
             (Passing::Pieces(pieces), None) => {
                 let result = destination.unwrap_or_else(|| self.temporary(ty));
                 self.store_pieces(result, pieces, self.func[call].results());

@@ -15,6 +15,7 @@ pub fn scalar_type(types: &Types, ty: CType) -> Option<Type> {
         TypeKind::Int(_) | TypeKind::Enum(_) => Some(int_type(types.fixed_size(ty)?)),
         TypeKind::Pointer(_) | TypeKind::Nullptr => Some(Type::pointer(types.layout.pointer)),
         TypeKind::Float(kind) => Some(Type::of(types.float_mode(kind))),
+        TypeKind::Sizeless { ty, .. } => Some(Type::of(ty.mode)),
         _ => None,
     }
 }

@@ -213,6 +213,9 @@ impl<'a> Lowering<'_, 'a> {
     fn storage(&mut self, id: DeclId) -> Local {
         let decl = &self.tree[id];
         if let Some(local) = self.storage_in_frame(id) {
+            if self.types.sizeless(decl.ty).is_some() {
+                self.error(msg!("a nested function cannot use a sizeless variable of the function around it"));
+            }
             return local;
         }
         let known = self.unit.locals[id].filter(|entry| entry.0 == self.func.symbol).map(|entry| entry.1);
@@ -220,6 +223,10 @@ impl<'a> Lowering<'_, 'a> {
             Some(size) => {
                 let align = self.comfortable_align(size, self.declared_align(id));
                 Local::At(self.new_slot(size, align, decl.name.map(|name| self.unit.name(name))), align)
+            }
+            None if self.types.sizeless(decl.ty).is_some() => {
+                let place = self.temporary(decl.ty);
+                Local::At(place.address, place.align)
             }
             None => {
                 let (bytes, name) = (self.pointer_type().bytes().into(), decl.name.map(|name| self.unit.name(name)));

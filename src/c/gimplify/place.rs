@@ -66,8 +66,15 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn new_slot(&mut self, size: u64, align: Align, name: Option<Name>) -> Value {
-        let slot = self.func.slots.push(SlotData { size, align, name });
+        let slot = self.func.slots.push(SlotData { size, align, name, is_scalable: false });
         self.func.invariant(Def::Slot { slot, offset: 0 }, self.pointer_type())
+    }
+
+    /// A slot for a value of a sizeless type. It has no name, so that it is promoted even without optimization.
+    pub(super) fn scalable_slot(&mut self, ty: CType) -> Option<Value> {
+        let (size, align) = (self.types.sizeless(ty)?.mode.bytes().into(), Align::of(8));
+        let slot = self.func.slots.push(SlotData { size, align, name: None, is_scalable: true });
+        Some(self.func.invariant(Def::Slot { slot, offset: 0 }, self.pointer_type()))
     }
 
     pub(super) fn allocate(&mut self, size: Value, align: Align) -> Value {
@@ -83,6 +90,8 @@ impl Lowering<'_, '_> {
             let slot = self.new_slot(size, align, None);
             self.temporaries
                 .extend((size >= SMALLEST_SHARED_TEMPORARY && self.unit.options.optimize()).then_some(slot));
+            slot
+        } else if let Some(slot) = self.scalable_slot(ty) {
             slot
         } else {
             let size = self.size_of(ty);

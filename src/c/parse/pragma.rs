@@ -54,6 +54,7 @@ impl Parser<'_> {
         let name = |index: usize| tokens[index + 1].identifier();
         match words {
             [] => {}
+            _ if self.sema.pragma_intrinsics(words) => {}
             ["pack", "(", arguments @ .., ")"] => self.pack_pragma(arguments)?,
             ["weak", _] => self.sema.pragma_weak((name(1)?, location), None),
             ["weak", _, "=", _] => self.sema.pragma_weak((name(1)?, location), Some(name(3)?)),

@@ -17,6 +17,8 @@ pub struct Pragmas {
     /// Each pushed value with its label, which may be empty.
     pub pushed_packs: Vec<(String, Option<u32>)>,
     pub visibility: Vec<Visibility>,
+    /// The target's intrinsics have been declared.
+    pub has_intrinsics: bool,
     /// From `#pragma GCC optimize`, and what `push_options` has saved.
     pub options: Option<Arc<Options>>,
     pub pushed_options: Vec<Option<Arc<Options>>>,
@@ -45,6 +47,7 @@ impl Checker<'_> {
     }
 
     pub fn begin_unit(&mut self) {
+        self.predeclare_sizeless_types();
         let predefined = [
             ("__builtin_va_list", Type::VOID_POINTER),
             ("__int128_t", Type::int(IntKind::Int128)),
@@ -168,7 +171,7 @@ impl Checker<'_> {
         if let TypeKind::Array { element, length: Length::Unknown, .. } = self.types().kind(ty) {
             self.warning(None, location, msg!("array '{0}' assumed to have one element", self.name_of(decl)));
             self.tree[decl].ty = self.tree.types.array_of(element, 1);
-        } else if !self.types().is_complete(ty) {
+        } else if !self.types().is_complete(ty) && self.types().sizeless(ty).is_none() {
             self.error(location, msg!("storage size of '{0}' isn't known", self.name_of(decl)));
         }
         self.define_as_zero(decl);

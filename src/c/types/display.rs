@@ -46,6 +46,7 @@ impl Types {
             TypeKind::Float(kind) => kind.spelling().to_string(),
             TypeKind::Complex(part) => join("complex", &self.spell(part, names)),
             TypeKind::Vector { element, lanes } => format!("__vector({lanes}) {}", self.spell(element, names)),
+            TypeKind::Sizeless { name, .. } => names.text(name).into_owned(),
             TypeKind::Enum(id) => tagged("enum", self[id].tag),
             TypeKind::Record(id) => tagged(if self[id].is_union { "union" } else { "struct" }, self[id].tag),
             TypeKind::Pointer(pointee) => {

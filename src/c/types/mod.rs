@@ -23,6 +23,7 @@ pub use scalar::*;
 use super::token::Symbol;
 use super::tree::DeclId;
 use crate::target::TypeLayout;
+use crate::target::intrinsics::SizelessType;
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -114,6 +115,11 @@ pub enum TypeKind {
     Vector {
         element: Type,
         lanes: u32,
+    },
+    /// A vector whose size is known only when the program runs. Its `Size` is `Unknown`.
+    Sizeless {
+        ty: SizelessType,
+        name: Symbol,
     },
     Function(SignatureId),
     Record(RecordId),
@@ -313,6 +319,10 @@ impl Types {
         matches!(self.kind(ty), TypeKind::Vector { .. })
     }
 
+    pub fn sizeless(&self, ty: Type) -> Option<SizelessType> {
+        if let TypeKind::Sizeless { ty, .. } = self.kind(ty) { Some(ty) } else { None }
+    }
+
     pub fn is_function(&self, ty: Type) -> bool {
         matches!(self.kind(ty), TypeKind::Function(_))
     }
@@ -326,7 +336,7 @@ impl Types {
             |element, count: u64| self.fixed_size(element).map_or(Size::Unknown, |one| Size::Fixed(one * count));
         match self.kind(ty) {
             TypeKind::Error => Size::Fixed(1),
-            TypeKind::Void | TypeKind::Function(_) => Size::Unknown,
+            TypeKind::Void | TypeKind::Function(_) | TypeKind::Sizeless { .. } => Size::Unknown,
             TypeKind::Nullptr | TypeKind::Pointer(_) | TypeKind::Int(_) | TypeKind::Float(_) => {
                 Size::Fixed(self.mode(ty).bytes().into())
             }
@@ -367,6 +377,7 @@ impl Types {
         let natural = self.variant(ty).align.unwrap_or_else(|| match self.kind(ty) {
             TypeKind::Error | TypeKind::Void | TypeKind::Function(_) => 1,
             TypeKind::Complex(part) => self.align(part),
+            TypeKind::Sizeless { ty, .. } => ty.mode.element().bytes(),
             TypeKind::Array { element, .. } => self.align(element),
             TypeKind::Record(id) => self.records[id].align,
             _ => self.fixed_size(ty).map_or(1, |size| size.min(self.layout.largest_align) as u32),

@@ -271,7 +271,11 @@ impl<'a> AliasOracle<'a> {
             Op::EndLifetime => {
                 let place = self.place(func, func[stmt].args[0], None, AliasTag::ANY);
                 let Object::Slot(slot) = place.object else { unreachable!("only slots have lifetimes") };
-                Reach::Place(Place { offset: 0, size: Some(func.slots[slot].size), ..place })
+                Reach::Place(Place {
+                    offset: 0,
+                    size: Some(func.slots[slot].size).filter(|_| !func.slots[slot].is_scalable),
+                    ..place
+                })
             }
             _ => self.reachable(func, stmt, Effects::Any),
         }

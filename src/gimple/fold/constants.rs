@@ -100,7 +100,7 @@ pub fn evaluate(cx: FoldContext, op: Op, from: Mode, to: Mode, arg: impl Fn(usiz
 /// How many bytes follow `pointer` in the variable that it is plainly into.
 fn bytes_after(b: &Builder, pointer: Value) -> Option<u64> {
     let (size, offset) = match b.func.def(pointer) {
-        Def::Slot { slot, offset } => (b.func.slots[slot].size, offset),
+        Def::Slot { slot, offset } if !b.func.slots[slot].is_scalable => (b.func.slots[slot].size, offset),
         Def::Symbol { symbol, offset } if b.cx.module.symbols[symbol].has_final_definition(false) => {
             (b.cx.module.symbols[symbol].variable()?.size?, offset)
         }

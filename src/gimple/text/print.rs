@@ -35,6 +35,7 @@ pub fn function(module: &Module, func: &Function) -> impl Display {
         let used = func.used_slots();
         for (slot, data) in func.slots.iter().filter(|&(slot, _)| used.contains(slot)) {
             write!(f, "  slot {slot} size {} align {}", data.size, data.align.bytes())?;
+            f.write_str(if data.is_scalable { " scalable" } else { "" })?;
             data.name.iter().try_for_each(|name| write!(f, " {}", quoted(name.as_bytes())))?;
             writeln!(f, ";")?;
         }

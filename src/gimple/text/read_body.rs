@@ -89,6 +89,7 @@ impl<'t> Body<'_, 't> {
         let slot = self.func.slots.push(SlotData {
             size: reader.expect("size").and(reader.number())?,
             align: reader.expect("align").and(reader.align())?,
+            is_scalable: reader.accept("scalable"),
             name: if reader.is_at("\"") { Some(reader.string()?.into()) } else { None },
         });
         define(&mut self.slots, name, slot).and(reader.expect(";"))

@@ -41,9 +41,10 @@ impl Emitter<'_> {
         let on_stack = assignment.params.iter().flatten().any(|place| matches!(place, Place::Stack { .. }));
         let target = self.func.pool.mem(self.pointer_mode(), callee, MemAttrs::aligned(Align::BYTE));
         let operands = [target, self.int(assignment.stack_bytes as i64)];
+        let is_tail = request.is_tail && !assignment.clobbered.intersects(self.func.frame.preserved);
         let machine = self.machine();
         let mut generate = |name| machine.named(name).is_some_and(|code| machine.generate(self, code, &operands));
-        let is_sibling = request.is_tail && !on_stack && generate("sibcall");
+        let is_sibling = is_tail && !on_stack && generate("sibcall");
         if !is_sibling && !generate("call") {
             machine.lacks(msg!("for a call"));
         }

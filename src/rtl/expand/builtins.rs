@@ -9,6 +9,12 @@ use crate::support::mode::Mode;
 
 impl Expander<'_> {
     pub(super) fn target_builtin(&mut self, stmt: Stmt, id: u32) {
+        if self.emitter.machine().is_pattern_builtin(id) {
+            if self.pattern_builtin(stmt, id).is_none() {
+                self.error(msg!("the extensions of this function cannot do what an intrinsic asks"));
+            }
+            return;
+        }
         let (data, builtin) = (&self.source[stmt], self.emitter.machine().builtin(id));
         let (code, result) = (builtin.pattern, data.results().next());
         let mut inputs = Vec::new();
@@ -32,6 +38,21 @@ impl Expander<'_> {
         if emitted.is_none() {
             self.error(msg!("invalid argument to built-in function '{0}'", builtin.name));
         }
+    }
+
+    /// A first result is the pattern's first operand, and a second its last.
+    fn pattern_builtin(&mut self, stmt: Stmt, id: u32) -> Option<()> {
+        let (data, code) = (&self.source[stmt], self.emitter.machine().pattern_of_builtin(id)?);
+        let mut inputs: Vec<_> = data.args.iter().map(|&arg| (self.mode(arg), self.value(arg))).collect();
+        let Some(result) = data.results().next() else { return self.emitter.try_effect(code, &[], &inputs) };
+        for output in data.results().skip(1) {
+            let register = self.emitter.pseudo(self.mode(output));
+            self.define(output, register);
+            inputs.push((self.mode(output), register));
+        }
+        let value = self.emitter.try_pattern(code, self.mode(result), &inputs)?;
+        self.define(result, value);
+        Some(())
     }
 }
 

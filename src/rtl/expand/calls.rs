@@ -23,6 +23,8 @@ impl Expander<'_> {
         }
         let (assignment, registers) = (target.assign_places(signature), target.frame_registers());
         let frame = &mut self.emitter.func.frame;
+        let file = target.machine().registers();
+        frame.preserved = file.all - file.fixed - file.call_saved - assignment.clobbered;
         frame.has_alloca = self.usage.has_alloca;
         frame.needs_frame_pointer = self.usage.has_alloca || !self.options.flags.omit_frame_pointer;
         frame.calls_returns_twice = self.usage.calls_returns_twice;

@@ -6,6 +6,7 @@ use super::Expander;
 use crate::diagnostics::msg;
 use crate::gimple::{Def, Function, Op, Slot, SlotData, Stmt, Value};
 use crate::rtl::Rtx;
+use crate::support::arith::BinaryOp;
 use crate::support::cfg::Block;
 use crate::support::debug::FrameVariable;
 use crate::support::memory::Align;
@@ -55,6 +56,9 @@ impl Expander<'_> {
         let mut used: Vec<Slot> = source.slots.keys().filter(|&slot| self.usage.slots.contains(slot)).collect();
         let is_guard = |slot: Slot| source.slots[slot].name.as_deref() == Some(SlotData::GUARD_NAME);
         let guard = used.extract_if(.., |slot| is_guard(*slot)).next();
+        for slot in used.extract_if(.., |slot| source.slots[*slot].is_scalable).collect::<Vec<_>>() {
+            self.place_scalable(slot);
+        }
         used.sort_by_key(|&slot| Reverse(source.slots[slot].size));
         let may_share = self.options.optimize() && !self.usage.calls_returns_twice && used.len() > 1;
         let groups = if may_share {
@@ -83,6 +87,17 @@ impl Expander<'_> {
             self.frame.has_shared_space |= group.len() > 1;
         }
         self.place_variables();
+    }
+
+    fn place_scalable(&mut self, slot: Slot) {
+        let (data, pointer) = (&self.source.slots[slot], self.emitter.pointer_mode());
+        let depth = -self.emitter.func.frame.allocate_scalable(data.size, data.align);
+        let (depth, bytes) = (self.emitter.int(depth), self.emitter.pseudo(pointer));
+        self.emitter.emit_named("scalable_size", &[bytes, depth]);
+        let top = self.emitter.frame_address(self.emitter.target.frame_registers().frame, 0);
+        let top = self.emitter.copy_to_reg(pointer, top);
+        let address = self.emitter.binary(BinaryOp::Sub, pointer, top, bytes);
+        self.frame.placements[slot] = Some(Placement { address, align: Align::BYTE, owner: slot });
     }
 
     /// Tells the debugger of the variables that are at a constant offset in the frame.

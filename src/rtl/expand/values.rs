@@ -5,7 +5,7 @@ use crate::gimple::analysis::alias::{Base, split_address};
 use crate::gimple::{Access, AliasTag, Def, Linkage, Op, Symbol, TlsModel, Value, Visibility};
 use crate::options::PositionIndependence;
 use crate::rtl::emit::{Condition, label_name};
-use crate::rtl::{MemAttrs, MemBase, Rtx, SymbolFlags, SymbolInfo};
+use crate::rtl::{Code, InsnKind, MemAttrs, MemBase, Rtx, SymbolFlags, SymbolInfo};
 use crate::support::arith::Comparison;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
@@ -74,6 +74,12 @@ impl Expander<'_> {
                 self.emitter.local_symbol(label_name(self.source.symbol, label), Align::BYTE, None)
             }
             (None, _) if mode.is_vector() && !self.source.ty(value).mode.is_scalable() => self.vector_constant(value),
+            (None, Def::Undefined) if mode.is_scalable() => {
+                let register = self.emitter.pseudo(mode);
+                let clobber = self.emitter.func.pool.make(Code::Clobber, Mode::VOID, &[register]);
+                self.emitter.emit(InsnKind::Plain, clobber);
+                register
+            }
             // Any value will do for one that is undefined, or whose statement is never reached.
             (None, _) => self.emitter.constant(mode, self.source.constant(value).unwrap_or(0)),
         }

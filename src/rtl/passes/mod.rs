@@ -21,6 +21,8 @@ mod schedule;
 mod sink;
 mod split;
 
+pub use dce::remove_dead_code;
+
 use crate::pipeline::Pass;
 
 pub const PASSES: &[Pass] = &[

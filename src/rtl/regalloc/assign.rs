@@ -301,7 +301,13 @@ impl Assigner<'_> {
         }
         let (registers, width) = (self.file.machine.registers(), self.webs[piece.web].home.width);
         let (unsaved, untouched) = (self.saves.unsaved(piece.anchor), self.saves.untouched);
-        for avoided in [unsaved, untouched, registers.call_saved, self.wanted.union_over(&piece.segments)] {
+        for avoided in [
+            self.func.frame.preserved,
+            unsaved,
+            untouched,
+            registers.call_saved,
+            self.wanted.union_over(&piece.segments),
+        ] {
             let rest = free - blocked_starts(avoided, width);
             free = if rest.is_empty() { free } else { rest };
         }

@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 enum Cell {
     Register(Reg, u32),
     /// From the first offset in the frame up to the second.
-    Stack(u64, u64),
+    Stack(i64, i64),
     /// A word of an expression that the allocator computes again.
     Value(Rtx, u32),
     /// Holds what has no value yet, and so may be read from anywhere.
@@ -146,7 +146,7 @@ impl Checker<'_> {
     }
 
     fn word_count(&self, mode: Mode) -> u32 {
-        mode.bytes().div_ceil(self.word)
+        self.machine.spill_bytes(mode).div_ceil(self.word)
     }
 
     /// The words that a `reg` or `subreg` names. A paradoxical one names some that do not exist.
@@ -154,6 +154,7 @@ impl Checker<'_> {
         let (pool, count) = (self.pool(), self.word_count(self.pool().mode(x)));
         let (inner, byte) = pool.as_subreg(x).unwrap_or((x, 0));
         let (reg, size) = (pool.as_reg(inner)?, self.word_count(pool.mode(inner)));
+        let byte = byte * self.machine.spill_bytes(pool.mode(inner)) / pool.mode(inner).bytes().max(1);
         let missing = if pool.big_endian { count.saturating_sub(size) } else { 0 };
         let indices =
             (0..count).map(|index| (index + byte / self.word).checked_sub(missing).filter(|&index| index < size));
@@ -170,8 +171,8 @@ impl Checker<'_> {
         if let Some((address, attrs)) = pool.as_mem(x) {
             let (base, offset) = pool.split_offset(address);
             let cell = |index| {
-                let start = offset as u64 + u64::from(index * self.word);
-                Cell::Stack(start, start + u64::from(mode.bytes().min(self.word)))
+                let start = offset + i64::from(index * self.word);
+                Cell::Stack(start, start + i64::from(self.machine.spill_bytes(mode).min(self.word)))
             };
             return (attrs.base == MemBase::Spill && pool.as_reg(base) == Some(self.frame))
                 .then(|| (0..self.word_count(mode)).map(cell).collect());
@@ -296,7 +297,7 @@ impl Checker<'_> {
         let sources = self
             .cells(from)
             .unwrap_or_else(|| (0..targets.len() as u32).map(|index| Cell::Value(from, index)).collect());
-        let bytes = pool.mode(to).bytes();
+        let bytes = self.machine.spill_bytes(pool.mode(to));
         let mut carried = Facts::new();
         for (&target, &source) in targets.iter().zip(&sources) {
             let is_whole = |word| matches!(source, Cell::Value(..)) || self.bytes_of(word) <= bytes;

@@ -6,7 +6,7 @@
 use super::banks::Home;
 use super::steps::{Point, Steps};
 use super::web::{Segments, Uses, Webs, append};
-use super::{RegisterFile, liveness};
+use super::{RegisterFile, confine, liveness};
 use crate::rtl::{Function, Reg};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
@@ -42,6 +42,9 @@ pub fn run(file: &RegisterFile, func: &Function, steps: &Steps, webs: &mut Webs)
         return;
     }
     copies.sort_unstable_by_key(|copy| copy.step);
+    if func.pool.has_scalable() {
+        confine::run(steps, webs, copies.iter().map(|copy| (copy.to, copy.from)));
+    }
     let mut this = Coalescer { steps, webs, held: SecondaryMap::new(), values: EntitySet::new(), idle: Vec::new() };
     this.join_aliases(file, &mut copies);
     copies.iter().for_each(|copy| this.note_copied_value(copy));
@@ -121,8 +124,9 @@ impl Coalescer<'_> {
         let is_tolerable = |reg, home: Home| {
             starts.len() * 4 >= home.starts.len() * 3 || (starts.len() >= SMALLEST_CLASS && !self.crosses_call(reg))
         };
-        let are_alike =
-            a.mode.bytes() == b.mode.bytes() || (a.width == 1 && starts.intersects(file.machine.registers().general));
+        let are_alike = a.mode.bytes() == b.mode.bytes()
+            || (a.width == 1 && a.mode.is_scalable())
+            || (a.width == 1 && starts.intersects(file.machine.registers().general));
         let wider = if a.mode.bits() > b.mode.bits() { a } else { b };
         (!starts.is_empty()
             && a.width == b.width

@@ -15,6 +15,7 @@ mod assign;
 mod banks;
 mod checker;
 mod coalesce;
+mod confine;
 mod constrain;
 mod coupling;
 mod cut;
@@ -33,7 +34,7 @@ mod web;
 use crate::diagnostics::{Diagnostic, msg};
 use crate::md::Machine;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
-use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Pool, Reg, RegSet, Rtx};
+use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Pool, Reg, RegSet, Role, Rtx};
 use crate::support::mode::Mode;
 use crate::target::{FrameRegisters, Target};
 
@@ -56,6 +57,9 @@ impl FunctionPass<Function> for RegisterAllocation {
 }
 
 fn allocate(cx: &mut PassContext, func: &mut Function) -> Result<(), Box<Diagnostic>> {
+    if func.pool.has_scalable() {
+        func.frame.scalable_scratch = scalable_scratch(cx.target.machine(), func);
+    }
     let file = RegisterFile::new(cx, func);
     func.remove_unreachable_blocks();
     let mut homes = banks::choose(&file, func);
@@ -84,6 +88,19 @@ fn allocate(cx: &mut PassContext, func: &mut Function) -> Result<(), Box<Diagnos
     Ok(())
 }
 
+/// The first register of the description's class for the purpose that no insn reads by name.
+fn scalable_scratch(machine: &Machine, func: &Function) -> Option<Reg> {
+    let mut free = machine.registers().class("SCALABLE_SCRATCH_REGS")? - machine.registers().fixed;
+    for &insn in func.cfg.blocks().flat_map(|block| &func[block].insns) {
+        func[insn].visit_regs(&func.pool, &mut |reg, _, role| {
+            if reg.is_hard() && role != Role::Clobber {
+                free.remove(reg);
+            }
+        });
+    }
+    free.iter().next()
+}
+
 fn impossible(file: &RegisterFile, func: &Function, insn: Insn) -> Box<Diagnostic> {
     if let Some(code) = func[insn].code {
         let pattern = crate::rtl::text::expression(file.machine, &func.pool, func[insn].pattern);
@@ -110,9 +127,11 @@ impl<'a> RegisterFile<'a> {
     fn new(cx: &PassContext<'a>, func: &Function) -> Self {
         let (target, machine, frame) = (cx.target, cx.target.machine(), cx.target.frame_registers());
         let mut usable = machine.registers().all - machine.registers().fixed;
-        if func.frame.needs_frame_pointer {
+        // Spilling a scalable value makes the frame's size vary.
+        if func.frame.needs_frame_pointer || func.pool.has_scalable() {
             usable.remove(frame.hard_frame);
         }
+        func.frame.scalable_scratch.into_iter().for_each(|reg| usable.remove(reg));
         let for_size = cx.options.optimize_size();
         let shrink_wraps = cx.options.flags.shrink_wrap && !for_size && !machine.registers().call_saved.is_empty();
         let prefers_saved = machine.integer("PREFER_CALL_SAVED_REGS").is_some_and(|value| value != 0);

@@ -39,7 +39,10 @@ fn slot_alignment(file: &RegisterFile, mode: Mode) -> Align {
 }
 
 pub fn allocate_slot(file: &RegisterFile, func: &mut Function, mode: Mode) -> u64 {
-    assert!(!mode.is_scalable(), "the frame cannot hold a value of mode {mode}");
+    if mode.is_scalable() {
+        let bytes = file.machine.spill_bytes(mode).into();
+        return func.frame.allocate_scalable(bytes, Align::of(bytes).min(Align::of(8))).cast_unsigned();
+    }
     func.frame.allocate(mode.bytes().into(), slot_alignment(file, mode))
 }
 
@@ -144,15 +147,18 @@ impl<'a> Mover<'a> {
             return;
         }
         let count = self.span(it.to, it.mode).len().max(self.span(it.from, it.mode).len());
-        let mode = Mode::int(it.mode.bits() / count).filter(|_| count > 1);
+        let parts = if it.mode.is_scalable() { it.mode.fields() } else { count };
+        let mode = if it.mode.is_scalable() { Some(it.mode.field()) } else { Mode::int(it.mode.bits() / count) };
+        let mode = mode.filter(|_| parts > 1);
         let mode = mode.unwrap_or_else(|| panic!("no pattern moves a value of mode {}", it.mode));
+        let (width, bytes) = (count / parts, self.file.machine.spill_bytes(mode));
         let part = |place, index: u32| match place {
-            Place::Register(reg) => Place::Register(Reg::numbered(reg.as_u32() + index)),
-            Place::Stack(offset) => Place::Stack(offset + u64::from(index * mode.bytes())),
+            Place::Register(reg) => Place::Register(Reg::numbered(reg.as_u32() + index * width)),
+            Place::Stack(offset) => Place::Stack(offset + u64::from(index * bytes)),
             Place::Value(_) => panic!("no pattern computes a value of mode {} again", it.mode),
         };
         let goes_up = matches!((it.to, it.from), (Place::Register(to), Place::Register(from)) if to > from);
-        for index in (0..count).map(|index| if goes_up { count - 1 - index } else { index }) {
+        for index in (0..parts).map(|index| if goes_up { parts - 1 - index } else { index }) {
             self.emit(Move { to: part(it.to, index), from: part(it.from, index), mode });
         }
     }

@@ -27,10 +27,10 @@ pub fn share_stack_slots(file: &RegisterFile, func: &mut Function, webs: &mut We
         spilled.map(|(reg, web)| (web.segments[0].start, web.segments[web.segments.len() - 1].end, reg)),
     );
     lives.sort_unstable();
-    let mut slots_by_size = BTreeMap::<u32, BinaryHeap<Reverse<(Point, u64)>>>::new();
+    let mut slots_by_size = BTreeMap::<(bool, u32), BinaryHeap<Reverse<(Point, u64)>>>::new();
     for (start, end, reg) in lives {
         let mode = webs[reg].home.mode;
-        let slots = slots_by_size.entry(mode.bytes()).or_default();
+        let slots = slots_by_size.entry((mode.is_scalable(), file.machine.spill_bytes(mode))).or_default();
         let is_free = slots.peek().is_some_and(|&Reverse((since, _))| since < start) && !func.frame.calls_returns_twice;
         let reused = is_free.then(|| slots.pop()).flatten();
         let offset = reused.map_or_else(|| allocate_slot(file, func, mode), |Reverse((_, offset))| offset);
@@ -196,6 +196,10 @@ impl Rewriter<'_> {
         let part = match place {
             Place::Register(reg) => {
                 Place::Register(Reg::numbered(reg.as_u32() + web.home.register_offset(pool, access)))
+            }
+            Place::Stack(offset) if mode.is_scalable() => {
+                let register_bytes = self.file.machine.spill_bytes(mode) / web.home.width;
+                Place::Stack(offset + u64::from(web.home.register_offset(pool, access) * register_bytes))
             }
             Place::Stack(offset) if !is_widened => {
                 Place::Stack(offset + u64::from(access.offset_in(pool, web.home.mode)))

@@ -54,6 +54,10 @@ impl Pool {
     fn nested_subreg(&mut self, mode: Mode, x: Rtx, position: u32) -> Option<Rtx> {
         let (innermost, byte) = self.as_subreg(x)?;
         let whole = self.mode(innermost);
+        // The fields of a tuple may have registers to themselves that they do not fill.
+        if whole.fields() > 1 && mode.bits() != whole.field().bits() {
+            return None;
+        }
         let position = position + self.subreg_position(self.mode(x), whole, byte);
         let is_aligned_part = position + mode.bits() <= whole.bits() && position.is_multiple_of(mode.bits());
         (position == 0 || is_aligned_part)

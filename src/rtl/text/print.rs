@@ -123,6 +123,11 @@ impl Printer<'_> {
             frame.align.bytes(),
             frame.outgoing_bytes
         )?;
+        if frame.scalable_scratch.is_some() || frame.scalable_bytes > 0 || !frame.preserved.is_empty() {
+            let (scratch, preserved) =
+                (self.names(frame.scalable_scratch.into_iter().collect()), self.names(frame.preserved));
+            write!(f, " (scalable {}) (scratch{scratch}) (preserved{preserved})", frame.scalable_bytes)?;
+        }
         let facts = [
             (frame.has_alloca, "alloca"),
             (frame.needs_frame_pointer, "frame_pointer"),

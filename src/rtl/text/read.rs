@@ -164,6 +164,9 @@ impl Reader<'_> {
                     has_alloca: form.has("alloca"),
                     needs_frame_pointer: form.has("frame_pointer"),
                     calls_returns_twice: form.has("returns_twice"),
+                    scalable_bytes: amount("scalable")?,
+                    scalable_scratch: self.hard_regs(form.items_of("scratch"))?.iter().next(),
+                    preserved: self.hard_regs(form.items_of("preserved"))?,
                 };
             }
             "literal" => {

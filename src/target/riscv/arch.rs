@@ -92,6 +92,7 @@ impl Arch {
     fn add(&mut self, name: &str, version: Option<Version>, description: &Description) -> Result<(), Message> {
         let name = match name {
             "g" => return GENERAL.iter().try_for_each(|name| self.imply(name, description)),
+            "v" if version == Some((0, 7)) => return self.add("xtheadvector", None, description),
             "xthead" if self.xlen == 64 => "xtheadc",
             "xthead" if self.has("e") => "xtheadse",
             "xthead" => "xtheade",

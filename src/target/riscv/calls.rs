@@ -5,7 +5,7 @@
 
 use super::arch::Arch;
 use super::flags::Settings;
-use super::{A0, FA0, RA, T0, T2};
+use super::{A0, FA0, RA, T0, T2, vector};
 use crate::gimple::Type;
 use crate::md::Machine;
 use crate::rtl::{Reg, RegSet};
@@ -41,6 +41,7 @@ struct Cursor {
     abi: Abi,
     integers: u32,
     floats: u32,
+    vectors: RegSet,
     stack: u64,
 }
 
@@ -128,7 +129,7 @@ impl Abi {
     }
 
     fn cursor(self) -> Cursor {
-        Cursor { abi: self, integers: 0, floats: 0, stack: 0 }
+        Cursor { abi: self, integers: 0, floats: 0, vectors: RegSet::EMPTY, stack: 0 }
     }
 
     fn integer_registers(self) -> u32 {
@@ -164,6 +165,10 @@ impl Cursor {
             Shape::Aggregate { leaves: Some(leaves) } if is_named && self.can_flatten(leaves) => {
                 params.extend(leaves.iter().map(piece_param));
                 Passing::Pieces(leaves.clone())
+            }
+            &Shape::Scalar { ty, .. } if is_named && ty.mode.is_scalable() && self.free_vectors(ty.mode).is_some() => {
+                params.push(Param::new(ty, Extension::None));
+                Passing::Direct
             }
             _ if ty.size > 2 * abi.word_bytes() => {
                 params.push(Param { is_restrict: true, ..Param::new(Type::pointer(abi.word), Extension::None) });
@@ -209,6 +214,11 @@ impl Cursor {
         if param.is_static_chain {
             return smallvec![Place::Register { reg: T2, mode }];
         }
+        if mode.is_scalable() {
+            let reg = self.free_vectors(mode).expect("classification left registers for it");
+            self.vectors |= RegSet::span(reg, vector::group_size(mode) * mode.fields());
+            return smallvec![Place::Register { reg, mode }];
+        }
         if is_named && abi.is_hard_float(param.ty) && self.floats < FLOAT_REGISTERS {
             self.floats += 1;
             return smallvec![Place::Register { reg: Reg::numbered(FA0.as_u32() + self.floats - 1), mode }];
@@ -223,6 +233,17 @@ impl Cursor {
         let is_whole_words = param.extension != Extension::None || mode.bits() >= abi.word.bits();
         let part = if is_whole_words { abi.word } else { Mode::int(8 * mode.bytes()).unwrap_or(abi.word) };
         (0..mode.bytes().div_ceil(abi.word.bytes())).map(|_| self.next_word(part)).collect()
+    }
+
+    /// The first mask goes in `v0`, and all else in the lowest aligned group from `v8` to `v23` that is free.
+    fn free_vectors(&self, mode: Mode) -> Option<Reg> {
+        if mode.element() == Mode::BI && !self.vectors.contains(vector::V0) {
+            return Some(vector::V0);
+        }
+        let (group, count) = (vector::group_size(mode), vector::group_size(mode) * mode.fields());
+        let mut starts =
+            (8..=24 - count).step_by(group as usize).map(|index| Reg::numbered(vector::V0.as_u32() + index));
+        starts.find(|&first| !self.vectors.intersects(RegSet::span(first, count)))
     }
 
     fn next_word(&mut self, mode: Mode) -> Place {

@@ -13,7 +13,8 @@ pub const FLAGS: FlagTable = FlagTable {
     valued: VALUED,
     switches: SWITCHES,
     without_effect: WITHOUT_EFFECT,
-    exact: &["little-endian", "isa-spec=20191213"],
+    // Code for any vector length is right for a known one.
+    exact: &["little-endian", "isa-spec=20191213", "rvv-vector-bits=scalable", "rvv-vector-bits=zvl"],
 };
 
 /// The flags that take a value, each with a word for it and its help.

@@ -1,7 +1,7 @@
 //! Stack frames, prologues and epilogues.
 //!
 //! From high addresses to low a frame holds: the registers with unnamed arguments, `ra`, the other saved registers by
-//! number, an interrupt handler's `fcsr`, locals and spills, and outgoing arguments. `s0` as a frame pointer points
+//! number, an interrupt handler's status registers, locals and spills, vectors, and outgoing arguments. `s0` as a frame pointer points
 //! just above `ra`.
 //!
 //! `sp` goes down in a first step that keeps the saved registers within reach, and then in a second if the frame is
@@ -9,7 +9,8 @@
 
 use super::helpers::{emit_integer, toolbox};
 use super::integers::{is_small, low_part};
-use super::{F0, RA, RiscV, S0, SP, T0, T1, calls};
+use super::vector::frame::{STATUS, VectorFrame};
+use super::{F0, RA, RiscV, S0, SP, T0, T1, calls, vector};
 use crate::diagnostics::{Message, msg};
 use crate::gimple::FunctionAttributes;
 use crate::rtl::emit::Emitter;
@@ -37,7 +38,7 @@ impl Kind {
     pub fn of(attributes: &FunctionAttributes) -> Result<Self, Message> {
         attributes.target.iter().try_fold(Self::Normal, |earlier, (name, argument)| {
             let kind = match (&**name, argument.as_deref()) {
-                ("target", _) => return Ok(earlier),
+                ("target" | "riscv_vector_cc", _) => return Ok(earlier),
                 ("naked", _) => Self::Naked,
                 (_, None | Some("machine")) => Self::Interrupt("mret"),
                 (_, Some("supervisor")) => Self::Interrupt("sret"),
@@ -82,6 +83,9 @@ pub struct Layout<'a> {
     /// Those that the prologue leaves to others.
     separated: Vec<Slot>,
     fcsr_depth: Option<i64>,
+    vectors: VectorFrame,
+    /// Those of the vector status registers.
+    status_depths: Vec<i64>,
     frame_pointer_depth: Option<i64>,
     has_alloca: bool,
     locals_depth: i64,
@@ -100,7 +104,9 @@ impl<'a> Layout<'a> {
             return Err(msg!("a naked function has no stack frame, so it can hold only 'asm' statements"));
         }
         if layout.scratch().is_none()
-            && (layout.size - layout.first_step > 2 * LONGEST_STEP || layout.fcsr_depth.is_some())
+            && (layout.size - layout.first_step > 2 * LONGEST_STEP
+                || layout.fcsr_depth.is_some()
+                || layout.vectors.saves_status)
         {
             layout = Self::with_scratch(target, needs, kind, true);
         }
@@ -110,8 +116,10 @@ impl<'a> Layout<'a> {
     fn with_scratch(target: &'a RiscV, needs: &FrameNeeds, kind: Kind, scratch: bool) -> Self {
         let (frame, abi, registers) = (needs.frame, target.settings.abi, target.machine.registers());
         let stack_align = abi.stack_align().bytes();
-        let has_frame_pointer = kind != Kind::Naked && (frame.needs_frame_pointer || frame.has_alloca);
-        let mut changed = needs.written | needs.clobbered_by_calls;
+        let vectors = VectorFrame::new(target, needs, matches!(kind, Kind::Interrupt(_)));
+        let has_alloca = frame.has_alloca || !vectors.is_empty();
+        let has_frame_pointer = kind != Kind::Naked && (frame.needs_frame_pointer || has_alloca);
+        let mut changed = ((needs.written | needs.clobbered_by_calls) - vector::REGISTERS) | vectors.temporaries();
         changed |=
             RegSet::span(RA, u32::from(scratch || has_frame_pointer)) | RegSet::span(S0, has_frame_pointer.into());
         let saved = match kind {
@@ -147,6 +155,7 @@ impl<'a> Layout<'a> {
         let slots = (saved - by_helper).iter().map(slot).collect();
         let uses_floats = changed.intersects(RegSet::span(F0, 32)) || target.settings.arch.has("zfinx");
         let fcsr_depth = (matches!(kind, Kind::Interrupt(_)) && uses_floats).then(|| reserve(abi.word.bytes()));
+        let status_depths = STATUS.iter().filter(|_| vectors.saves_status).map(|_| reserve(abi.word.bytes())).collect();
         let saves = depth.next_multiple_of(stack_align) as i64;
         let outgoing = frame.outgoing_bytes.next_multiple_of(stack_align);
         let size = ((depth + frame.size).next_multiple_of(stack_align) + outgoing) as i64;
@@ -159,8 +168,10 @@ impl<'a> Layout<'a> {
             slots,
             separated: Vec::new(),
             fcsr_depth,
+            vectors,
+            status_depths,
             frame_pointer_depth: has_frame_pointer.then_some(top as i64),
-            has_alloca: frame.has_alloca,
+            has_alloca,
             locals_depth: size - outgoing as i64,
             first_step: size,
             size,
@@ -271,6 +282,42 @@ impl<'a> Layout<'a> {
         self.fcsr_depth.map(|depth| Slot { reg: RA, mode: Mode::SI, depth })
     }
 
+    /// Saves or restores an interrupt handler's vector status. `vl` can be set only together with `vtype`.
+    fn transfer_status(&self, emitter: &mut Emitter, is_store: bool) {
+        let slot = |reg, depth| Slot { reg, mode: self.target.settings.abi.word, depth };
+        let [ra, t0] = [RA, T0].map(|reg| self.word(emitter, reg));
+        let mut saved: Vec<_> = STATUS.into_iter().zip(&self.status_depths).collect();
+        if !is_store {
+            saved.reverse();
+        }
+        for (name, &depth) in saved {
+            if is_store {
+                emitter.emit_named(&format!("riscv_save_{name}"), &[ra]);
+            }
+            self.transfer(emitter, [slot(if name == "vl" && !is_store { T0 } else { RA }, depth)], is_store);
+            match name {
+                _ if is_store => {}
+                "vl" => {}
+                "vtype" => emitter.emit_named("riscv_restore_vtype", &[t0, ra]),
+                _ => emitter.emit_named(&format!("riscv_restore_{name}"), &[ra]),
+            }
+        }
+    }
+
+    fn transfer_vectors(&self, emitter: &mut Emitter, is_store: bool) {
+        self.vectors
+            .transfer(emitter, self.locals(), is_store, |emitter, offset| self.add_to_scratch(emitter, offset, T0));
+    }
+
+    /// `ra += offset`, which may change `temporary`.
+    fn add_to_scratch(&self, emitter: &mut Emitter, offset: i64, temporary: Reg) {
+        if is_small(offset) {
+            return self.add(emitter, RA, RA, offset);
+        }
+        self.add(emitter, temporary, RA, offset);
+        self.add(emitter, RA, temporary, 0);
+    }
+
     fn base(&self, depth: i64) -> FrameBase {
         match self.frame_pointer_depth {
             // Offsets from sp are positive, so they compress.
@@ -346,15 +393,30 @@ impl FrameLayout for Layout<'_> {
     }
 
     fn can_be_deferred(&self) -> bool {
-        self.kind == Kind::Normal && self.helper == Helper::None && self.size > 0
+        self.kind == Kind::Normal && self.helper == Helper::None && self.size > 0 && self.vectors.is_empty()
     }
 
     fn must_return(&self) -> bool {
-        self.helper != Helper::None
+        self.helper != Helper::None || !self.vectors.saved().is_empty()
     }
 
     fn also_preserved(&self) -> RegSet {
-        if matches!(self.kind, Kind::Interrupt(_)) { calls::clobbered(&self.target.machine) } else { RegSet::EMPTY }
+        if matches!(self.kind, Kind::Interrupt(_)) {
+            calls::clobbered(&self.target.machine)
+        } else {
+            self.vectors.saved()
+        }
+    }
+
+    fn is_scalable(&self) -> bool {
+        !self.vectors.is_empty()
+    }
+
+    fn reach_scalable(&self, emitter: &mut Emitter, depth: u64) -> Option<Reg> {
+        let locals = self.locals();
+        let temporary = self.vectors.approach(emitter, locals.reg, depth)?;
+        self.add_to_scratch(emitter, locals.offset, temporary);
+        Some(RA)
     }
 
     fn approach(&self, emitter: &mut Emitter, scratch: Reg, place: FrameBase) -> i64 {
@@ -384,17 +446,22 @@ impl FrameLayout for Layout<'_> {
             emitter.emit_named("riscv_frcsr", &[scratch]);
             self.transfer(emitter, [slot], true);
         }
+        self.transfer_status(emitter, true);
         if let Some(depth) = self.frame_pointer_depth {
             self.add(emitter, S0, SP, self.first_step - depth);
         }
         self.add(emitter, SP, SP, self.first_step - self.size);
+        self.vectors.allocate(emitter);
+        self.transfer_vectors(emitter, true);
     }
 
     fn emit_epilogue(&self, emitter: &mut Emitter, exit: Exit) {
+        self.transfer_vectors(emitter, false);
         match self.frame_pointer_depth {
             Some(depth) if self.has_alloca => self.add(emitter, SP, S0, depth - self.first_step),
             _ => self.add(emitter, SP, SP, self.size - self.first_step),
         }
+        self.transfer_status(emitter, false);
         if let Some(slot) = self.fcsr_slot() {
             let [scratch, _] = self.operands(emitter, slot);
             self.transfer(emitter, [slot], false);

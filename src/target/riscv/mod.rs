@@ -12,19 +12,21 @@ mod helpers;
 mod integers;
 mod passes;
 mod system;
+mod vector;
 
 pub use flags::FLAGS;
 
 use super::abi::{AbiType, Assignment, CallPlan, Param, Signature, Trampoline, VariadicSlot};
 use super::assembler::Assembler;
 use super::frame::{FrameLayout, FrameNeeds};
+use super::intrinsics::Intrinsics;
 use super::variants::Variants;
 use super::{Error, FrameRegisters, Passes, Target, Toolchain, TypeLayout};
 use crate::diagnostics::{Message, msg};
 use crate::gimple::{FunctionAttributes, Type};
 use crate::md::{Description, Machine};
 use crate::options::{Options, PositionIndependence};
-use crate::rtl::Reg;
+use crate::rtl::{Reg, RegSet};
 use crate::support::memory::Align;
 use flags::Settings;
 
@@ -47,6 +49,7 @@ struct RiscV {
     assembler: Assembler,
     allows_misaligned: bool,
     variants: Variants<RiscV>,
+    intrinsic_table: vector::Table,
 }
 
 pub fn select(triple: &'static str, options: &Options) -> Result<Box<dyn Target>, Error> {
@@ -59,7 +62,15 @@ fn load(triple: &'static str, options: &Options) -> Result<RiscV, Error> {
     let machine = Machine::new(description, helpers::configuration(&settings, options))?;
     let (layout, assembler) = (system::type_layout(&settings), system::assembler(&settings, &machine, options));
     let (allows_misaligned, variants) = (system::allows_misaligned(&machine), Variants::default());
-    Ok(RiscV { allows_misaligned, settings, machine, layout, assembler, variants })
+    Ok(RiscV {
+        allows_misaligned,
+        settings,
+        machine,
+        layout,
+        assembler,
+        variants,
+        intrinsic_table: vector::Table::default(),
+    })
 }
 
 impl Target for RiscV {
@@ -100,7 +111,7 @@ impl Target for RiscV {
     }
 
     fn claims_attribute(&self, name: &str) -> bool {
-        matches!(name, "interrupt" | "naked" | "target")
+        matches!(name, "interrupt" | "naked" | "riscv_vector_cc" | "target")
     }
 
     fn variant(&self, attribute: &str, options: &Options) -> Result<&dyn Target, Message> {
@@ -122,7 +133,7 @@ impl Target for RiscV {
     }
 
     fn allows_sibling_calls(&self, caller: &FunctionAttributes) -> bool {
-        frame::Kind::of(caller) == Ok(frame::Kind::Normal)
+        frame::Kind::of(caller) == Ok(frame::Kind::Normal) && !vector::has_convention_attribute(caller)
     }
 
     fn classify_call(&self, params: &[AbiType], named: Option<usize>, result: Option<&AbiType>) -> CallPlan {
@@ -138,7 +149,17 @@ impl Target for RiscV {
     }
 
     fn assign_places(&self, signature: &Signature) -> Assignment {
-        Assignment { clobbered: calls::clobbered(&self.machine), ..self.settings.abi.assign(signature) }
+        let has_vectors = signature.params.iter().chain(&signature.results).any(|param| param.ty.mode.is_scalable());
+        let preserved = if has_vectors { vector::PRESERVED } else { RegSet::EMPTY };
+        Assignment { clobbered: calls::clobbered(&self.machine) - preserved, ..self.settings.abi.assign(signature) }
+    }
+
+    fn needed_passes(&self) -> &'static [&'static str] {
+        if self.machine.has_scalable_patterns() { &["vector_calls", "frm", "vsetvl"] } else { &[] }
+    }
+
+    fn intrinsics(&self) -> Option<&dyn Intrinsics> {
+        Some(self)
     }
 
     fn trampoline(&self) -> Option<Trampoline> {

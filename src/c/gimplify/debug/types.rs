@@ -96,7 +96,7 @@ impl Describer<'_> {
             TypeKind::Array { .. } | TypeKind::Vector { .. } => DW_TAG_array_type,
             TypeKind::Function(_) => DW_TAG_subroutine_type,
             TypeKind::Record(id) if types[id].is_union => DW_TAG_union_type,
-            TypeKind::Record(_) => DW_TAG_structure_type,
+            TypeKind::Record(_) | TypeKind::Sizeless { .. } => DW_TAG_structure_type,
         };
         let die = self.info.add(DebugInfo::UNIT, tag);
         self.types.plain.insert(ty, die);
@@ -117,6 +117,9 @@ impl Describer<'_> {
                 let (name, encoding) = self.arithmetic(ty);
                 self.info.set(die, DW_AT_name, Attribute::Text(name.into()));
                 self.info.set(die, DW_AT_encoding, Attribute::Unsigned(encoding.0.into()));
+            }
+            TypeKind::Sizeless { name, .. } => {
+                self.info.set(die, DW_AT_name, Attribute::Text(self.interner.text(name).as_ref().into()));
             }
             TypeKind::Pointer(pointee) => self.set_type(die, pointee),
             TypeKind::Enum(id) => self.enumeration(die, &types[id]),

@@ -4,6 +4,7 @@ mod atomic;
 mod bits;
 mod floating;
 mod integer;
+mod intrinsic;
 mod memory;
 mod signature;
 mod variadic;
@@ -44,6 +45,11 @@ impl Checker<'_> {
             }
             self.builtins.insert(decl, info.action);
             decl
+        } else if self.is_intrinsic(&text) && self.target.machine().builtin_id(&text).is_none() {
+            let ty = self.generic_type();
+            let decl = self.external_function(name, ty, location);
+            self.builtins.insert(decl, Action::Special(Special::Intrinsic));
+            decl
         } else {
             let id = self.target.machine().builtin_id(&text)?;
             let signature = self.target.machine().builtin(id).signature.to_string();
@@ -66,14 +72,18 @@ impl Checker<'_> {
         Some((decl, self.tree[decl].ty))
     }
 
+    fn generic_type(&mut self) -> Type {
+        self.tree.types.function(Signature {
+            result: Type::INT,
+            parameters: Vec::new(),
+            variadic: false,
+            prototyped: false,
+        })
+    }
+
     fn builtin_type(&mut self, info: BuiltinInfo) -> Option<Type> {
         if info.signature == GENERIC {
-            return Some(self.tree.types.function(Signature {
-                result: Type::INT,
-                parameters: Vec::new(),
-                variadic: false,
-                prototyped: false,
-            }));
+            return Some(self.generic_type());
         }
         self.signature_type(info.signature, info.real)
     }
@@ -269,6 +279,7 @@ impl Checker<'_> {
     /// Rewrites a call of a builtin that looks at its arguments as they are.
     pub fn generic_builtin(&mut self, special: Special, name: Name, arguments: &[ExprId]) -> ExprId {
         let allowed = match special {
+            Special::Intrinsic => return self.intrinsic_call(name, arguments),
             Special::Atomic(atomic) | Special::SizedAtomic(atomic, _) => atomic::argument_counts(atomic),
             Special::Bits {
                 query: BitQuery::Count(Builtin::CountLeadingZeros | Builtin::CountTrailingZeros), ..
@@ -328,7 +339,7 @@ impl Checker<'_> {
             TypeKind::Float(_) => 8,
             TypeKind::Complex(_) => 9,
             TypeKind::Record(id) => 12 + i128::from(self.types()[id].is_union),
-            TypeKind::Vector { .. } => 19,
+            TypeKind::Vector { .. } | TypeKind::Sizeless { .. } => 19,
             TypeKind::Error | TypeKind::Nullptr => -1,
         }
     }

@@ -52,7 +52,7 @@ impl Checker<'_> {
         let ty = self.tree.types.unqualified(name.ty);
         if !self.is_va_list(list, "va_arg") {
             return self.erroneous(location);
-        } else if !self.types().is_complete(ty) || self.types().is_array(ty) {
+        } else if !self.has_values(ty, location) || self.types().is_array(ty) {
             return self.fail(location, msg!("second argument to 'va_arg' is of invalid type '{0}'", self.spell(ty)));
         }
         let mut passed = self.types().promoted_argument(ty);

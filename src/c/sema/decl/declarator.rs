@@ -114,6 +114,8 @@ impl Checker<'_> {
         let types = self.types();
         if types.is_function(element) {
             self.error(location, msg!("declaration of an array of functions"));
+        } else if types.sizeless(element).is_some() {
+            self.error(location, msg!("array elements cannot have the sizeless type '{0}'", self.spell(element)));
         } else if !types.is_complete(element) {
             self.error(location, msg!("array type has incomplete element type '{0}'", self.spell(element)));
         } else if types.fixed_size(element).is_some_and(|size| !size.is_multiple_of(types.align(element).into())) {

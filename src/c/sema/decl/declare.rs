@@ -274,10 +274,18 @@ impl Checker<'_> {
         if self.tree[decl].attributes.alias.is_some() || flags.contains(DeclFlags::TENTATIVE) {
             self.list_definition(decl);
         }
+        if matches!(kind, DeclKind::Variable(storage) if storage != Storage::Automatic)
+            && self.types().sizeless(ty).is_some()
+        {
+            let message =
+                msg!("'{0}' has the sizeless type '{1}', so it can only be automatic", self.text(name), self.spell(ty));
+            self.error(location, message);
+            return None;
+        }
         if linkage != Linkage::None {
             return None;
         }
-        if matches!(kind, DeclKind::Variable(_)) && !self.types().is_complete(ty) {
+        if matches!(kind, DeclKind::Variable(_)) && !self.has_values(ty, location) {
             let message = match self.types().length(ty) {
                 Some(Length::Unknown) => msg!("array size missing in '{0}'", self.text(name)),
                 _ => msg!("storage size of '{0}' isn't known", self.text(name)),

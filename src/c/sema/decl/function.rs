@@ -156,7 +156,7 @@ impl Checker<'_> {
         if self.is_main(data) && self.types().main(result) != Type::INT && !result.is_error() {
             self.pedwarn(Warning::Main, location, msg!("return type of 'main' is not 'int'"));
         }
-        if !self.types().is_complete(result) && !self.types().is_void(result) {
+        if !self.has_values(result, location) && !self.types().is_void(result) {
             self.error(location, msg!("return type is an incomplete type"));
             return Type::ERROR;
         }
@@ -191,7 +191,7 @@ impl Checker<'_> {
     }
 
     fn check_parameter_type(&mut self, decl: DeclId) {
-        if !self.types().is_complete(self.tree[decl].ty) {
+        if !self.has_values(self.tree[decl].ty, self.tree[decl].location) {
             self.error(self.tree[decl].location, msg!("parameter '{0}' has incomplete type", self.name_of(decl)));
             self.tree[decl].ty = Type::ERROR;
         }

@@ -53,6 +53,8 @@ impl Checker<'_> {
         let types = self.types();
         let fault = if types.is_function(ty) {
             Some(msg!("field '{0}' declared as a function", self.text(name)))
+        } else if types.sizeless(ty).is_some() {
+            Some(msg!("field '{0}' cannot have the sizeless type '{1}'", self.text(name), self.spell(ty)))
         } else if !types.is_complete(ty) && types.length(ty) != Some(Length::Unknown) {
             Some(msg!("field '{0}' has incomplete type", self.text(name)))
         } else if types.is_variably_modified(ty) && self.at_file_scope() {

@@ -181,7 +181,9 @@ impl Checker<'_> {
             _ if !self.is_lvalue(place) || types.is_function(ty) => {
                 msg!("lvalue required as the operand that '{0}' modifies", operator)
             }
-            _ if !types.is_complete(ty) => msg!("invalid use of incomplete type '{0}'", self.spell(ty)),
+            _ if !types.is_complete(ty) && types.sizeless(ty).is_none() => {
+                msg!("invalid use of incomplete type '{0}'", self.spell(ty))
+            }
             _ if !types.deep_qualifiers(ty).contains(Qualifiers::CONST) => return true,
             ExprKind::Decl(decl) => msg!("'{0}' modifies read-only variable '{1}'", operator, self.name_of(decl)),
             ExprKind::Member { field, .. } => {

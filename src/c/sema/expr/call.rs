@@ -49,7 +49,7 @@ impl Checker<'_> {
             return self.erroneous(location);
         }
         let ty = self.tree.types.unqualified(signature.result);
-        if !self.types().is_complete(ty) && !self.types().is_void(ty) {
+        if !self.has_values(ty, location) && !self.types().is_void(ty) {
             return self.fail(location, msg!("the called function returns the incomplete type '{0}'", self.spell(ty)));
         }
         if let (Some(action), Some(name)) = (action, name)
@@ -88,7 +88,7 @@ impl Checker<'_> {
         }
     }
 
-    fn convert_arguments(
+    pub fn convert_arguments(
         &mut self,
         signature: &Signature,
         name: Option<Symbol>,
@@ -99,7 +99,7 @@ impl Checker<'_> {
             let at = self.location(*argument);
             *argument = match signature.parameters.get(index) {
                 None => self.default_argument(*argument),
-                Some(&ty) if self.types().is_complete(ty) => {
+                Some(&ty) if self.types().is_complete(ty) || self.types().sizeless(ty).is_some() => {
                     self.convert_for(Purpose::Argument(index + 1, name), ty, *argument, at)
                 }
                 Some(_) => self.fail(at, msg!("type of formal parameter {0} is incomplete", index + 1)),

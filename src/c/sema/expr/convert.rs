@@ -42,7 +42,7 @@ impl Checker<'_> {
             TypeKind::Array { element, .. } => self.address(expr, element, location),
             _ if !self.tree.is_place(expr) => expr,
             TypeKind::Void => self.node(ExprKind::Convert(expr), Type::VOID, location),
-            _ if !self.types().is_complete(ty) => {
+            _ if !self.has_values(ty, location) => {
                 self.fail(location, msg!("invalid use of incomplete type '{0}'", self.spell(ty)))
             }
             _ => {
@@ -280,6 +280,7 @@ impl Checker<'_> {
         let (types, from) = (self.types(), self.ty(value));
         let same_size = types.size(from) == types.size(ty);
         let allowed = match (types.kind(from), types.kind(ty)) {
+            (TypeKind::Sizeless { .. }, _) | (_, TypeKind::Sizeless { .. }) => types.main(from) == types.main(ty),
             (TypeKind::Vector { .. }, _) => same_size && (types.is_vector(ty) || types.is_integer(ty)),
             (_, TypeKind::Vector { .. }) => same_size && types.is_integer(from),
             (TypeKind::Nullptr, kind) => matches!(kind, TypeKind::Nullptr | TypeKind::Pointer(_)) || types.is_bool(ty),

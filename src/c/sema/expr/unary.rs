@@ -55,6 +55,9 @@ impl Checker<'_> {
                 location,
                 msg!("invalid application of '{0}' to type '{1}'", operator, self.spell(ty)),
             );
+        } else if self.types().sizeless(ty).is_some() {
+            self.error(location, msg!("invalid application of '{0}' to sizeless type '{1}'", operator, self.spell(ty)));
+            return false;
         } else if !self.types().is_complete(ty) {
             self.error(
                 location,

@@ -45,6 +45,8 @@ impl Checker<'_> {
         let Decl { mut ty, kind, location, .. } = self.tree[decl];
         if !matches!(kind, DeclKind::Variable(_)) {
             ty = Type::ERROR;
+        } else if self.types().sizeless(ty).is_some() {
+            ty = if self.is_automatic(decl) { ty } else { Type::ERROR };
         } else if !self.types().is_complete(ty) && self.types().length(ty) != Some(Length::Unknown) {
             self.error(location, msg!("'{0}' has initializer but incomplete type", self.name_of(decl)));
             (ty, self.tree[decl].ty) = (Type::ERROR, Type::ERROR);
@@ -77,6 +79,13 @@ impl Checker<'_> {
         }
         self.tree[decl].ty = ty;
         let mut entries = self.surviving_entries(stores);
+        if entries.is_empty()
+            && self.is_automatic(decl)
+            && self.types().sizeless(ty).is_some()
+            && !self.diagnostics.has_errors()
+        {
+            self.error(location, msg!("the sizeless type '{0}' cannot have an empty initializer", self.spell(ty)));
+        }
         let (is_constexpr, is_automatic) = (flags.contains(DeclFlags::CONSTEXPR), self.is_automatic(decl));
         if is_constexpr || !is_automatic {
             entries = self.constant_entries(&entries, is_constexpr);

@@ -58,7 +58,12 @@ impl Survey {
                 }
             }
         }
-        for usage in slots.values_mut() {
+        for (slot, usage) in slots.iter_mut() {
+            // Where a scalable vector ends is not known, so it has to be the slot's only part.
+            if let Some(&vector) = usage.accesses.iter().find(|part| part.ty.mode.is_scalable()) {
+                let is_alone = usage.transfers.is_empty() && usage.accesses.iter().all(|&part| part == vector);
+                usage.is_refused |= !is_alone || !func.slots[slot].is_scalable;
+            }
             usage.accesses.sort_by_key(|part| (part.offset, std::cmp::Reverse(part.end())));
             usage.is_refused |= !cx.options.flags.tree_sra && !usage.transfers.is_empty();
         }

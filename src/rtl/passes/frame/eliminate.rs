@@ -54,12 +54,20 @@ pub fn run(target: &dyn Target, func: &mut Function, layout: &dyn FrameLayout, u
     true
 }
 
+fn insns_of(sequence: Vec<Emitted>) -> Vec<InsnData> {
+    sequence.into_iter().filter_map(|it| if let Emitted::Insn(data) = it { Some(data) } else { None }).collect()
+}
+
 impl Eliminator<'_> {
     /// `users` are those of one block. Neighbouring far accesses share the scratch register's value.
     fn plan_block(&self, func: &mut Function, users: &[(Block, Insn)]) -> Option<Vec<Edit>> {
         let (mut edits, mut held) = (Vec::with_capacity(users.len()), None::<Anchor>);
         for insn in func[users[0].0].insns.clone() {
-            if users.get(edits.len()).is_some_and(|&(_, user)| user == insn) {
+            let is_user = users.get(edits.len()).is_some_and(|&(_, user)| user == insn);
+            if is_user && let Some(slot) = self.scalable_slot(func, insn) {
+                edits.push(self.through_scalable(func, insn, slot)?);
+                held = None;
+            } else if is_user {
                 let near = self.rebased(func, insn, None).or_else(|| self.rebased(func, insn, Some(held?)));
                 edits.push(near.or_else(|| self.through_destination(func, insn)).or_else(|| {
                     let (edit, anchor) = self.through(func, insn, self.layout.scratch()?)?;
@@ -73,6 +81,30 @@ impl Eliminator<'_> {
             });
         }
         Some(edits)
+    }
+
+    fn scalable_slot(&self, func: &Function, insn: Insn) -> Option<Rtx> {
+        let (pool, mut slot) = (&func.pool, None);
+        if pool.mentions_scalable(func[insn].pattern) {
+            pool.visit_mems(func[insn].pattern, &mut |memory, _| {
+                slot = slot.or(pool.mode(memory).is_scalable().then_some(memory))
+            });
+        }
+        slot
+    }
+
+    /// The offset of a scalable slot is that at factor one.
+    fn through_scalable(&self, func: &mut Function, insn: Insn, slot: Rtx) -> Option<Edit> {
+        let InsnData { pattern, origin, .. } = func[insn];
+        let (_, offset) = func.pool.split_offset(func.pool.operand(slot, 0));
+        let mut emitter = Emitter::new(self.target, func, origin);
+        let scratch = self.layout.reach_scalable(&mut emitter, offset.unsigned_abs())?;
+        let before = insns_of(emitter.sequence);
+        let address = func.pool.reg(self.target.layout().pointer, scratch);
+        let reached = func.pool.with_operands(slot, &[address]);
+        let pattern = func.pool.rewrite(pattern, &mut |_, x| (x == slot).then_some(reached));
+        let found = self.target.machine().recognize(func, pattern)?;
+        Some(Edit { before, pattern: found.pattern, code: Some(found.code) })
     }
 
     /// An address that is wanted in a register can be built there.
@@ -100,8 +132,7 @@ impl Eliminator<'_> {
                 let step = emitter.func.pool.set(register, sum);
                 emitter.emit(InsnKind::Plain, step);
             }
-            let insns = emitter.sequence.into_iter();
-            let before = insns.filter_map(|it| if let Emitted::Insn(data) = it { Some(data) } else { None }).collect();
+            let before = insns_of(emitter.sequence);
             let anchor = Anchor { reg: scratch, place: FrameBase { offset: place.offset - rest, ..place } };
             Some((Edit { before, ..self.rebased(func, insn, Some(anchor))? }, anchor))
         })

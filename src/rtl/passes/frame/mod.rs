@@ -40,6 +40,7 @@ impl FunctionPass<Function> for ProAndEpilogue {
                 }
                 cx.record_stack_usage(func.symbol, layout.size(), func.frame.has_alloca);
                 func.stage = Stage::Framed;
+                func.frame.needs_frame_pointer |= layout.is_scalable();
                 func.variables.iter_mut().for_each(|variable| variable.place -= layout.locals_depth());
                 if cx.options.debug_level > 0 && cx.target.machine().integer("DWARF2_UNWIND_INFO") == Some(0) {
                     let base = layout.arguments();

@@ -88,7 +88,7 @@ impl<'a> Dependences<'a> {
     pub fn graph(&mut self, func: &mut Function, region: &[Insn], next: Option<Insn>) -> Graph {
         self.region += 1;
         let mut graph = Graph { nodes: Vec::with_capacity(region.len()) };
-        let mut accesses = Vec::new();
+        let (mut accesses, mut last_scalable) = (Vec::new(), None);
         for (index, &insn) in (0..).zip(region) {
             let reservation = self
                 .machine
@@ -97,6 +97,10 @@ impl<'a> Dependences<'a> {
             graph.nodes.push(Node { reservation, ..Node::default() });
             self.order_memory(&func.pool, func[insn].pattern, index, &mut accesses, &mut graph);
             self.order_registers(&func.pool, func[insn].pattern, index, &mut graph);
+            // Mixing vector insns of different shapes would cost switches between them, and registers.
+            if func.pool.mentions_scalable(func[insn].pattern) {
+                last_scalable.replace(index).into_iter().for_each(|earlier| graph.link(earlier, index, 0));
+            }
         }
         let model = self.machine.pipeline_model();
         if let Some(next) = next {

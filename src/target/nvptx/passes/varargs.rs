@@ -15,7 +15,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
                 && let Some(named) = func.calls[call].signature.named
             {
                 let (signature, origin) = (func.calls[call].signature.clone(), func[stmt].origin);
-                let empty = SlotData { size: 0, align: Align::BYTE, name: None };
+                let empty = SlotData { size: 0, align: Align::BYTE, is_scalable: false, name: None };
                 let buffer = *buffer.get_or_insert_with(|| func.slots.push(empty));
                 lower(
                     &mut Builder::at_end(cx.folding(), func, block, origin),
