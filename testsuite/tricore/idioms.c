@@ -143,6 +143,16 @@ int clamp(int x) { return x < -128 ? -128 : x > 127 ? 127 : x; }
 unsigned add_or_most(unsigned a, unsigned b) { return a + b < a ? -1u : a + b; }
 
 /*
+** add_saturating:
+**	adds\t%d2,%d4,%d5
+**	ret
+*/
+int add_saturating(int a, int b) {
+  long long sum = (long long)a + b;
+  return sum > __INT_MAX__ ? __INT_MAX__ : sum < -__INT_MAX__ - 1 ? -__INT_MAX__ - 1 : sum;
+}
+
+/*
 ** on_bit:
 **	j(n?)z.t\t%d4,6,.*
 **	...

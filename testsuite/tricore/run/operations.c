@@ -36,7 +36,7 @@ TEST(accumulated, int, ((a > 6) & (b <= 7)) + ((a == b) | (a < -8)) * 2 + ((a > 
 TEST(choices, u32, (a > b ? a : 9) + (a & 1 ? 5 : b) + (a == b ? a : a + b) + (b < 9 ? a - b : a))
 TEST(clamps, int, MIN(MAX(a, -128), 127) + MAX(MIN(b, 32767), -32768) + MIN((u32)a, 65535u) + __builtin_abs(b))
 TEST(saturated, u32, (a + b < a ? -1u : a + b) ^ (a > b ? a - b : 0))
-TEST(wide_sums, u64, (a + b) ^ (a - b) * 3 ^ -a ^ (b + -5) ^ (a + (u32)b))
+TEST(wide_sums, u64, (a + b) ^ (a - b) * 3 ^ -a ^ (b + -5) ^ (a + (u32)b) ^ (b + (int)a) * 7)
 TEST(wide_logic, u64, (a & b) + (a | b) * 3 + (a ^ b) * 5 + (a << 32 | a >> 32))
 TEST(wide_shifts, i64, (a >> (b & 63)) ^ ((u64)a << (b & 63)) ^ ((u64)a >> 13))
 TEST(wide_products, u64, a * b + (i64)(int)a * (int)b - (u64)(u32)a * (u32)b)
