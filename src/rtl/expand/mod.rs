@@ -29,6 +29,7 @@ use crate::pipeline::PassContext;
 use crate::support::cfg::{Block, Cfg};
 use crate::support::mode::Mode;
 use crate::support::origin::Origin;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use slots::FrameLayout;
@@ -60,6 +61,10 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
     let symbol = &module.symbols[source.symbol];
     let mut func = Function::new(source.symbol);
     func.pool.big_endian = target.layout().big_endian;
+    // Growing these tables step by step would cost as much as filling them.
+    let statements = source.all_stmts().count();
+    func.pool.reserve(6 * statements + 64);
+    func.memo = crate::md::Memo::with_capacity(4 * statements + 32);
     func.ignores_overlays = symbol.ignores_overlays();
     func.inline_sites = source.inline_sites.clone();
     func.labels = source.labels.keys().map(|label| label_name(source.symbol, label)).collect();
@@ -73,8 +78,8 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
         module,
         options,
         frame: FrameLayout::default(),
-        values: SecondaryMap::with_capacity(source.value_count()),
-        blocks: SecondaryMap::with_capacity(source.cfg.block_count()),
+        values: side_table(source.value_count()),
+        blocks: side_table(source.cfg.block_count()),
         current: Cfg::ENTRY,
         steps: SecondaryMap::new(),
         unnamed_arguments: None,
