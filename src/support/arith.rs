@@ -7,6 +7,7 @@
 use super::float;
 use super::mode::Mode;
 use super::named::named_enum;
+use rustc_apfloat::Status;
 use std::cmp::Ordering;
 
 named_enum! {
@@ -299,7 +300,10 @@ impl Conversion {
         let result = match self {
             Self::Truncate | Self::ZeroExtend | Self::Bitcast => a,
             Self::SignExtend => from.signed(a) as u128,
-            Self::FloatExtend | Self::FloatTruncate => float::convert(from, to, a).value,
+            // What is a signaling NaN here is a quiet one on some machines.
+            Self::FloatExtend | Self::FloatTruncate => {
+                Some(float::convert(from, to, a)).filter(|result| !result.status.contains(Status::INVALID_OP))?.value
+            }
             Self::SignedToFloat => float::from_signed(to, from.signed(a)).value,
             Self::UnsignedToFloat => float::from_unsigned(to, a).value,
             Self::FloatToSigned => float::to_int(from, a, to.bits(), true).value,

@@ -88,8 +88,9 @@ pub fn compare(mode: Mode, a: u128, b: u128) -> Option<Ordering> {
 
 pub fn convert(from: Mode, to: Mode, a: u128) -> StatusAnd<u128> {
     // Every format widens to quad exactly, so this rounds once.
-    let wide: Quad = with_format!(from, F => F::from_bits(a).convert(&mut false).value);
-    with_format!(to, F => FloatConvert::<F>::convert(wide, &mut false).map(F::to_bits))
+    let wide: StatusAnd<Quad> = with_format!(from, F => F::from_bits(a).convert(&mut false));
+    let result = with_format!(to, F => FloatConvert::<F>::convert(wide.value, &mut false).map(F::to_bits));
+    StatusAnd { status: wide.status | result.status, ..result }
 }
 
 pub fn from_signed(mode: Mode, a: i128) -> StatusAnd<u128> {

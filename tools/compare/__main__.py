@@ -24,7 +24,7 @@ from statistics import geometric_mean, median
 import false_warnings
 import hot
 import loops
-from jobs import GCC, HERE, MACHINES, Failure, Job, Measurement, Program, resources_of
+from jobs import GCC, HERE, LINUX_MACHINES, MACHINES, Failure, Job, LinuxJob, Measurement, Program, resources_of
 
 START_ROUNDS = 200
 
@@ -35,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("what", choices=["speed", "size", "time", "loops", "start", "hot", "warnings"])
     parser.add_argument("programs", nargs="*", help="names from programs.toml (default: all)")
-    parser.add_argument("--machine", choices=MACHINES, default="rv64")
+    parser.add_argument("--machine", choices=[*MACHINES, *LINUX_MACHINES], default="rv64")
     parser.add_argument("--core", choices=loops.TUNES, default="rocket-rv64", help="for loops")
     parser.add_argument("--flags", help="default: -Os for size, else -O2; write --flags=-O3")
     parser.add_argument("--rgcc", default=str(HERE.parent.parent / "target/release/rgcc"), help="the command")
@@ -62,8 +62,14 @@ def load_programs(corpus: Path, names: list[str]) -> list[Program]:
 
 
 def jobs_for(program: Program, arguments: argparse.Namespace) -> dict[str, Job]:
-    machine = MACHINES[arguments.machine]
     flags = shlex.split(arguments.flags or ("-Os" if arguments.what == "size" else "-O2"))
+    if hosted := LINUX_MACHINES.get(arguments.machine):
+        if arguments.what != "size":
+            raise Failure(f"only the size is measured on {arguments.machine}")
+        triple = f"{hosted.cpu}-linux-gnu"
+        commands = {"gcc": [f"{triple}-gcc"], "rgcc": [*shlex.split(arguments.rgcc), f"--target={triple}"]}
+        return {name: LinuxJob(program, command, hosted, flags) for name, command in commands.items()}
+    machine = MACHINES[arguments.machine]
     if arguments.what == "loops":
         flags.append(f"-mtune={loops.TUNES[arguments.core]}")
     target = f"--target=riscv{machine.xlen}-unknown-elf"
@@ -79,7 +85,7 @@ def jobs_for(program: Program, arguments: argparse.Namespace) -> dict[str, Job]:
 
 def measure(what: str, jobs: dict[str, Job]) -> dict[str, Measurement] | Failure:
     try:
-        method = {"speed": Job.speed, "size": Job.size, "time": Job.time, "loops": loops.measure}[what]
+        method = {"speed": Job.speed, "size": type(jobs["gcc"]).size, "time": Job.time, "loops": loops.measure}[what]
         row = {name: job.measure(what, method, name != "rgcc" and what != "time") for name, job in jobs.items()}
     except Failure as failure:
         return failure

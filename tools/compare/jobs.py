@@ -62,6 +62,7 @@ MACHINES = {
     "bitmanip": Machine("rv64gc_zba_zbb_zbs_zicond", "lp64d", "rv64,zicond=true"),
     "vector": Machine("rv64gcv", "lp64d", "rv64,v=true,vlen=256,rvv_ta_all_1s=true,rvv_ma_all_1s=true"),
 }
+LINUX_MACHINES = {"mipsel": Machine("mips32r2", "32", "mipsel")}
 
 
 def run(command: Command, timeout: int = 900, folder: Path | None = None) -> str:
@@ -81,6 +82,11 @@ def run(command: Command, timeout: int = 900, folder: Path | None = None) -> str
     if done.returncode:
         raise Failure(f"{shlex.join(map(str, command))}\n{(done.stdout + done.stderr)[:1500]}")
     return done.stdout
+
+
+def text_bytes(sections: str) -> int:
+    """The bytes of code in what `size -A` printed."""
+    return sum(int(size) for size in re.findall(r"^\.text\S*\s+(\d+)", sections, re.MULTILINE))
 
 
 @dataclass
@@ -185,7 +191,7 @@ class Job:
         alone = ["-nostdlib", "-Wl,-e0", "-Wl,--unresolved-symbols=ignore-all"]
         run([GCC, *self.machine.flags, *alone, *self.objects(work), "-o", work / "elf"])
         sections = run([PEERS / "bin/riscv64-unknown-elf-size", "-A", work / "elf"])
-        return Measurement(sum(int(size) for size in re.findall(r"^\.text\S*\s+(\d+)", sections, re.MULTILINE)))
+        return Measurement(text_bytes(sections))
 
     def time(self, work: Path) -> Measurement:
         seconds, peak = 0.0, 0
@@ -211,3 +217,19 @@ class Job:
             cache.parent.mkdir(exist_ok=True)
             cache.write_text(json.dumps(asdict(result)))
         return result
+
+
+class LinuxJob(Job):
+    """For a machine that has no board here. It is compiled against Debian's C library, and only its size is measured."""
+
+    def to_assembly(self, source: Path, output: Path) -> Command:
+        common = [*self.machine.flags, "-std=gnu17", "-w", *self.program.all_flags()]
+        return [*self.compiler, *common, *self.flags, "-S", source, "-o", output]
+
+    def size(self, work: Path) -> Measurement:
+        total = 0
+        for source in self.program.files():
+            run(self.to_assembly(source, work / "out.s"))
+            run([*self.compiler, *self.machine.flags, "-c", work / "out.s", "-o", work / "out.o"])
+            total += text_bytes(run([f"{self.machine.cpu}-linux-gnu-size", "-A", work / "out.o"]))
+        return Measurement(total)

@@ -13,6 +13,7 @@ mod calls;
 mod control;
 mod exact;
 mod intrinsics;
+mod products;
 mod slots;
 mod statements;
 mod switch;

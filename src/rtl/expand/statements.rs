@@ -82,6 +82,11 @@ impl Expander<'_> {
                 self.emitter.select(condition, mode, a, b)
             }
             Op::Binary(BinaryOp::Mul, _) if let Some(product) = self.signed_double_product(mode, args) => product,
+            Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), _)
+                if let Some(sum) = self.accumulated_product(op, mode, args) =>
+            {
+                sum
+            }
             _ => {
                 let operands = self.arguments(args);
                 match op {
@@ -142,23 +147,6 @@ impl Expander<'_> {
             }
         }
         self.emitter.conversion(conversion, to, from, x)
-    }
-
-    /// A double word that is the product of two sign-extended words needs only one multiplication of each kind.
-    fn signed_double_product(&mut self, mode: Mode, args: &[Value]) -> Option<Rtx> {
-        let (source, word) = (self.source, self.emitter.word_mode());
-        let fits_word = |&value: &Value| match source.defining_stmt(value) {
-            Some(stmt) => source[stmt].op == Op::Convert(Conversion::SignExtend),
-            None => source.signed_constant(value).is_some_and(|it| word.signed(it as u128) == it),
-        };
-        if !(mode.is_int() && self.emitter.is_multiword(mode) && args.iter().all(fits_word)) {
-            return None;
-        }
-        let [a, b] = [args[0], args[1]].map(|value| self.value(value));
-        let [a, b] = [a, b].map(|x| self.emitter.lowpart(word, mode, x));
-        let words =
-            self.emitter.has_operation(BinaryOp::Mul, word).then(|| self.emitter.full_product(true, word, a, b))?;
-        Some(self.emitter.group(mode, &words))
     }
 
     fn atomic(&mut self, stmt: Stmt, op: AtomicOp, order: MemoryOrder) {

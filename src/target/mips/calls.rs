@@ -56,11 +56,20 @@ pub fn classify(params: &[AbiType], named: Option<usize>, result: Option<&AbiTyp
     let mut signature = Signature::default();
     let result = result.map_or(Passing::Pieces(Vec::new()), |ty| classify_result(ty, &mut signature));
     let (mut passings, mut follows_aggregate) = (Vec::new(), false);
+    let mut cursor = Cursor { offset: WORD * signature.params.len() as u64, floats_left: 0 };
     for (index, ty) in params.iter().enumerate() {
+        let first = signature.params.len();
         if named == Some(index) {
-            signature.named = Some(signature.params.len() as u32);
+            signature.named = Some(first as u32);
         }
-        passings.push(classify_argument(ty, follows_aggregate, &mut signature.params));
+        passings.push(match cursor.offset.is_multiple_of(slot_align(ty.align).bytes()) {
+            // An empty struct takes no room, but its alignment can still cost a word.
+            false if ty.size == 0 => {
+                in_pieces(vec![Piece { offset: 0, bytes: 0, ty: Type::I32 }], &mut signature.params)
+            }
+            _ => classify_argument(ty, follows_aggregate, &mut signature.params),
+        });
+        signature.params[first..].iter().for_each(|param| _ = cursor.place(param));
         follows_aggregate |= !matches!(ty.shape, Shape::Scalar { .. });
     }
     signature.named = signature.named.or(named.map(|_| signature.params.len() as u32));
@@ -127,7 +136,7 @@ pub fn variadic_slot(ty: &AbiType, big_endian: bool) -> VariadicSlot {
     let size = ty.size.next_multiple_of(WORD);
     let is_at_the_end = big_endian && matches!(ty.shape, Shape::Scalar { .. });
     VariadicSlot {
-        align: if size == 0 { Align::of(WORD) } else { slot_align(ty.align) },
+        align: slot_align(ty.align),
         size,
         offset: if is_at_the_end { size - ty.size } else { 0 },
         by_reference: false,
