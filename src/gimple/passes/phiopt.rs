@@ -17,6 +17,8 @@ use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 const MOST_ARM_STATEMENTS: usize = 3;
+/// The most statements of a test that is made early, on a target that joins any two conditions.
+const MOST_JOINED_STATEMENTS: usize = 16;
 /// The most operations, conditions and complements aside, that take the place of a branch.
 const MOST_OPERATIONS: usize = 2;
 const MOST_OPERATIONS_TO_FUSE: usize = 4;
@@ -33,9 +35,9 @@ pub fn run_late(cx: &mut PassContext, func: &mut Function) -> Todo {
 }
 
 fn convert(cx: &mut PassContext, func: &mut Function, uses_moves: bool) -> Todo {
-    let mut changed = false;
+    let (mut changed, joins_any) = (false, uses_moves && cx.target.machine().joins_conditions());
     for &block in func.cfg.reverse_postorder().iter().rev() {
-        while func[func.terminator(block)].op == Op::Branch && combine_branches(cx, func, block).is_some() {
+        while func[func.terminator(block)].op == Op::Branch && combine_branches(cx, func, block, joins_any).is_some() {
             changed = true;
         }
         changed |= func[func.terminator(block)].op == Op::Branch && form_selects(cx, func, block, uses_moves).is_some();
@@ -44,7 +46,7 @@ fn convert(cx: &mut PassContext, func: &mut Function, uses_moves: bool) -> Todo 
 }
 
 /// Whether a block's statements may all be executed early, and are few.
-fn is_speculable(func: &Function, block: Block) -> bool {
+fn is_speculable(func: &Function, block: Block, most: usize) -> bool {
     let is_harmless = |&stmt: &Stmt| match func[stmt].op {
         Op::Binary(op, _) if op.is_division() => false,
         // Floating-point operations may raise exceptions.
@@ -52,7 +54,7 @@ fn is_speculable(func: &Function, block: Block) -> bool {
     };
     let (_, body) = func[block].stmts.split_last().expect("a block has a terminator");
     let is_plain = func.sole_entry(block).is_some() && func[block].phis.is_empty() && func[block].label.is_none();
-    is_plain && body.len() <= MOST_ARM_STATEMENTS && body.iter().all(is_harmless)
+    is_plain && body.len() <= most && body.iter().all(is_harmless)
 }
 
 /// Statements that are built on trial before a block's terminator.
@@ -121,7 +123,7 @@ impl Diamond {
         let [(join, if_true), (other, if_false)] = edges.map(|edge| {
             let target = func.cfg.target(edge);
             let last = &func[func.terminator(target)];
-            if !matches!(last.op, Op::Goto | Op::Return) || !is_speculable(func, target) {
+            if !matches!(last.op, Op::Goto | Op::Return) || !is_speculable(func, target, MOST_ARM_STATEMENTS) {
                 return (Some(target), func.edge_args(edge));
             }
             arms.push(target);
@@ -203,14 +205,16 @@ fn may_saturate(cx: &PassContext, func: &Function, stmt: Stmt) -> bool {
     })
 }
 
-fn combine_branches(cx: &mut PassContext, func: &mut Function, block: Block) -> Option<()> {
+/// With `joins_any`, the two tests need not fold into one.
+fn combine_branches(cx: &mut PassContext, func: &mut Function, block: Block, joins_any: bool) -> Option<()> {
     let outer: [Edge; 2] = func.cfg.out_edges(block).try_into().ok()?;
+    let most = if joins_any { MOST_JOINED_STATEMENTS } else { MOST_ARM_STATEMENTS };
     let args = |edge| func.edge_args(edge).into_iter().map(|arg| func.resolve(arg));
     let are_alike = |a: Edge, b: Edge| func.cfg.target(a) == func.cfg.target(b) && args(a).eq(args(b));
     // `side` is the outer edge that goes straight to the shared destination, and `inner_side` the inner one.
     let (side, inner, inner_side) = [0, 1].into_iter().find_map(|side| {
         let inner = func.cfg.target(outer[1 - side]);
-        let is_test = func[func.terminator(inner)].op == Op::Branch && is_speculable(func, inner);
+        let is_test = func[func.terminator(inner)].op == Op::Branch && is_speculable(func, inner, most);
         let shared = func.cfg.out_edges(inner).iter().position(|&edge| is_test && are_alike(edge, outer[side]))?;
         Some((side, inner, shared))
     })?;
@@ -223,7 +227,7 @@ fn combine_branches(cx: &mut PassContext, func: &mut Function, block: Block) -> 
     let joins_two = |&stmt: &Stmt| {
         matches!(func[stmt].op, Op::Binary(..)) && func[stmt].args.iter().all(|&arg| !func.is_invariant(arg))
     };
-    if needed.len() > 2 || needed.iter().any(joins_two) || !cx.allows("phiopt") {
+    if (!joins_any && (needed.len() > 2 || needed.iter().any(joins_two))) || !cx.allows("phiopt") {
         trial.undo(func);
         return None;
     }
