@@ -14,6 +14,8 @@
 mod assign;
 mod banks;
 mod checker;
+#[cfg(test)]
+mod checker_tests;
 mod coalesce;
 mod confine;
 mod constrain;
