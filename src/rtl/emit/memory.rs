@@ -64,6 +64,7 @@ impl Emitter<'_> {
                 self.join_words(mode, &words)
             }
             (Some(_), _) if let Some(value) = self.misaligned_access(mem, None) => value,
+            (Some(piece), _) if let Some(value) = self.joined_halves(mem, piece) => value,
             (Some(piece), _) => {
                 let mut value = self.int(0);
                 for (index, place) in (0..).zip(self.pieces(mem, piece)) {
@@ -89,6 +90,17 @@ impl Emitter<'_> {
                 Some(value) => this.try_effect(code, &[mem], &[(mode, value)]).map(|()| value),
                 None => this.try_pattern(code, mode, &[(mode, mem)]),
             }
+        })
+    }
+
+    /// Loads two halves and joins them with `vec_concat`.
+    fn joined_halves(&mut self, mem: Rtx, piece: Mode) -> Option<Rtx> {
+        let mode = self.func.pool.mode(mem);
+        let pair = piece.vector(2).filter(|pair| pair.bits() == mode.bits())?;
+        let code = self.find("vec_concat", &[pair], "")?;
+        self.attempt(|this| {
+            let lanes: Vec<_> = this.pieces(mem, piece).into_iter().map(|it| (piece, this.load(it, None))).collect();
+            this.try_pattern(code, pair, &lanes).map(|joined| this.bitcast(mode, pair, joined))
         })
     }
 

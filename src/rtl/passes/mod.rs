@@ -14,6 +14,7 @@ mod hard_copies;
 mod increments;
 mod invariants;
 mod keep_pseudos;
+mod pairs;
 mod peephole;
 mod placement;
 mod ree;
@@ -47,6 +48,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&crossjump::CrossJump),
     Pass::Rtl(&hard_copies::HardCopies),
     Pass::Rtl(&placement::BlockPlacement),
+    Pass::Rtl(&pairs::Pairs),
     Pass::Rtl(&peephole::Peephole2),
     Pass::Rtl(&split::Split { after_allocation: false }),
     Pass::Rtl(&split::Split { after_allocation: true }),

@@ -6,7 +6,7 @@
 use super::body::Body;
 use super::emission::Emission;
 use super::recipe::Kind;
-use crate::gimple::{Op, Stmt, Value};
+use crate::gimple::{Access, Op, Stmt, Value};
 use crate::support::arith::Conversion;
 use crate::support::cfg::Block;
 use hashbrown::HashSet;
@@ -51,9 +51,17 @@ impl Emission<'_> {
     fn time(&self, block: Block) -> u128 {
         let time = |&stmt: &Stmt| match self.func[stmt].op {
             Op::Compare(_) | Op::Convert(Conversion::Bitcast | Conversion::Truncate) => 0,
+            Op::Load(access) if self.is_joined(stmt, access) => 3,
             _ => self.operands(stmt).map(|value| self.registers_of(value)).fold(1, u32::max),
         };
         self.func[block].stmts.iter().map(time).sum::<u32>().into()
+    }
+
+    /// Whether a load is two loads and a `vec_concat`.
+    fn is_joined(&self, load: Stmt, access: Access) -> bool {
+        let mode = self.func.ty(self.func[load].result()).mode;
+        let can_join = mode.is_vector() && self.vectors.find("vec_concat", &[mode.element()], "").is_some();
+        can_join && access.align.bytes() < mode.bytes().into()
     }
 
     /// The number of iterations, if it is known.

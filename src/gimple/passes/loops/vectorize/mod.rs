@@ -22,6 +22,7 @@ mod reductions;
 mod skeleton;
 mod vectors;
 
+use super::affine::Affine;
 use super::shape::{Shape, normalize, outside_uses};
 use crate::diagnostics::msg;
 use crate::gimple::analysis::alias::AliasOracle;
@@ -103,7 +104,7 @@ fn vectorize<'a>(
     };
     let mut reason = None;
     for &vectors in choices.iter().filter(|&&it| trial.suits(it, &dependences, choices)) {
-        let dependences = with_alignment(cx, &body, &dependences, vectors);
+        let dependences = trial.with_alignment(func, &dependences, vectors);
         match trial.write(func, vectors, &dependences) {
             Ok(skeleton) if cx.allows("vect") => {
                 skeleton.link(func, shape);
@@ -151,6 +152,31 @@ impl Trial<'_> {
             && if vectors.is_scalable() { !choices.iter().any(is_enough) } else { vectors.least_lanes() <= useful }
     }
 
+    /// Adds a check for each access of a fixed vector that the target can only do if it is aligned.
+    fn with_alignment(&self, func: &Function, dependences: &Dependences, vectors: Vectors) -> Dependences {
+        let mut dependences = dependences.clone();
+        let is_strict = !vectors.is_scalable() && !self.cx.target.allows_misaligned();
+        for reference in self.body.references.iter().filter(|it| is_strict && !it.is_uniform()) {
+            let Some(evolution) = reference.evolution() else { continue };
+            let (bytes, has) = (vectors.of(reference.mode).bytes(), |name| vectors.find(name, &[reference.mode], ""));
+            let is_covered = dependences.checks.iter().any(|check| check.aligns(reference, bytes));
+            let is_joined =
+                reference.stored.is_none() && has("vec_concat").is_some() && self.slides(func, &evolution.base, bytes);
+            if !is_covered && !is_joined && has("movmisalign").is_none() {
+                dependences.add(Check::Aligned { addresses: vec![evolution.base.clone()], bytes });
+            }
+        }
+        dependences
+    }
+
+    /// Whether the enclosing loop moves an address by less than a vector, as a filter does, so that a check would often fail.
+    fn slides(&self, func: &Function, address: &Affine, bytes: u32) -> bool {
+        let loops = &self.shape.loops;
+        let Some(outer) = loops.parent(self.shape.id) else { return false };
+        let varies = |value| func.defining_block(value).is_some_and(|block| loops.contains(outer, block));
+        address.terms.iter().any(|&(term, factor)| factor % i128::from(bytes) != 0 && varies(term.value))
+    }
+
     fn write(&self, func: &mut Function, vectors: Vectors, dependences: &Dependences) -> Outcome<Skeleton> {
         let model = self.cx.options.vector_cost_model();
         let lanes = u128::from(vectors.least_lanes());
@@ -171,20 +197,6 @@ impl Trial<'_> {
             Ok(skeleton)
         }
     }
-}
-
-/// Adds a check for each access of a fixed vector that the target can only do if it is aligned.
-fn with_alignment(cx: &PassContext, body: &Body, dependences: &Dependences, vectors: Vectors) -> Dependences {
-    let mut dependences = dependences.clone();
-    for reference in body.references.iter().filter(|_| !vectors.is_scalable() && !cx.target.allows_misaligned()) {
-        let bytes = vectors.of(reference.mode).bytes();
-        let is_covered = dependences.checks.iter().any(|check| check.aligns(reference, bytes));
-        let is_free = reference.is_uniform() || vectors.find("movmisalign", &[reference.mode], "").is_some();
-        if let Some(evolution) = reference.evolution().filter(|_| !is_covered && !is_free) {
-            dependences.add(Check::Aligned { addresses: vec![evolution.base.clone()], bytes });
-        }
-    }
-    dependences
 }
 
 /// The body with its recipe rewritten for these vectors.
