@@ -1,7 +1,8 @@
 /* Integer types of given widths: the C library's if there is one, or else rgcc's own. */
 
-#ifndef _RGCC_STDINT_H
-#define _RGCC_STDINT_H
+/* The guard has the name of GCC's, which programs define to keep this header out. */
+#ifndef _GCC_WRAP_STDINT_H
+#define _GCC_WRAP_STDINT_H
 
 #if __STDC_HOSTED__ && __has_include_next(<stdint.h>)
 #include_next <stdint.h>

@@ -30,6 +30,10 @@ impl FunctionPass<Function> for CrossJump {
     }
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
+        // The scratch register through which scalable slots are reached must not be live between blocks.
+        if func.frame.scalable_bytes > 0 {
+            return Todo::NONE;
+        }
         let mut merger = Merger { cx, frequencies: SecondaryMap::new(), shapes: SecondaryMap::new() };
         if !cx.options.optimize_size() {
             let frequencies = Frequencies::new(&func.cfg);

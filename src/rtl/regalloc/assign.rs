@@ -24,7 +24,7 @@ const SAVE_COST: f32 = 2.0;
 const MOST_EVICTIONS: u8 = 3;
 /// One piece evicts no more than this many others.
 const MOST_VICTIMS: usize = 10;
-/// The density of a piece that cannot be split, before it is divided by the size of its class.
+/// The density of a piece that cannot be split, before it is weighed by how few places the piece fits in.
 const URGENT: f32 = 1e30;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -203,7 +203,7 @@ impl Assigner<'_> {
             spill_cost = (spill_cost - self.steps.weight_at(write.start()) * data.reload_cost).max(0.0);
         }
         let density = match stage {
-            Stage::SingleUse => URGENT * data.home.width as f32 / data.home.starts.len().max(1) as f32,
+            Stage::SingleUse => URGENT * data.home.width as f32 / data.home.starts.len().max(1).pow(2) as f32,
             _ => spill_cost / (length + peak),
         };
         let anchor = self.saves.anchor(self.steps, &segments);

@@ -14,7 +14,13 @@ pub const FLAGS: FlagTable = FlagTable {
     switches: SWITCHES,
     without_effect: WITHOUT_EFFECT,
     // Code for any vector length is right for a known one.
-    exact: &["little-endian", "isa-spec=20191213", "rvv-vector-bits=scalable", "rvv-vector-bits=zvl"],
+    exact: &[
+        "little-endian",
+        "isa-spec=20191213",
+        "rvv-vector-bits=scalable",
+        "rvv-vector-bits=zvl",
+        "stringop-strategy=auto",
+    ],
 };
 
 /// The flags that take a value, each with a word for it and its help.

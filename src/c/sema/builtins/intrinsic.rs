@@ -49,13 +49,22 @@ impl<'a> Checker<'a> {
 
     /// Whether the type is complete or sizeless. A sizeless type that cannot be used here is reported.
     pub fn has_values(&mut self, ty: Type, location: Location) -> bool {
-        let Some(sizeless) = self.types().sizeless(ty) else { return self.types().is_complete(ty) };
+        self.check_sizeless(ty, location);
+        self.is_complete_or_sizeless(ty)
+    }
+
+    pub fn is_complete_or_sizeless(&self, ty: Type) -> bool {
+        self.types().is_complete(ty) || self.types().sizeless(ty).is_some()
+    }
+
+    /// Reports a sizeless type that cannot be used here.
+    pub fn check_sizeless(&mut self, ty: Type, location: Location) {
+        let Some(sizeless) = self.types().sizeless(ty) else { return };
         if let Some(Err(message)) = self.intrinsics().map(|it| it.check_type(sizeless)) {
             self.error(location, message);
         } else if ty.is_atomic() {
             self.error(location, msg!("the sizeless type '{0}' cannot be atomic", self.spell(self.types().main(ty))));
         }
-        true
     }
 
     pub(super) fn intrinsic_call(&mut self, (name, location): Name, arguments: &[ExprId]) -> ExprId {

@@ -262,6 +262,7 @@ impl Checker<'_> {
     ) -> Option<StmtId> {
         self.tree[decl].flags -= DeclFlags::UNDERSPECIFIED;
         if let Some(builder) = initializer {
+            self.check_sizeless(self.tree[decl].ty, self.tree[decl].location);
             self.finish_initializer(builder);
         }
         let Decl { kind, name, ty, location, linkage, flags, .. } = self.tree[decl];
@@ -285,7 +286,7 @@ impl Checker<'_> {
         if linkage != Linkage::None {
             return None;
         }
-        if matches!(kind, DeclKind::Variable(_)) && !self.has_values(ty, location) {
+        if matches!(kind, DeclKind::Variable(_)) && !self.is_complete_or_sizeless(ty) {
             let message = match self.types().length(ty) {
                 Some(Length::Unknown) => msg!("array size missing in '{0}'", self.text(name)),
                 _ => msg!("storage size of '{0}' isn't known", self.text(name)),

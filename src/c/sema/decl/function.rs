@@ -108,6 +108,7 @@ impl Checker<'_> {
         self.functions.push(FunctionState::new(decl, result));
         self.name_context();
         self.follow_target_attribute();
+        self.check_sizeless(result, self.tree[decl].location);
         self.reopen_parameters(decl, parameters);
         decl
     }
@@ -156,7 +157,7 @@ impl Checker<'_> {
         if self.is_main(data) && self.types().main(result) != Type::INT && !result.is_error() {
             self.pedwarn(Warning::Main, location, msg!("return type of 'main' is not 'int'"));
         }
-        if !self.has_values(result, location) && !self.types().is_void(result) {
+        if !self.is_complete_or_sizeless(result) && !self.types().is_void(result) {
             self.error(location, msg!("return type is an incomplete type"));
             return Type::ERROR;
         }

@@ -17,6 +17,7 @@ impl Checker<'_> {
                 return self.fail(location, msg!("address of register variable '{0}' requested", self.name_of(decl)));
             }
             self.tree[decl].flags |= DeclFlags::ADDRESS_TAKEN;
+            self.check_sizeless(pointee, location);
         }
         self.mark_root(place, DeclFlags::READ);
         match self.tree[place].kind {

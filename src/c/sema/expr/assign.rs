@@ -181,7 +181,7 @@ impl Checker<'_> {
             _ if !self.is_lvalue(place) || types.is_function(ty) => {
                 msg!("lvalue required as the operand that '{0}' modifies", operator)
             }
-            _ if !types.is_complete(ty) && types.sizeless(ty).is_none() => {
+            _ if !self.is_complete_or_sizeless(ty) => {
                 msg!("invalid use of incomplete type '{0}'", self.spell(ty))
             }
             _ if !types.deep_qualifiers(ty).contains(Qualifiers::CONST) => return true,

@@ -99,7 +99,7 @@ impl Checker<'_> {
             let at = self.location(*argument);
             *argument = match signature.parameters.get(index) {
                 None => self.default_argument(*argument),
-                Some(&ty) if self.types().is_complete(ty) || self.types().sizeless(ty).is_some() => {
+                Some(&ty) if self.is_complete_or_sizeless(ty) => {
                     self.convert_for(Purpose::Argument(index + 1, name), ty, *argument, at)
                 }
                 Some(_) => self.fail(at, msg!("type of formal parameter {0} is incomplete", index + 1)),

@@ -265,7 +265,7 @@ impl Checker<'_> {
         let message = match association.ty {
             None if earlier.iter().any(|other| other.ty.is_none()) => msg!("duplicate 'default' case in '_Generic'"),
             Some(ty) if self.types().is_function(ty) => msg!("'_Generic' association has function type"),
-            Some(ty) if !self.types().is_complete(ty) && self.types().sizeless(ty).is_none() => {
+            Some(ty) if !self.is_complete_or_sizeless(ty) => {
                 msg!("'_Generic' association has incomplete type")
             }
             Some(ty) if self.types().is_variably_modified(ty) => {

@@ -98,7 +98,12 @@ impl<'a> Dependences<'a> {
             self.order_memory(&func.pool, func[insn].pattern, index, &mut accesses, &mut graph);
             self.order_registers(&func.pool, func[insn].pattern, index, &mut graph);
             // Mixing vector insns of different shapes would cost switches between them, and registers.
-            if func.pool.mentions_scalable(func[insn].pattern) {
+            // A switch may overwrite the scratch register, so what uses that keeps its place among them.
+            let mut is_chained = func.pool.mentions_scalable(func[insn].pattern);
+            if let Some(scratch) = func.frame.scalable_scratch {
+                func[insn].visit_regs(&func.pool, &mut |reg, _, _| is_chained |= reg == scratch);
+            }
+            if is_chained {
                 last_scalable.replace(index).into_iter().for_each(|earlier| graph.link(earlier, index, 0));
             }
         }

@@ -123,11 +123,13 @@ impl RiscV {
         let spelled = name.split('_').filter_map(types::from_suffix);
         let spelled: SmallVec<[_; 4]> =
             spelled.flat_map(|ty| [ty, SizelessType { mode: ty.mode.field(), ..ty }]).collect();
+        // The name of a dot product spells the type of its sum, and not that of its bytes.
+        let spelled = if name.starts_with("th_") { &types::ALL[..] } else { &spelled[..] };
         let mut rows = self.intrinsic_table.rows(&self.machine, name).filter(|row| row.variants.contains(variants));
         rows.find_map(|row| {
             let mut names = row.names.iter().filter(|names| names.may_be(name, false));
             names.find_map(|names| {
-                let candidates = bindings(row, &spelled).map(|binding| Candidate { row, names, binding, variants });
+                let candidates = bindings(row, spelled).map(|binding| Candidate { row, names, binding, variants });
                 candidates
                     .filter(|it| it.signature().is_some())
                     .find(|it| row.is_called(names, it.binding, name, false))
