@@ -10,7 +10,7 @@ use clap::{Parser, Subcommand};
 
 use super::session::{Session, Unit};
 use super::source::{Source, adapt_options};
-use crate::diagnostics::{Message, msg, translatable};
+use crate::diagnostics::{Message, msg, msg_plural, translatable};
 use crate::md::tools::{self, Decoder, InsnCode, Prover, Recording, Report, Selection, Verdict};
 use crate::options::{Language, Options, Stage};
 use crate::target::Target;
@@ -272,7 +272,8 @@ impl Tool<'_> {
                 ));
             }
             (1, _) => {}
-            _ => self.print(&format!("{} proved, {} unknown, {} wrong\n", counts[0], counts[1], counts[2]))?,
+            _ => self
+                .print(&format!("{}\n", msg!("{0} proved, {1} unknown, {2} wrong", counts[0], counts[1], counts[2])))?,
         }
         if counts[2] == 0 { Ok(()) } else { Err(Failed) }
     }
@@ -280,9 +281,9 @@ impl Tool<'_> {
     /// Prints a verdict, and returns 0 for proved, 1 for unknown and 2 for wrong.
     fn announce(&mut self, title: &str, verdict: io::Result<Verdict>) -> Outcome<usize> {
         let (kind, text) = match verdict.or_else(|error| self.fail(msg!("z3 failed: {0}", error)))? {
-            Verdict::Proved { cases } => (0, format!("proved ({cases} case{})", if cases == 1 { "" } else { "s" })),
-            Verdict::Unknown(reason) => (1, format!("unknown: {reason}")),
-            Verdict::Refuted(example) => (2, format!("counter-example: {}", example.replace('\n', "\n  "))),
+            Verdict::Proved { cases } => (0, msg_plural!(cases, "proved ({0} case)", "proved ({0} cases)", cases)),
+            Verdict::Unknown(reason) => (1, msg!("unknown: {0}", reason)),
+            Verdict::Refuted(example) => (2, msg!("counter-example: {0}", example.replace('\n', "\n  "))),
         };
         self.print(&format!("{title}: {text}\n")).map(|()| kind)
     }

@@ -37,7 +37,12 @@ impl Programs<'_> {
     }
 
     pub fn link(&self, arguments: &[OsString], product: &Path) -> Result<(), Message> {
-        self.run(Command::new(self.installation.program("ld")?).args(arguments), None, product)
+        self.run(
+            Command::new(self.installation.program(self.options.driver.linker.as_deref().unwrap_or("ld"))?)
+                .args(arguments),
+            None,
+            product,
+        )
     }
 
     fn run(&self, command: &mut Command, input: Option<&[u8]>, product: &Path) -> Result<(), Message> {

@@ -247,6 +247,8 @@ pub struct AsmData {
     /// An `asm` without a colon, whose template is printed as it stands.
     pub is_basic: bool,
     pub is_volatile: bool,
+    /// `asm inline`: however long it is, the inliner counts it as one instruction.
+    pub is_inline: bool,
     pub outputs: Vec<AsmOperand>,
     pub inputs: Vec<AsmOperand>,
     /// Register names, and `memory`.

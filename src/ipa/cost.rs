@@ -110,6 +110,7 @@ pub fn statement_cost(func: &Function, stmt: Stmt) -> Cost {
         },
         Op::Call(_) => call_cost(data.args.len() - 1, data.results().len()),
         Op::Switch(switch) => Cost { size: 3.0 + func.switches[switch].len() as f32, time: 5.0 },
+        Op::Asm(asm) if func.asms[asm].is_inline => Cost::both(1.0),
         Op::Asm(asm) => Cost::both(func.asms[asm].template.split(|&byte| byte == b'\n' || byte == b';').count() as f32),
         Op::Load(_) | Op::Store(_) | Op::Atomic(..) | Op::Branch | Op::IndirectGoto => Cost::both(1.0),
         Op::Unary(_) | Op::Binary(..) | Op::Convert(_) | Op::PointerAdd | Op::Fma => Cost::both(1.0),

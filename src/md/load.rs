@@ -49,6 +49,7 @@ pub struct Configuration {
     keeps_disabled: bool,
     enables_overlays: bool,
     explores: bool,
+    fixed_registers: Vec<String>,
     variables: Vec<(&'static str, Symbol)>,
     helpers: Natives,
 }
@@ -61,6 +62,7 @@ impl Configuration {
             keeps_disabled: inspects,
             enables_overlays: inspects && !has_arch,
             explores: options.explores_expressions,
+            fixed_registers: options.fixed_registers.clone(),
             ..Self::default()
         };
         configuration.variable("optimize", i32::from(options.level.number()));
@@ -90,8 +92,16 @@ impl DerefMut for Configuration {
 
 impl Machine {
     pub fn new(description: Description, configuration: Configuration) -> Result<Self, Error> {
-        let Configuration { mut extensions, core, keeps_disabled, enables_overlays, explores, variables, helpers } =
-            configuration;
+        let Configuration {
+            mut extensions,
+            core,
+            keeps_disabled,
+            enables_overlays,
+            explores,
+            fixed_registers,
+            variables,
+            helpers,
+        } = configuration;
         let mut wanted =
             Vec::from_iter(description.extensions().iter().filter(|it| it.from_overlay && enables_overlays));
         while let Some(extension) = wanted.pop() {
@@ -102,6 +112,7 @@ impl Machine {
         }
         let mut machine =
             Self { description, enabled_extensions: extensions, keeps_disabled, explores, ..Self::default() };
+        machine.fixed_by_flags = fixed_registers;
         machine.predefine(variables, helpers);
         let mut faults = Vec::new();
         let forms = std::mem::take(&mut machine.description.forms);

@@ -101,6 +101,8 @@ pub struct Machine {
     attributes: Vec<attributes::Attribute>,
     modifiers: Vec<output::Modifier>,
     register_file: Registers,
+    /// `-ffixed-REGISTER`.
+    fixed_by_flags: Vec<String>,
 
     /// In order of priority.
     patterns: Vec<Pattern>,

@@ -254,6 +254,12 @@ impl Machine {
         }
         let file = &mut self.register_file;
         file.general = file.class("GENERAL_REGS").unwrap_or_default();
+        for name in &self.fixed_by_flags {
+            // The calling convention and the prologue have uses for the others.
+            let reg = file.lookup(name).filter(|&reg| (file.call_saved | file.fixed).contains(reg));
+            let refusal = || fault(Default::default(), msg!("'-ffixed-{0}' does not name a call-saved register", name));
+            file.fixed.insert(reg.ok_or_else(refusal)?);
+        }
         let mut left = file.all - file.fixed;
         file.order.retain(|&reg| (left.contains(reg), left.remove(reg)).0);
         Ok(())

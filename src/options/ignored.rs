@@ -21,7 +21,7 @@ static IGNORED: &str = "
     -fstdarg-opt -fstrict-flex-arrays* -fstrict-volatile-bitfields -ftoplevel-reorder -ftracer
     -ftrack-macro-expansion -ftree-* -funit-at-a-time -funroll-all-loops -funwind-tables -fuse-linker-plugin
     -fvar-tracking* -fvariable-expansion-in-unroller -fvect-cost-model -fverbose-asm -fversion-loops-for-strides
-    -fdiagnostics-show-option -fshow-column -fweb -fwhole-program -fworking-directory -fzero-call-used-regs=skip
+    -fdiagnostics-show-location=* -frecord-gcc-switches -fdiagnostics-show-option -fshow-column -fweb -fwhole-program -fworking-directory -fzero-call-used-regs=skip
     -fcf-protection=none -ftrivial-auto-var-init=uninitialized
     -no-canonical-prefixes -no-integrated-cpp -pass-exit-codes -pipe -shared-libgcc -static-libgcc";
 

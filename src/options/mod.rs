@@ -64,6 +64,8 @@ pub struct Options {
     pub visibility: Visibility,
     /// `-ftls-model=`: the most general model for variables that have no attribute.
     pub tls_model: Option<TlsModel>,
+    /// `-ffixed-REGISTER`.
+    pub fixed_registers: Vec<String>,
     /// `-g` is 2, `-g0` is 0.
     pub debug_level: u8,
     /// `-fdebug-prefix-map=OLD=NEW`, in order. See [`Options::debug_path`].
@@ -403,6 +405,8 @@ pub struct DriverOptions {
     pub library_folders: Vec<PathBuf>,
     /// `-T`.
     pub linker_scripts: Vec<PathBuf>,
+    /// The program that `-fuse-ld=` names.
+    pub linker: Option<String>,
     pub link_static: bool,
     pub shared: bool,
     /// `-r`.

@@ -3,7 +3,7 @@
 /// A name that ends in `*` stands for every flag that starts with it. The `-fno-` forms are accepted.
 static REFUSED: &str = "
     -fcf-protection* -fcx-fortran-rules -fdebug-cpp -fdirectives-only -fexec-charset=*
-    -fcall-saved-* -fcall-used-* -ffixed-* -fexceptions -fgimple -fgnu-tm -fharden-* -fhardened -finput-charset=*
+    -fcall-saved-* -fcall-used-* -fexceptions -fgimple -fgnu-tm -fharden-* -fhardened -finput-charset=*
     -finstrument-functions-* -fleading-underscore -fms-extensions -fnon-call-exceptions -fopenacc -fopenmp
     -fpack-struct* -fpatchable-function-entry=* -fpcc-struct-return -fplan9-extensions -fplugin* -fprofile-arcs
     -fprofile-generate* -fsanitize* -fshort-wchar -fsingle-precision-constant -fsplit-stack -fsso-struct=*

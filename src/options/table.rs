@@ -208,6 +208,7 @@ flags! {
         "-fno-PIC" "Same as -fno-pic" => o.position_independence = Some(PositionIndependence::Fixed);
         "-fno-pie" "Same as -fno-pic" => o.position_independence = Some(PositionIndependence::Fixed);
         "-fno-PIE" "Same as -fno-pic" => o.position_independence = Some(PositionIndependence::Fixed);
+        "-ffixed-" [Joined "REGISTER"] "Leave the call-saved REGISTER alone" => o.fixed_registers.push(value.into());
         "-fvisibility=" [Joined "KIND"] "Make definitions default, protected, hidden or internal" => o.visibility = Visibility::from_name(value)?;
         "-ftls-model=" [Joined "MODEL"] "Reach thread-local variables by global-dynamic, local-dynamic, initial-exec or local-exec"
             => o.tls_model = Some(Named::from_name(value)?);
@@ -227,6 +228,7 @@ flags! {
         "-Ttext=" [Joined "ADDRESS"] "Place .text at ADDRESS" => parser.pass_to_linker([format!("-Ttext={value}")]);
         "-Tdata=" [Joined "ADDRESS"] "Place .data at ADDRESS" => parser.pass_to_linker([format!("-Tdata={value}")]);
         "-Tbss=" [Joined "ADDRESS"] "Place .bss at ADDRESS" => parser.pass_to_linker([format!("-Tbss={value}")]);
+        "-fuse-ld=" [Joined "NAME"] "Link with ld.NAME" => o.driver.linker = Some(format!("ld.{value}"));
         "-static" "Link with static libraries only" => o.driver.link_static = true;
         "-shared" "Make a shared library" => o.driver.shared = true;
         "-r" "Make an object that can be linked again" => o.driver.relocatable = true;

@@ -71,11 +71,22 @@ pub fn select(options: &Options) -> Selected {
     let mut known = FAMILIES.iter().flat_map(|family| family.triples.iter().map(move |&triple| (family, triple)));
     let wanted = options.target.as_deref().map(|triple| triple.replace("-unknown-linux-", "-linux-"));
     match known.clone().find(|(_, triple)| wanted.as_ref().is_none_or(|wanted| wanted == triple)) {
-        Some((family, triple)) => (family.select)(triple, options),
+        Some((family, triple)) => {
+            (family.select)(triple, options).and_then(|target| keeping_frame_pointer(target, options))
+        }
         None => {
             let triples = known.by_ref().map(|(_, triple)| triple).collect::<Vec<_>>().join(", ");
             Err(msg!("unknown target '{0}'; the targets are {1}", wanted.unwrap_or_default(), triples).into())
         }
+    }
+}
+
+fn keeping_frame_pointer(target: Box<dyn Target>, options: &Options) -> Selected {
+    let is_frame_pointer =
+        |name: &&String| target.machine().registers().lookup(name) == Some(target.frame_registers().hard_frame);
+    match options.fixed_registers.iter().find(is_frame_pointer) {
+        Some(name) => Err(msg!("'-ffixed-{0}' names the frame pointer", name).into()),
+        None => Ok(target),
     }
 }
 

@@ -71,7 +71,8 @@ impl Lowering<'_, '_> {
         let is_usable = is_reserved && scalar_type(self.types, decl.ty).is_some() && !decl.ty.is_atomic();
         if !is_usable && decl.owner.is_none() {
             self.error(msg!(
-                "a global register variable must be a scalar in a register that the compiler never allocates"
+                "a global register variable must be a scalar in a register that is never allocated; -ffixed-{0} reserves it",
+ name
             ));
         }
         let nowhere = self.undefined(self.pointer_type());
@@ -104,6 +105,7 @@ impl Lowering<'_, '_> {
             template: asm.template.clone(),
             is_basic: !asm.extended,
             is_volatile: asm.volatile,
+            is_inline: asm.inline,
             clobbers: asm.clobbers.clone(),
             labels: asm.labels.len() as u32,
             ..AsmData::default()

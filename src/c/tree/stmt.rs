@@ -109,7 +109,7 @@ pub struct Asm {
     pub extended: bool,
     /// Also set where the language implies it: no outputs, or `asm goto`.
     pub volatile: bool,
-
+    pub inline: bool,
     /// Places.
     pub outputs: Vec<AsmOperand>,
     /// Values. A constraint that wants memory finds its place under the `Load`.

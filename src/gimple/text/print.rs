@@ -266,6 +266,7 @@ fn write_asm(f: &mut Formatter, asm: &AsmData) -> fmt::Result {
     write!(f, " [{}", quoted(&asm.template))?;
     word_if(f, asm.is_basic, "basic")?;
     word_if(f, asm.is_volatile, "volatile")?;
+    word_if(f, asm.is_inline, "inline")?;
     for (word, operands) in [("output", &asm.outputs), ("input", &asm.inputs)] {
         for operand in operands {
             write!(f, " {word} {}", quoted(operand.constraint.as_bytes()))?;

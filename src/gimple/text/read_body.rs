@@ -2,6 +2,7 @@
 
 use super::read_module::{MOST_LABELS, Unit};
 use super::reader::{Outcome, Reader};
+use crate::diagnostics::msg;
 use crate::gimple::*;
 use crate::support::cfg::{Block, Cfg};
 use crate::support::float;
@@ -59,7 +60,11 @@ pub fn read(unit: &mut Unit, reader: &mut Reader, symbol: Symbol) -> Outcome<Fun
     }
     body.bind()?;
     verify::find_fault(&body.func).map_err(|(stmt, message)| {
-        body.pending.iter().find(|pending| Some(pending.stmt) == stmt).map_or(start, |it| it.start).fault(message)
+        body.pending
+            .iter()
+            .find(|pending| Some(pending.stmt) == stmt)
+            .map_or(start, |it| it.start)
+            .fault(msg!("{0}", message))
     })?;
     Ok(body.func)
 }
@@ -76,11 +81,11 @@ fn block_name<'t>(reader: &mut Reader<'t>) -> Outcome<Mention<'t>> {
 }
 
 fn define<'t, T>(table: &mut HashMap<&'t str, T>, (name, place): Mention<'t>, item: T) -> Outcome<()> {
-    table.insert(name, item).map_or(Ok(()), |_| Err(place.fault(format!("'{name}' is defined twice"))))
+    table.insert(name, item).map_or(Ok(()), |_| Err(place.fault(msg!("'{0}' is defined twice", name))))
 }
 
 fn look_up<T: Copy>(table: &HashMap<&str, T>, (name, place): Mention) -> Outcome<T> {
-    table.get(name).copied().ok_or_else(|| place.fault(format!("'{name}' is not defined")))
+    table.get(name).copied().ok_or_else(|| place.fault(msg!("'{0}' is not defined", name)))
 }
 
 impl<'t> Body<'_, 't> {
@@ -152,7 +157,7 @@ impl<'t> Body<'_, 't> {
     fn operand(&mut self, reader: &mut Reader<'t>, implied: Option<Type>) -> Outcome<Operand<'t>> {
         let start = *reader;
         let type_of_constant = |reader: &mut Reader| {
-            reader.setting(":", Reader::ty)?.or(implied).ok_or_else(|| start.fault("this constant needs a type"))
+            reader.setting(":", Reader::ty)?.or(implied).ok_or_else(|| start.fault(msg!("this constant needs a type")))
         };
         let pointer = self.unit.pointer;
         let (def, ty) = if reader.is_at("@") {
@@ -165,7 +170,7 @@ impl<'t> Body<'_, 't> {
             (Def::Undefined, type_of_constant(reader)?)
         } else if let Some(numeral) = reader.optional_numeral() {
             let ty = type_of_constant(reader)?;
-            let bits = constant_bits(numeral, ty).ok_or_else(|| start.fault(format!("expected a constant of {ty}")))?;
+            let bits = constant_bits(numeral, ty).ok_or_else(|| start.fault(msg!("expected a constant of {0}", ty)))?;
             return Ok(Operand::Invariant(self.func.new_constant(ty, bits)));
         } else {
             return mention(reader).map(Operand::Named);
@@ -196,7 +201,7 @@ impl<'t> Body<'_, 't> {
             }
             "asm" => Op::Asm(self.func.asms.push(Arc::new(asm(reader)?))),
             "switch" => return Ok(Op::Switch(self.func.switches.push(reader.list("]", case)?.into()))),
-            _ => return Err(place.fault(format!("'{name}' is not an operation"))),
+            _ => return Err(place.fault(msg!("'{0}' is not an operation", name))),
         };
         if has_details { reader.expect("]").and(Ok(op)) } else { Ok(op) }
     }
@@ -230,7 +235,7 @@ impl<'t> Body<'_, 't> {
                 let mut pairs: Vec<_> = sources.collect::<Outcome<Vec<_>>>()?.into_iter().zip(args).collect();
                 pairs.sort_by_key(|pair| pair.0);
                 if !pairs.iter().map(|pair| pair.0).eq(self.func.cfg.predecessors(self.func[pending.stmt].block)) {
-                    return Err(pending.start.fault("a phi needs one argument for each edge into its block"));
+                    return Err(pending.start.fault(msg!("a phi needs one argument for each edge into its block")));
                 }
                 args = pairs.into_iter().map(|pair| pair.1).collect();
             }
@@ -277,6 +282,7 @@ fn asm(reader: &mut Reader) -> Outcome<AsmData> {
         template: reader.bytes()?,
         is_basic: reader.accept("basic"),
         is_volatile: reader.accept("volatile"),
+        is_inline: reader.accept("inline"),
         ..AsmData::default()
     };
     for (word, operands) in [("output", &mut asm.outputs), ("input", &mut asm.inputs)] {

@@ -1,6 +1,7 @@
 //! Reads the declarations of a module. A symbol that is used and never declared is an external one.
 
 use super::reader::{Outcome, Reader};
+use crate::diagnostics::{msg, translatable};
 use crate::gimple::*;
 use crate::support::Name;
 use crate::support::memory::AddressSpace;
@@ -22,7 +23,7 @@ pub fn read(text: &str, pointer: Type) -> Result<Module, (usize, String)> {
         data.is_defined && data.function().is_some() && data.alias_of.is_none() && unit.module.bodies[symbol].is_none()
     };
     match unit.module.symbols.iter().find(is_missing) {
-        Some((_, data)) => Err((text.len(), format!("the defined function '{}' has no body", data.name))),
+        Some((_, data)) => Err((text.len(), msg!("the defined function '{0}' has no body", data.name).to_string())),
         None => Ok(unit.module),
     }
 }
@@ -66,7 +67,7 @@ impl Unit {
                 return Ok(());
             }
         } else {
-            return Err(reader.fault("expected a declaration"));
+            return Err(reader.fault(msg!("expected a declaration")));
         }
         reader.expect(";")
     }
@@ -83,12 +84,13 @@ impl Unit {
         let symbol = self.symbol(reader)?;
         let old = self.module.symbols[symbol].clone();
         if self.module.bodies[symbol].is_some() {
-            return Err(reader.fault(format!("'{}' already has a body", old.name)));
+            return Err(reader.fault(msg!("'{0}' already has a body", old.name)));
         }
         self.module.symbols[symbol] = SymbolData {
             linkage: optional_named(reader).unwrap_or(Linkage::External),
-            visibility: (reader.setting("visibility", |reader| reader.require("a visibility", optional_named))?)
-                .unwrap_or(Visibility::Default),
+            visibility: (reader
+                .setting("visibility", |reader| reader.require(translatable!("a visibility"), optional_named))?)
+            .unwrap_or(Visibility::Default),
             is_defined: reader.accept("defined"),
             is_kept: reader.accept("kept"),
             alias_of: reader.setting("alias", |reader| self.symbol(reader))?,
@@ -100,7 +102,9 @@ impl Unit {
     }
 
     fn variable(&mut self, reader: &mut Reader) -> Outcome<Variable> {
-        let model = |reader: &mut Reader| reader.require("a model", |it| TlsModel::from_name(&it.string().ok()?));
+        let model = |reader: &mut Reader| {
+            reader.require(translatable!("a model"), |it| TlsModel::from_name(&it.string().ok()?))
+        };
         let mut variable = Variable {
             size: reader.setting("size", Reader::number)?,
             is_read_only: reader.accept("read_only"),
@@ -120,7 +124,11 @@ impl Unit {
                 let datum = self.datum(reader)?;
                 let previous_end = std::mem::replace(&mut end, offset.saturating_add(datum.size(self.pointer)));
                 let fits = previous_end <= offset && Some(end) <= variable.size;
-                if fits { Ok((offset, datum)) } else { Err(start.fault("this piece overlaps another or the end")) }
+                if fits {
+                    Ok((offset, datum))
+                } else {
+                    Err(start.fault(msg!("this piece overlaps another or the end")))
+                }
             })?;
         }
         Ok(variable)

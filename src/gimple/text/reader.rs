@@ -1,5 +1,6 @@
 //! The tokens of GIMPLE text, and the small phrases that declarations and bodies share.
 
+use crate::diagnostics::{Message, msg, translatable};
 use crate::gimple::Type;
 use crate::support::escape::unescape;
 use crate::support::memory::Align;
@@ -50,14 +51,14 @@ impl<'t> Reader<'t> {
         self.rest.is_empty()
     }
 
-    pub fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault { remaining: self.rest.len(), message: message.into() }
+    pub fn fault(&self, message: Message) -> Fault {
+        Fault { remaining: self.rest.len(), message: message.to_string() }
     }
 
     /// Gives what `read` finds, or says that `what` was expected where it started.
-    pub fn require<T>(&mut self, what: &str, read: impl FnOnce(&mut Self) -> Option<T>) -> Outcome<T> {
+    pub fn require<T>(&mut self, what: impl Into<Message>, read: impl FnOnce(&mut Self) -> Option<T>) -> Outcome<T> {
         let start = *self;
-        read(self).ok_or_else(|| start.fault(format!("expected {what}")))
+        read(self).ok_or_else(|| start.fault(msg!("expected {0}", what.into())))
     }
 
     pub fn is_at(&self, token: &str) -> bool {
@@ -71,7 +72,7 @@ impl<'t> Reader<'t> {
     }
 
     pub fn expect(&mut self, token: &str) -> Outcome<()> {
-        if self.accept(token) { Ok(()) } else { Err(self.fault(format!("expected '{token}'"))) }
+        if self.accept(token) { Ok(()) } else { Err(self.fault(msg!("expected '{0}'", token))) }
     }
 
     /// Reads what follows `keyword`, if that is next.
@@ -84,7 +85,7 @@ impl<'t> Reader<'t> {
     }
 
     pub fn word(&mut self) -> Outcome<&'t str> {
-        self.require("a name", Self::optional_word)
+        self.require(translatable!("a name"), Self::optional_word)
     }
 
     pub fn optional_numeral(&mut self) -> Option<&'t str> {
@@ -92,12 +93,12 @@ impl<'t> Reader<'t> {
     }
 
     pub fn number<T: FromStr>(&mut self) -> Outcome<T> {
-        self.require("a number in range", |reader| reader.optional_numeral()?.parse().ok())
+        self.require(translatable!("a number in range"), |reader| reader.optional_numeral()?.parse().ok())
     }
 
     /// A word such as `tag3`, whose number is below `limit`.
     pub fn numbered(&mut self, prefix: &str, limit: usize) -> Outcome<usize> {
-        self.require(&format!("a known {prefix}"), |reader| {
+        self.require(msg!("a known {0}", prefix), |reader| {
             reader.take(preceded(tag(prefix), digit1))?.parse().ok().filter(|&number| number < limit)
         })
     }
@@ -111,14 +112,14 @@ impl<'t> Reader<'t> {
     }
 
     pub fn align(&mut self) -> Outcome<Align> {
-        self.require("a power of two", |reader| {
+        self.require(translatable!("a power of two"), |reader| {
             reader.number().ok().filter(|bytes: &u64| bytes.is_power_of_two()).map(Align::of)
         })
     }
 
     pub fn bytes(&mut self) -> Outcome<Vec<u8>> {
         let text = |input| unescape(input).map_err(|error| error.map(drop));
-        self.require("a string", |reader| reader.take(delimited(char('"'), text, char('"'))))
+        self.require(translatable!("a string"), |reader| reader.take(delimited(char('"'), text, char('"'))))
     }
 
     pub fn string(&mut self) -> Outcome<String> {
@@ -126,7 +127,7 @@ impl<'t> Reader<'t> {
     }
 
     pub fn ty(&mut self) -> Outcome<Type> {
-        self.require("a type", |reader| {
+        self.require(translatable!("a type"), |reader| {
             let (star, name) = reader.take((opt(char('*')), take_while1(is_word_character)))?;
             let mode = Mode::parse(&name.to_uppercase().replace('X', "x"))?;
             let is_valid = mode.bits() > 0 && (star.is_none() || mode.is_int());

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::recorder::{History, Recording};
+use crate::diagnostics::msg;
 use crate::md::pattern::PatternKind;
 use crate::md::{Machine, SIMPLE_COST};
 use crate::rtl::{Function, InsnCode};
@@ -69,12 +70,16 @@ impl Report {
     }
 
     pub fn text(&self) -> String {
-        let mut out = format!("{:<36} {:>5}  defined at\n", "pattern", "uses");
+        let mut out = format!("{:<36} {:>5}  {}\n", msg!("pattern"), msg!("uses"), msg!("defined at"));
         self.patterns.values().for_each(|(name, place, uses)| _ = writeln!(out, "{name:<36} {uses:>5}  {place}"));
         _ = writeln!(
             out,
             "\n{:<36} {:>13} {:>10} {:>14} {:>11}",
-            "function", "bytes without", "bytes with", "cycles without", "cycles with"
+            msg!("function"),
+            msg!("bytes without"),
+            msg!("bytes with"),
+            msg!("cycles without"),
+            msg!("cycles with")
         );
         let mut row = |name: &str, with: Measure, without: Option<Measure>| {
             let [bytes, cycles] =
@@ -85,7 +90,7 @@ impl Report {
         let add =
             |sum: Measure, own: Measure| Measure { bytes: sum.bytes + own.bytes, cycles: sum.cycles + own.cycles };
         let with = self.functions.iter().map(|it| it.with).fold(Measure::default(), add);
-        row("total", with, self.functions.iter().filter_map(|it| it.without).reduce(add));
+        row(&msg!("total").to_string(), with, self.functions.iter().filter_map(|it| it.without).reduce(add));
         out
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::diagnostics::translatable;
+use crate::diagnostics::{msg, translatable};
 use crate::md::Machine;
 use crate::md::error::{Error, unknown_name};
 use crate::md::output::Output;
@@ -74,7 +74,8 @@ impl Machine {
     pub fn summary(&self, code: InsnCode) -> String {
         let pattern = self.pattern(code);
         let (name, kind, mnemonics) = (self.title(code), pattern.kind.name(), self.mnemonics(pattern).join(" "));
-        let absence = if pattern.is_active() { "" } else { " (not with these options)" };
+        let absence =
+            if pattern.is_active() { String::new() } else { format!(" ({})", msg!("not with these options")) };
         format!("{name:<36} {kind:<9} {mnemonics:<24} {}{absence}", self.place_of(pattern.location))
     }
 

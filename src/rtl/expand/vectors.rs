@@ -138,7 +138,7 @@ impl Expander<'_> {
             let inputs = [mask, (data, x), self.repeated(data, 0)?, self.scratch(held), length];
             self.emit_named(&compose_name("cond_len_ne", &[data], ""), held, &inputs)
         });
-        loaded.unwrap_or_else(|| self.emitter.machine().lacks(format_args!("to load a vector of mode {held}")))
+        loaded.unwrap_or_else(|| self.emitter.machine().lacks(msg!("to load a vector of mode {0}", held)))
     }
 
     /// Puts the plain form of a vector in memory.
@@ -153,7 +153,7 @@ impl Expander<'_> {
         let code = self.emitter.find("mask_len_store", &[data], "");
         let stored =
             x.zip(code).and_then(|(x, code)| self.emitter.try_effect(code, &[], &[address, (data, x), mask, length]));
-        stored.unwrap_or_else(|| self.emitter.machine().lacks(format_args!("to store a vector of mode {held}")));
+        stored.unwrap_or_else(|| self.emitter.machine().lacks(msg!("to store a vector of mode {0}", held)));
     }
 
     fn repeated(&mut self, mode: Mode, number: i64) -> Option<Input> {

@@ -342,6 +342,7 @@ fn asm(form: Form) -> Read<AsmData> {
         template: form.property("template").ok_or_else(|| expected(form.node, "(template"))?.bytes(0)?,
         is_basic: form.has("basic"),
         is_volatile: form.has("volatile"),
+        is_inline: false,
         outputs: operands("outputs"),
         inputs: operands("inputs"),
         clobbers: Vec::new(),

@@ -5,6 +5,7 @@
 
 use super::Ptx;
 use super::parameters::{Layout, Prototype, offset_of, variables};
+use crate::diagnostics::msg;
 use crate::rtl::emit::{CallRequest, Emitter};
 use crate::rtl::{CallInfo, Code, Function, InsnKind, MemAttrs, RegSet, Rtx};
 use crate::support::cfg::Cfg;
@@ -38,7 +39,7 @@ impl OperandCalls for Ptx {
     fn call(&self, emitter: &mut Emitter, request: &CallRequest) -> SmallVec<[Rtx; 2]> {
         let signature = request.signature;
         if signature.named.is_some() {
-            emitter.machine().lacks(format_args!("for unnamed arguments, which the pass 'lower_varargs' removes"));
+            emitter.machine().lacks(msg!("for unnamed arguments, which the pass 'lower_varargs' removes"));
         }
         let callee = match emitter.func.pool.code(request.callee) {
             Code::SymbolRef => request.callee,

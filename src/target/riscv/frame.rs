@@ -331,9 +331,16 @@ impl<'a> Layout<'a> {
 fn choose_helper(target: &RiscV, needs: &FrameNeeds, kind: Kind, saved: RegSet) -> (Helper, RegSet, u64) {
     let (settings, abi) = (&target.settings, target.settings.abi);
     let integers = saved & RegSet::span(Reg::numbered(0), 32);
+    // The library would restore a global register variable too.
+    let has_fixed = target.machine.registers().fixed.intersects(target.machine.registers().call_saved);
     if kind == Kind::Interrupt("mret") && settings.arch.has("xtheadint") && abi.word == Mode::SI && !abi.is_embedded {
         (Helper::Push, PUSH_ORDER.map(Reg::numbered).into_iter().collect(), PUSHED_BYTES as u64)
-    } else if kind == Kind::Normal && settings.save_restore && needs.frame.unnamed_bytes == 0 && !integers.is_empty() {
+    } else if kind == Kind::Normal
+        && settings.save_restore
+        && !has_fixed
+        && needs.frame.unnamed_bytes == 0
+        && !integers.is_empty()
+    {
         let callee_saved = target.machine.registers().call_saved & RegSet::span(Reg::numbered(0), 32);
         let last = integers.iter().last().unwrap_or(RA);
         let covered: RegSet = callee_saved.iter().filter(|&reg| reg <= last || abi.is_embedded).collect();

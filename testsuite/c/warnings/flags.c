@@ -34,7 +34,7 @@ int ends(void) { called(); } /* { dg-warning {-Wreturn-type} } */
 int returns(void) { return busy; }
 int *dangling(int a) { return &a; } /* { dg-warning {-Wreturn-local-addr} } */
 int *lasting(void) { static int a; return &a; }
-void early(int a, int b, ...) { va_list v; va_start(v, a); use(b); } /* { dg-warning {-Wvarargs} "" { xfail *-*-* } } */
+void early(int a, int b, ...) { va_list v; va_start(v, a); use(b); } /* { dg-warning {-Wvarargs} } */
 void last(int a, int b, ...) { va_list v; va_start(v, b); use(a); }
 
 void declarations(int n) {

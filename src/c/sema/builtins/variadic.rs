@@ -43,7 +43,11 @@ impl Checker<'_> {
         }
         self.mark_read(last);
         if self.int_value(last) != Some(0) && self.root(last) != self.function().parameters.last().copied() {
-            self.warning(Warning::Varargs, location, msg!("second parameter of 'va_start' not last named argument"));
+            self.warning(
+                Warning::Varargs,
+                self.location(last),
+                msg!("second parameter of 'va_start' not last named argument"),
+            );
         }
         self.builtin(Builtin::VaStart, &[list], Type::VOID, location)
     }

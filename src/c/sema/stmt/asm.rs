@@ -49,7 +49,7 @@ impl Checker<'_> {
             },
             extended: syntax.extended,
             volatile: syntax.volatile || syntax.goto || syntax.outputs.is_empty(),
-
+            inline: syntax.inline,
             outputs: syntax.outputs.iter().map(|operand| self.asm_operand(operand, true, &names)).collect(),
             inputs: syntax.inputs.iter().map(|operand| self.asm_operand(operand, false, &names)).collect(),
             clobbers: syntax.clobbers.iter().map(|clobber| String::from_utf8_lossy(clobber).into_owned()).collect(),

@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 use super::solver::{Modelled, Script, Term, all};
 use super::state::State;
 use super::{Prover, Tally, Verdict};
+use crate::diagnostics::msg;
 use crate::gimple::{Function, NoWrap, Op, Value};
 use crate::md::Access;
 use crate::md::matcher::Captures;
@@ -50,21 +51,23 @@ fn violation(
     function: &Function,
 ) -> Modelled<(String, String)> {
     let (machine, pattern) = (sampler.machine, sampler.machine.pattern(code));
-    let insn = sampler.build(pattern, &pattern.template, operands).ok_or("the template cannot be built")?;
+    let insn =
+        sampler.build(pattern, &pattern.template, operands).ok_or(msg!("the template cannot be built").to_string())?;
     let plain = sampler.func.pool.scalarize(insn).unwrap_or(insn);
     let (pool, access) = (&sampler.func.pool, &machine.constraints(code).access);
     let [result, source] = pool
         .single_set(plain)
         .filter(|[to, _]| pool.code(*to) == Code::Reg)
-        .ok_or("it does not set just one register")?;
+        .ok_or(msg!("it does not set just one register").to_string())?;
     let is_read = |&number: &usize| access[number] != Access::Write && !pattern.operands[number].is_operator;
     let inputs: Vec<_> = (0..operands.len()).filter(is_read).filter_map(|number| operands[number]).collect();
     if inputs.len() != function.params.len() {
-        return Err(format!(
-            "it reads {} operands, but the function has {} parameters",
+        return Err(msg!(
+            "it reads {0} operands, but the function has {1} parameters",
             inputs.len(),
             function.params.len()
-        ));
+        )
+        .to_string());
     }
     let (mut state, mut execution) =
         (State::new(machine, &sampler.func), Execution { function, values: HashMap::new(), edges: HashMap::new() });
@@ -76,7 +79,9 @@ fn violation(
                 script.input(&format!("argument {}", index + 1), own_bits)
             }
             None => {
-                return Err(format!("parameter {} is too narrow for its operand, or that is no register", index + 1));
+                return Err(
+                    msg!("parameter {0} is too narrow for its operand, or that is no register", index + 1).to_string()
+                );
             }
         };
         execution.values.insert(parameter, value.resized(bits, false));
@@ -84,13 +89,14 @@ fn violation(
     }
     let (expected, actual) = (execution.run(script)?, state.value(script, source, pool.mode(result))?);
     if expected.bits != actual.bits {
-        return Err(format!("its result has {} bits, and the function's {}", actual.bits, expected.bits));
+        return Err(msg!("its result has {0} bits, and the function's {1}", actual.bits, expected.bits).to_string());
     }
-    script
-        .inputs
-        .extend([("the function's result".into(), expected.clone()), ("the pattern's".into(), actual.clone())]);
+    script.inputs.extend([
+        (msg!("the function's result").to_string(), expected.clone()),
+        (msg!("the pattern's").to_string(), actual.clone()),
+    ]);
     let violation = format!("(and {} (not (and {} (= {expected} {actual}))))", expected.defined, actual.defined);
-    Ok((violation, format!("it differs as {}", expression(machine, pool, insn))))
+    Ok((violation, msg!("it differs as {0}", expression(machine, pool, insn)).to_string()))
 }
 
 struct Execution<'a> {
@@ -108,7 +114,7 @@ impl Execution<'_> {
         for &block in cfg.reverse_postorder().iter() {
             let incoming =
                 cfg.in_edges(block).iter().map(|edge| self.edges.get(edge).cloned()).collect::<Option<Vec<_>>>();
-            let incoming = incoming.ok_or("the function has a loop")?;
+            let incoming = incoming.ok_or(msg!("the function has a loop").to_string())?;
             let start = if block == Cfg::ENTRY { &always } else { &never };
             let reached = incoming.iter().fold(start.clone(), |others, edge| script.choose(edge, &always, &others));
             for stmt in function.stmts_in(block).map(|stmt| &function[stmt]) {
@@ -135,8 +141,11 @@ impl Execution<'_> {
                     }
                     (Op::Unreachable | Op::Nop, ..) => {}
                     _ => {
-                        let (result, &first) =
-                            stmt.results().next().zip(stmt.args.first()).ok_or("the function has an effect")?;
+                        let (result, &first) = stmt
+                            .results()
+                            .next()
+                            .zip(stmt.args.first())
+                            .ok_or(msg!("the function has an effect").to_string())?;
                         let value =
                             script.operation(stmt.op, function.ty(result).mode, function.ty(first).mode, &arguments)?;
                         self.values.insert(result, value);
@@ -144,7 +153,7 @@ impl Execution<'_> {
                 }
             }
         }
-        result.ok_or_else(|| "the function does not return one value".into())
+        result.ok_or_else(|| msg!("the function does not return one value").to_string())
     }
 
     fn value(&self, value: Value) -> Modelled<Term> {
@@ -155,7 +164,7 @@ impl Execution<'_> {
             .get(&value)
             .cloned()
             .or_else(constant)
-            .ok_or_else(|| "the function calls another, uses memory or reads an undefined value".into())
+            .ok_or_else(|| msg!("the function calls another, uses memory or reads an undefined value").to_string())
     }
 }
 
@@ -174,7 +183,7 @@ impl Script {
             (Op::Convert(conversion), [a]) => self.convert(conversion, mode, a),
             (Op::PointerAdd, [a, b]) => self.binary(BinaryOp::Add, mode, a, b),
             (Op::Select, [test, a, b]) if test.bits == 1 => self.choose(test, a, b),
-            _ => return Err("the function calls another, or uses memory".into()),
+            _ => return Err(msg!("the function calls another, or uses memory").to_string()),
         })
     }
 

@@ -19,6 +19,7 @@ mod symbolic;
 use std::io;
 
 use super::samples::{Sampler, find_operand, mixtures};
+use crate::diagnostics::msg;
 use crate::md::matcher::Captures;
 use crate::md::pattern::Pattern;
 use crate::md::predicates::CodeSet;
@@ -65,9 +66,9 @@ impl Tally {
             Self { counter_example: Some(text), .. } => Verdict::Refuted(text),
             Self { gap: Some(reason), proved: 0, .. } => Verdict::Unknown(reason),
             Self { gap: Some(reason), proved, .. } => {
-                Verdict::Unknown(format!("{reason}; it holds in the {proved} cases that were decided"))
+                Verdict::Unknown(msg!("{0}; it holds in the {1} cases that were decided", reason, proved).to_string())
             }
-            Self { proved: 0, .. } => Verdict::Unknown("it applies in none of the cases tried".into()),
+            Self { proved: 0, .. } => Verdict::Unknown(msg!("it applies in none of the cases tried").to_string()),
             Self { proved, .. } => Verdict::Proved { cases: proved },
         }
     }
@@ -89,8 +90,10 @@ impl<'a> Prover<'a> {
     ) -> io::Result<()> {
         match (self.solver.can_hold(script, violation)?, &script.abstraction) {
             (Answer::Impossible, _) => tally.proved += 1,
-            (Answer::Unknown, _) => tally.note_gap("it is too hard for the solver"),
-            (Answer::Possible(_), Some(name)) => tally.note_gap(format!("it depends on the value of {name}")),
+            (Answer::Unknown, _) => tally.note_gap(msg!("it is too hard for the solver").to_string()),
+            (Answer::Possible(_), Some(name)) => {
+                tally.note_gap(msg!("it depends on the value of {0}", name).to_string())
+            }
             (Answer::Possible(values), None) => {
                 let values: Vec<_> = values.iter().map(|(label, value)| format!("{label} = {value}")).collect();
                 tally.counter_example = Some(format!("{}\nwith {}", describe(), values.join(", ")));
@@ -110,7 +113,7 @@ impl<'a> Prover<'a> {
         let choices = choices.collect::<io::Result<Vec<_>>>()?;
         let count = choices.iter().fold(1, |count: usize, own| count.saturating_mul(own.len()));
         if count > MOST_COMBINATIONS {
-            tally.note_gap("its constants have too many combinations to try");
+            tally.note_gap(msg!("its constants have too many combinations to try").to_string());
         }
         if tally.gap.is_some() {
             return Ok(mixtures(&choices));
@@ -153,11 +156,11 @@ impl<'a> Prover<'a> {
         if let Some(code) =
             codes.members().find(|&code| !(countable.contains(code) || (code == Code::ConstDouble && is_integer)))
         {
-            tally.note_gap(format!("operand {number} may be any '{code}'"));
+            tally.note_gap(msg!("operand {0} may be any '{1}'", number, code).to_string());
         }
         if codes.contains(Code::ConstInt) {
             match bounds::bound(machine, &mut self.solver, pattern, number)? {
-                None => tally.note_gap(format!("operand {number} has too many values to try")),
+                None => tally.note_gap(msg!("operand {0} has too many values to try", number).to_string()),
                 Some(range) => {
                     choices.retain(|x| x.is_some_and(|x| sampler.func.pool.code(x) != Code::ConstInt));
                     for value in range {

@@ -6,6 +6,7 @@ use super::bounds::needs_register_numbers;
 use super::solver::{Modelled, Script, all};
 use super::state::State;
 use super::{Prover, Tally, Verdict};
+use crate::diagnostics::msg;
 use crate::md::Machine;
 use crate::md::error::Error;
 use crate::md::matcher::Captures;
@@ -46,7 +47,7 @@ impl Prover<'_> {
             return Ok(Verdict::Proved { cases });
         }
         if needs_register_numbers(machine, pattern) {
-            tally.note_gap("it may depend on the numbers of its registers");
+            tally.note_gap(msg!("it may depend on the numbers of its registers").to_string());
         }
         let registers = pattern
             .operands
@@ -54,9 +55,9 @@ impl Prover<'_> {
             .filter(|it| it.predicate.is_none_or(|id| machine.predicate_codes(id).contains(Code::Reg)));
         let words: u32 = registers.map(|it| it.mode.bytes().div_ceil(machine.word_mode().bytes()).max(1)).sum();
         if words > MOST_REGISTERS {
-            return Ok(Verdict::Unknown(format!(
-                "its operands can share more than {MOST_REGISTERS} registers in too many ways"
-            )));
+            return Ok(Verdict::Unknown(
+                msg!("its operands can share more than {0} registers in too many ways", MOST_REGISTERS).to_string(),
+            ));
         }
         let mut combinations = self.combinations(&mut sampler, pattern, &mut tally)?;
         let sharings = combinations.first().map_or(0, |first| shared_operands(&mut sampler, pattern, first).len());
@@ -64,7 +65,7 @@ impl Prover<'_> {
             && combinations.len() > MOST_CASES_WITHOUT_PROOF
             && combinations.len() * sharings > MOST_CASES
         {
-            tally.note_gap("it has too many cases to try");
+            tally.note_gap(msg!("it has too many cases to try").to_string());
             combinations = sampler.instances(pattern);
         }
         let stages = [Stage::Allocated, Stage::Framed, Stage::Pseudos];
@@ -90,7 +91,7 @@ impl Prover<'_> {
                             || seen.len() >= limit
                             || (is_search && tries >= MOST_TRIES_WITHOUT_PROOF)
                         {
-                            tally.note_gap("it has too many cases to try");
+                            tally.note_gap(msg!("it has too many cases to try").to_string());
                             return Ok(tally.verdict());
                         }
                     }
@@ -119,7 +120,7 @@ impl Prover<'_> {
         let patterns =
             emitter.sequence.iter().map(|it| if let Emitted::Insn(insn) = it { Some(insn.pattern) } else { None });
         let Some(replacement) = patterns.collect::<Option<Vec<_>>>() else {
-            tally.note_gap("it emits labels");
+            tally.note_gap(msg!("it emits labels").to_string());
             return Ok(());
         };
         // What is right while a register is needed is right when it is dead.
@@ -143,7 +144,7 @@ impl Prover<'_> {
             insns.iter().map(|&insn| format!("\n  {}", expression(machine, &func.pool, insn))).collect::<String>()
         };
         self.decide(tally, &script, &violation, || {
-            format!("it replaces{}\nby{}", lines(case.insns), lines(&replacement))
+            msg!("it replaces{0}\nby{1}", lines(case.insns), lines(&replacement)).to_string()
         })
     }
 }
@@ -165,7 +166,7 @@ pub fn difference(
     };
     let (before, after) = (run(&sequences[0])?, run(&sequences[1])?);
     if before.reads_undefined_bits {
-        script.abstraction.get_or_insert_with(|| "an undefined part of a register".into());
+        script.abstraction.get_or_insert_with(|| msg!("an undefined part of a register").to_string());
     }
     Ok(format!("(and {} (not {}))", all(&before.defined), before.is_refined_by(script, &after, observed)))
 }

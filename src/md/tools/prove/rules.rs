@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 
 use super::solver::{Modelled, Script, Term as Bits, all};
 use super::{Prover, Tally, Verdict};
+use crate::diagnostics::msg;
 use crate::gimple::Op;
 use crate::gimple::fold::rules::{self, Operation, Query, Rule, TABLE, Term};
 use crate::support::arith::{BinaryOp, Conversion, UnaryOp};
@@ -45,9 +46,9 @@ impl Prover<'_> {
                 assumptions: Vec::new(),
             };
             match case.violation(rule) {
-                Ok(Some(violation)) => {
-                    self.decide(&mut tally, &case.script, &violation, || format!("it fails for the types {modes:?}"))?
-                }
+                Ok(Some(violation)) => self.decide(&mut tally, &case.script, &violation, || {
+                    msg!("it fails for the types {0}", format!("{modes:?}")).to_string()
+                })?,
                 Ok(None) => {}
                 Err(reason) => tally.note_gap(reason),
             }
@@ -142,12 +143,12 @@ impl Case<'_> {
         operand: fn(&mut Self, &Term, Mode) -> Typed<Bits>,
     ) -> Typed<Bits> {
         let (modes, fits) = match operation.op {
-            _ if operation.on_floats => return Err("floating point is not modelled".into()),
+            _ if operation.on_floats => return Err(msg!("floating point is not modelled").to_string()),
             Op::Compare(_) => ([inner; 3], mode == Mode::BI),
             Op::Convert(Conversion::Truncate) => ([inner; 3], inner > mode),
             Op::Convert(Conversion::SignExtend | Conversion::ZeroExtend) => ([inner; 3], inner < mode),
             Op::Convert(Conversion::Bitcast) => ([inner; 3], inner == mode),
-            Op::Convert(_) => return Err("floating point is not modelled".into()),
+            Op::Convert(_) => return Err(msg!("floating point is not modelled").to_string()),
             Op::Select => ([Mode::BI, mode, mode], true),
             // Truth values have only logic.
             Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _) | Op::Unary(UnaryOp::Not) => ([mode; 3], true),
@@ -198,7 +199,7 @@ impl Case<'_> {
     /// Any answer that the analyses could truthfully give.
     fn query(&mut self, query: Query, of: &[usize]) -> Modelled<Bits> {
         let [x, other] = [0, of.len() - 1].map(|index| self.values.get(&of[index]).cloned());
-        let (x, other) = x.zip(other).ok_or("a name is not bound")?;
+        let (x, other) = x.zip(other).ok_or(msg!("a name is not bound").to_string())?;
         if query == Query::Width {
             return Ok(Bits::constant(x.bits.into(), 128));
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::solver::{Modelled, Script, Term, all};
+use crate::diagnostics::msg;
 use crate::md::Machine;
 use crate::rtl::{Code, Function, Pool, Reg, Rtx};
 use crate::support::arith::BinaryOp;
@@ -88,7 +89,7 @@ impl<'a> State<'a> {
     pub fn execute(&mut self, script: &mut Script, pattern: Rtx) -> Modelled<()> {
         let pool = &self.func.pool;
         if self.jump.value != Term::constant(FALLS_THROUGH, self.jump.bits).value {
-            return Err("a jump comes before the end".into());
+            return Err(msg!("a jump comes before the end").to_string());
         }
         if let Some((to, contents)) = self.partial_copy(pattern) {
             self.registers.insert(to, contents);
@@ -149,7 +150,7 @@ impl<'a> State<'a> {
                     position += known;
                 }
             }
-            (code, ..) => return Err(format!("a store to a '{code}' is not modelled")),
+            (code, ..) => return Err(msg!("a store to a '{0}' is not modelled", code).to_string()),
         }
         Ok(())
     }
@@ -179,7 +180,7 @@ impl<'a> State<'a> {
         let (pool, pointer) = (&self.func.pool, self.machine.pointer_mode());
         let (address, size) = (pool.operand(memory, 0), i128::from(pool.mode(memory).bytes()));
         if size == 0 || pool.as_mem(memory).is_some_and(|(_, attrs)| attrs.is_volatile) {
-            return Err("volatile memory and blocks are not modelled".into());
+            return Err(msg!("volatile memory and blocks are not modelled").to_string());
         }
         script.declare("memory", "", &self.memory_sort());
         let code = pool.code(address);
@@ -206,7 +207,7 @@ impl<'a> State<'a> {
         if term.bits == mode.bits() && !mode.is_scalable() {
             Ok(term)
         } else {
-            Err(format!("the modes in a '{}' do not agree", pool.code(x)))
+            Err(msg!("the modes in a '{0}' do not agree", pool.code(x)).to_string())
         }
     }
 
@@ -262,7 +263,7 @@ impl<'a> State<'a> {
             Code::IfThenElse => {
                 let parts = [operand(script, 0, Mode::BI)?, operand(script, 1, mode)?, operand(script, 2, mode)?];
                 if parts[1].bits != parts[2].bits {
-                    return Err(format!("the modes in a '{code}' do not agree"));
+                    return Err(msg!("the modes in a '{0}' do not agree", code).to_string());
                 }
                 script.choose(&parts[0], &parts[1], &parts[2])
             }
@@ -271,7 +272,7 @@ impl<'a> State<'a> {
                 let width = pool
                     .as_int(operands[1])
                     .filter(|width| (1..=source.bits.into()).contains(width))
-                    .ok_or("a field's width varies")?;
+                    .ok_or(msg!("a field's width varies").to_string())?;
                 script
                     .binary(BinaryOp::LShr, inner_mode, &source, &position)
                     .extract(0, width as u32)
@@ -300,7 +301,7 @@ impl<'a> State<'a> {
                     (_, Some(comparison)) if a.bits == b.bits => {
                         script.compare(comparison, inner_mode, &a, &b).resized(bits, false)
                     }
-                    _ => return Err(format!("the modes in a '{code}' do not agree")),
+                    _ => return Err(msg!("the modes in a '{0}' do not agree", code).to_string()),
                 }
             }
             _ if operands.is_empty() && code != Code::Unspec => return Err(format!("'{code}' is not modelled")),
