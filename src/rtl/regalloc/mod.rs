@@ -78,7 +78,7 @@ fn allocate(cx: &mut PassContext, func: &mut Function) -> Result<(), Box<Diagnos
     let taken = assign::run(&file, func, &steps, &mut webs, fixed).map_err(|insn| impossible(&file, func, insn))?;
     rewrite::share_stack_slots(&file, func, &mut webs);
     if cx.wants_details() {
-        cx.detail(format_args!("{}", dump::locations(&file, &steps, &webs)));
+        cx.detail(format_args!("{}", dump::locations(&file, func, cx.sources, &steps, &webs)));
     }
     rewrite::run(&file, func, &steps, &webs, &taken);
     if let Some(original) = original

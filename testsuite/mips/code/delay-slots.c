@@ -5,6 +5,7 @@ int other(int, int);
 int before(int a) { return other(a, 7) + 1; }
 int successor(int a, int b) { return a > 0 ? other(a + b, 2) : b - 3; }
 
-void loop(volatile int *p, int step) {
+int loop(volatile int *p, int step) {
   for (int x = 0; *p; x += step) *p = x ^ 5;
+  return *p;
 }

@@ -3,7 +3,7 @@
 /* { dg-final { scan-assembler-times {\tsw\t\$s0,} 1 } } */
 /* { dg-final { scan-assembler-times {\tsw\t} 2 } } */
 /* { dg-final { scan-assembler {\txor\t\$t\d,\$a0,\$a1} } } */
-/* { dg-final { scan-rtl-dump {(?n)^;; r\d+.*: \$s0 from \w+ to \w+} "regalloc" } } */
+/* { dg-final { scan-rtl-dump {(?n)^;; r\d+.*: \$s0 from \w+ to \w+.*; set at 9:} "regalloc" } } */
 
 int other(int);
 int across(int a) { return other(1) + a; }

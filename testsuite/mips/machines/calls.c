@@ -36,6 +36,14 @@ OPAQUE int nested(int step) {
   return apply(add, 5);
 }
 
+/* Each rare path may get a prologue of its own, and the second saves $gp after the first has called. */
+int counted;
+OPAQUE int two_frames(int (*function)(const char *, const char *), int first, int second) {
+  if (__builtin_expect(first, 0)) function("", "");
+  if (__builtin_expect(second, 0)) function("", "");
+  return ++counted;
+}
+
 static jmp_buf buffer;
 OPAQUE void leave(void) { longjmp(buffer, 1); }
 
@@ -47,6 +55,7 @@ int main(void) {
 
   /* The C library is the judge of the convention, and each call into it may change $gp. */
   char text[40];
+  CHECK(two_frames(strcoll, 1, 1) == 1);
   if (!setjmp(buffer)) leave();
   snprintf(text, sizeof text, "%.1f %d %lld %c", 2.5, -7, 1LL << 35, 'x');
   CHECK(strcmp(text, "2.5 -7 34359738368 x") == 0);

@@ -29,7 +29,7 @@ impl FunctionPass<Function> for Restore {
             let mut is_needed = func.cfg.successors(block).any(|next| needy.contains(next));
             for position in (0..func[block].insns.len()).rev() {
                 let insn = func[block].insns[position];
-                if func[insn].call().is_some() && std::mem::take(&mut is_needed) {
+                if func[insn].call().is_some() && is_needed {
                     let origin = func[insn].origin;
                     let mut emitter = Emitter::new(cx.target, func, origin);
                     let place = FrameBase { reg: cx.target.frame_registers().arguments, offset: -GLOBAL_POINTER_DEPTH };
@@ -59,16 +59,14 @@ fn table_readers(cx: &PassContext, func: &mut Function) -> EntitySet<Insn> {
     readers
 }
 
-/// Those from whose start a reader can be reached without passing a call.
+/// Those from which a reader can be reached. A call on the way changes nothing, since a prologue before it may save `$gp`.
 fn blocks_that_need_it_on_entry(func: &Function, readers: &EntitySet<Insn>) -> EntitySet<Block> {
-    let decider =
-        |block: Block| func[block].insns.iter().copied().find(|&it| readers.contains(it) || func[it].call().is_some());
-    let mut pending =
-        Vec::from_iter(func.cfg.blocks().filter(|&it| decider(it).is_some_and(|it| readers.contains(it))));
-    let (mut needy, mut seen) = (EntitySet::new(), EntitySet::new());
+    let reads = |&block: &Block| func[block].insns.iter().any(|&insn| readers.contains(insn));
+    let (mut pending, mut needy) = (Vec::from_iter(func.cfg.blocks().filter(reads)), EntitySet::new());
     while let Some(block) = pending.pop() {
-        needy.insert(block);
-        pending.extend(func.cfg.predecessors(block).filter(|&it| seen.insert(it) && decider(it).is_none()));
+        if needy.insert(block) {
+            pending.extend(func.cfg.predecessors(block));
+        }
     }
     needy
 }
