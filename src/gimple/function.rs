@@ -381,28 +381,10 @@ impl Function {
         self.blocks.push(BlockData::default())
     }
 
-    /// Adds an edge that brings `args` to the target's phis.
-    pub fn add_edge(&mut self, source: Block, target: Block, probability: f32, args: &[Value]) -> Edge {
-        self.push_phi_args(target, args);
-        self.cfg.add_edge(source, target, probability)
-    }
-
     /// What the edge brings to its target's phis.
     pub fn edge_args(&self, edge: Edge) -> SmallVec<[Value; 8]> {
         let index = self.cfg.predecessor_index(edge);
         self.live_phis(self.cfg.target(edge)).map(|phi| self[phi].args[index]).collect()
-    }
-
-    /// The caller mends the source's terminator.
-    pub fn remove_edge(&mut self, edge: Edge) {
-        self.drop_phi_args(edge);
-        self.cfg.remove_edge(edge);
-    }
-
-    pub fn redirect_edge(&mut self, edge: Edge, target: Block, args: &[Value]) {
-        self.drop_phi_args(edge);
-        self.push_phi_args(target, args);
-        self.cfg.redirect_edge(edge, target);
     }
 
     /// Puts a block that holds only a `Goto` on the edge, which must not leave an `IndirectGoto`.
@@ -446,12 +428,7 @@ impl Function {
 
     /// Returns whether there were any.
     pub fn remove_unreachable_blocks(&mut self) -> bool {
-        let dead = self.cfg.unreachable_blocks();
-        for &block in &dead {
-            while let Some(&edge) = self.cfg.out_edges(block).last() {
-                self.remove_edge(edge);
-            }
-        }
+        let dead = self.detach_unreachable_blocks();
         for &block in &dead {
             let BlockData { phis, stmts, .. } = std::mem::take(&mut self.blocks[block]);
             phis.into_iter().chain(stmts).for_each(|stmt| self.remove(stmt));
@@ -485,3 +462,4 @@ impl Function {
 }
 
 crate::support::index_by!(Function, stmts: Stmt => StmtData, blocks: Block => BlockData);
+crate::support::edit_edges!(Function, Value);

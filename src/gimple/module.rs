@@ -150,6 +150,8 @@ pub struct Variable {
     pub is_unaddressed: bool,
     pub thread_local: Option<TlsModel>,
     pub space: AddressSpace,
+    /// A variable that will lie shortly before this one, or this one itself, and how many bytes before.
+    pub anchor: Option<(Symbol, u64)>,
     /// Disjoint pieces by ascending offset. All other bytes are zero.
     pub initializer: Vec<(u64, Datum)>,
 }

@@ -172,6 +172,7 @@ switches! {
         schedule_insns "schedule-insns" Speed "Schedule instructions before register allocation";
         schedule_insns2 "schedule-insns2" O2 "Schedule instructions after register allocation";
         delayed_branch "delayed-branch" O1 "Fill the delay slots of jumps and calls";
+        section_anchors "section-anchors" O1 "Reach variables that lie close together from one address";
         merge_constants "merge-constants" Og "Let the linker merge equal strings and constants";
     }
     Diagnostics {

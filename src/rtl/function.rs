@@ -309,28 +309,10 @@ impl Function {
         self.blocks.push(BlockData::default())
     }
 
-    /// Adds an edge that brings `args` to the target's phis.
-    pub fn add_edge(&mut self, source: Block, target: Block, probability: f32, args: &[Reg]) -> Edge {
-        self.push_phi_args(target, args);
-        self.cfg.add_edge(source, target, probability)
-    }
-
     /// What the edge brings to its target's phis.
     pub fn edge_args(&self, edge: Edge) -> SmallVec<[Reg; 8]> {
         let index = self.cfg.predecessor_index(edge);
         self.blocks[self.cfg.target(edge)].phis.iter().map(|phi| phi.args[index]).collect()
-    }
-
-    /// The caller mends the source's jump.
-    pub fn remove_edge(&mut self, edge: Edge) {
-        self.drop_phi_args(edge);
-        self.cfg.remove_edge(edge);
-    }
-
-    pub fn redirect_edge(&mut self, edge: Edge, target: Block, args: &[Reg]) {
-        self.drop_phi_args(edge);
-        self.push_phi_args(target, args);
-        self.cfg.redirect_edge(edge, target);
     }
 
     /// Puts an empty block on the edge.
@@ -349,12 +331,7 @@ impl Function {
 
     /// Returns whether there were any.
     pub fn remove_unreachable_blocks(&mut self) -> bool {
-        let dead = self.cfg.unreachable_blocks();
-        for &block in &dead {
-            while let Some(&edge) = self.cfg.out_edges(block).last() {
-                self.remove_edge(edge);
-            }
-        }
+        let dead = self.detach_unreachable_blocks();
         for &block in &dead {
             self.blocks[block] = BlockData::default();
             self.cfg.remove_block(block);
@@ -379,3 +356,4 @@ impl Function {
 }
 
 crate::support::index_by!(Function, insns: Insn => InsnData, blocks: Block => BlockData);
+crate::support::edit_edges!(Function, Reg);

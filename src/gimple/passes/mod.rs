@@ -67,6 +67,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("ldist", |options| options.flags.tree_loop_distribute_patterns, loops::idioms::run)),
     Pass::Gimple(&on_ssa("sccp", |options| options.flags.tree_scev_cprop, loops::final_values::run)),
     Pass::Gimple(&on_ssa("cunroll", |options| options.flags.tree_loop_optimize, loops::unrolling::unroll_completely)),
+    Pass::Gimple(&on_ssa("evect", |options| options.flags.tree_loop_vectorize, loops::vectorize::run_early)),
     Pass::Gimple(&on_ssa("vect", |options| options.flags.tree_loop_vectorize, loops::vectorize::run)),
     Pass::Gimple(&on_ssa("unroll", |options| options.flags.unroll_loops, loops::unrolling::unroll_partially)),
     Pass::Gimple(&on_ssa("ivopts", |options| options.flags.ivopts, loops::ivopts::run)),

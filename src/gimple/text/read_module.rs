@@ -112,7 +112,7 @@ impl Unit {
             is_unaddressed: reader.accept("unaddressed"),
             thread_local: reader.setting("thread_local", model)?,
             space: AddressSpace(reader.setting("space", Reader::number)?.unwrap_or(0)),
-            initializer: Vec::new(),
+            ..Variable::default()
         };
         if reader.accept("=") {
             reader.expect("{")?;

@@ -1,11 +1,12 @@
 //! How each value is used, found in one walk before anything is emitted.
 
-use crate::gimple::{Def, Function, FunctionFlags, Intrinsic, Module, Op, Slot, Stmt, Value};
+use crate::gimple::{Def, Function, FunctionFlags, Intrinsic, Module, Op, Slot, Stmt, Symbol, Value};
 use crate::rtl::emit::Emitter;
 use crate::support::arith::{BinaryOp, Conversion};
 use crate::support::mode::Mode;
 use crate::target::abi::{Extension, Param};
 use cranelift_entity::{EntitySet, SecondaryMap};
+use hashbrown::HashMap;
 
 const DEEPEST_CONDITION: u8 = 8;
 
@@ -26,6 +27,10 @@ pub struct Uses {
 pub struct Usage {
     pub values: SecondaryMap<Value, Uses>,
     pub slots: EntitySet<Slot>,
+    /// For each section anchor, the only one of its variables that the function names, or `None` if it names more.
+    pub anchored: HashMap<Symbol, Option<Symbol>>,
+    /// An operand of an `asm` or a builtin may have to be the symbol itself, so no anchor is used.
+    pub needs_symbols: bool,
     pub has_alloca: bool,
     pub has_va_start: bool,
     pub calls_returns_twice: bool,
@@ -38,7 +43,7 @@ impl Usage {
         let mut usage = Self { values: SecondaryMap::with_capacity(func.value_count()), ..Self::default() };
         usage.joins_conditions = emitter.machine().joins_conditions();
         for stmt in func.cfg.reverse_postorder().iter().flat_map(|&block| func.live_phis(block)) {
-            usage.count_arguments(func, stmt, emitter);
+            usage.count_arguments(func, module, stmt, emitter);
         }
         // Backwards, so that the uses of a result are known when its statement's arguments are counted.
         for &stmt in func.cfg.reverse_postorder().iter().rev().flat_map(|&block| func[block].stmts.iter().rev()) {
@@ -51,7 +56,7 @@ impl Usage {
                 }
                 _ => {}
             }
-            usage.count_arguments(func, stmt, emitter);
+            usage.count_arguments(func, module, stmt, emitter);
         }
         usage
     }
@@ -68,7 +73,7 @@ impl Usage {
         }
     }
 
-    fn count_arguments(&mut self, func: &Function, stmt: Stmt, emitter: &Emitter) {
+    fn count_arguments(&mut self, func: &Function, module: &Module, stmt: Stmt, emitter: &Emitter) {
         let data = &func[stmt];
         let is_short_circuit = self.is_short_circuit(func, stmt);
         let depth = if is_short_circuit { self.values[data.result()].depth + 1 } else { 0 };
@@ -77,6 +82,14 @@ impl Usage {
                 Def::Stmt(definition) => definition,
                 Def::Slot { slot, .. } => {
                     self.slots.insert(slot);
+                    continue;
+                }
+                Def::Symbol { symbol, .. } => {
+                    if let Some((anchor, _)) = module.symbols[symbol].variable().and_then(|it| it.anchor) {
+                        let only = self.anchored.entry(anchor).or_insert(Some(symbol));
+                        *only = only.filter(|&only| only == symbol);
+                        self.needs_symbols |= matches!(data.op, Op::Asm(_) | Op::TargetBuiltin { .. });
+                    }
                     continue;
                 }
                 _ => continue,

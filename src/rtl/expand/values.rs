@@ -50,8 +50,17 @@ impl Expander<'_> {
             // The virtual frame register is best kept to addresses and this one form of addition.
             Def::Slot { .. } if self.emitter.is_register(x) => self.emitter.copy_to_reg(self.mode(value), x),
             Def::Slot { .. } => self.emitter.force_reg(self.mode(value), x),
+            Def::Symbol { symbol, .. } if self.shared_anchor(symbol).is_some() => {
+                self.emitter.force_reg(self.mode(value), x)
+            }
             _ => x,
         }
+    }
+
+    /// A variable's section anchor and its distance from that, if the function needs the anchor for another one too.
+    fn shared_anchor(&self, symbol: Symbol) -> Option<(Symbol, u64)> {
+        let anchor = self.module.symbols[symbol].variable()?.anchor.filter(|_| !self.usage.needs_symbols);
+        anchor.filter(|(anchor, _)| self.usage.anchored.get(anchor) == Some(&None))
     }
 
     /// A value as an address, which may be a sum that has not been computed.
@@ -60,6 +69,11 @@ impl Expander<'_> {
         match (self.values[value], self.source.def(value)) {
             (Some(Lowered::Value(x)), _) => x,
             (Some(Lowered::Test(test)), _) => self.emitter.flag(test),
+            (None, Def::Symbol { symbol, offset }) if let Some((anchor, distance)) = self.shared_anchor(symbol) => {
+                let anchor = self.symbol(anchor);
+                let anchor = self.emitter.force_reg(mode, anchor);
+                self.emitter.plus_constant(anchor, offset.wrapping_add_unsigned(distance))
+            }
             (None, Def::Symbol { symbol, offset }) => {
                 let symbol = self.symbol(symbol);
                 let address = self.emitter.plus_constant(symbol, offset);

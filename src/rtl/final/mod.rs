@@ -6,6 +6,7 @@
 //!
 //! Invariant: every instruction comes from the output template of a pattern, or from an `asm`.
 
+mod anchors;
 mod data;
 mod debug;
 mod delay;
@@ -15,6 +16,7 @@ mod sections;
 mod unit;
 mod unwind;
 
+pub use anchors::Anchors;
 pub use jumps::may_need_far_jumps;
 pub use unit::write_unit;
 

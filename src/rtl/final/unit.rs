@@ -81,10 +81,14 @@ fn write_constructors(out: &mut Vec<u8>, symbol: &SymbolData, target: &dyn Targe
     }
 }
 
+pub(super) fn has_storage(symbol: &SymbolData) -> bool {
+    symbol.is_defined && symbol.alias_of.is_none() && symbol.linkage != Linkage::InlineOnly
+}
+
 fn write_variables(out: &mut Vec<u8>, module: &Module, options: &Options, target: &dyn Target) {
     let mut placed = Vec::new();
-    for symbol in module.symbols.values().filter(|symbol| symbol.is_defined && symbol.alias_of.is_none()) {
-        let Some(variable) = symbol.variable().filter(|_| symbol.linkage != Linkage::InlineOnly) else { continue };
+    for symbol in module.symbols.values().filter(|symbol| has_storage(symbol)) {
+        let Some(variable) = symbol.variable() else { continue };
         let (size, align) = (variable.size.unwrap_or(0), alignment(symbol, variable, target));
         if symbol.linkage == Linkage::Common && variable.thread_local.is_none() {
             write_binding(out, symbol);
@@ -119,7 +123,7 @@ fn write_variables(out: &mut Vec<u8>, module: &Module, options: &Options, target
 }
 
 /// Variables that the program puts in a section may be meant as one array, so they are not padded.
-fn alignment(symbol: &SymbolData, variable: &Variable, target: &dyn Target) -> Align {
+pub(super) fn alignment(symbol: &SymbolData, variable: &Variable, target: &dyn Target) -> Align {
     let preferred = target.assembler().array_align;
     let gains = symbol.section.is_none() && (variable.is_mergeable || variable.size >= Some(preferred.bytes()));
     if gains { symbol.align.max(preferred) } else { symbol.align }

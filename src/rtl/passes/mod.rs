@@ -40,6 +40,7 @@ pub const PASSES: &[Pass] = &[
     Pass::Rtl(&schedule::Schedule { after_allocation: false }),
     Pass::Rtl(&schedule::Schedule { after_allocation: true }),
     Pass::Rtl(&frame::ProAndEpilogue),
+    Pass::SimpleIpa(&super::r#final::Anchors),
     Pass::Rtl(&super::r#final::Final),
     Pass::Rtl(&sink::Sink),
     Pass::Rtl(&invariants::Invariants),

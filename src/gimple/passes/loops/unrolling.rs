@@ -15,7 +15,7 @@ use crate::support::arith::{BinaryOp, Comparison};
 use crate::support::cfg::{Block, Edge};
 use hashbrown::HashSet;
 
-const MOST_ITERATIONS: u128 = 16;
+pub(super) const MOST_ITERATIONS: u128 = 16;
 /// How many operations may lie between a variable and its test or its next value, for the loop to be run in advance.
 const DEEPEST_STEP: u32 = 4;
 /// How many instructions complete unrolling may add, at `-O2` and with `-fpeel-loops`.

@@ -23,7 +23,10 @@ mod skeleton;
 mod vectors;
 
 use super::affine::Affine;
+use super::evolution::Evolutions;
 use super::shape::{Shape, normalize, outside_uses};
+use super::trips::Trips;
+use super::unrolling::MOST_ITERATIONS;
 use crate::diagnostics::msg;
 use crate::gimple::analysis::alias::AliasOracle;
 use crate::gimple::{Function, Op, Type, Value};
@@ -40,14 +43,36 @@ use vectors::Vectors;
 
 pub use skeleton::SELDOM_REPEATS;
 
+/// A shorter loop is better unrolled, so that the loop around it may be vectorized.
+const SHORTEST_EARLY_LOOP: u128 = 8;
+
 pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
+    vectorize_loops(cx, func, false)
+}
+
+/// Takes the loops that would otherwise be unrolled completely, if scalable vectors can do them.
+pub fn run_early(cx: &mut PassContext, func: &mut Function) -> Todo {
+    if cx.target.machine().has_scalable_patterns() { vectorize_loops(cx, func, true) } else { Todo::NONE }
+}
+
+fn is_short(func: &Function, shape: &Shape) -> bool {
+    let trips =
+        shape.exits.first().and_then(|&exit| Trips::of(&mut Evolutions::new(func, shape), exit, false)?.constant());
+    trips.is_some_and(|trips| (SHORTEST_EARLY_LOOP..=MOST_ITERATIONS).contains(&(trips + 1)))
+}
+
+fn vectorize_loops(cx: &mut PassContext, func: &mut Function, is_early: bool) -> Todo {
     let is_exempt = func.cfg.loops().is_empty() || cx.module.symbols[func.symbol].ignores_overlays();
-    let choices = if is_exempt { Vec::new() } else { Vectors::all(cx.target.machine()) };
+    let mut choices = if is_exempt { Vec::new() } else { Vectors::all(cx.target.machine()) };
+    choices.retain(|vectors| vectors.is_scalable() || !is_early);
     if choices.is_empty() || !normalize(func) {
         return Todo::NONE;
     }
     let mut shapes = Shape::all(func);
-    shapes.retain(Shape::is_innermost);
+    shapes.retain(|shape| shape.is_innermost() && (!is_early || is_short(func, shape)));
+    if shapes.is_empty() {
+        return Todo::CLEANUP_CFG;
+    }
     close_loops(func, &shapes);
     let oracle = AliasOracle::new(cx.folding(), func);
     for shape in &shapes {
@@ -59,6 +84,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
                 }
                 false => msg!("loop vectorized using vectors of {0} lanes", vectors.least_lanes()),
             }),
+            Err(_) if is_early => {}
             Err(reason) => {
                 cx.remark(Remark::Missed, Topic::Vector, location, || msg!("loop not vectorized: {0}", reason))
             }
