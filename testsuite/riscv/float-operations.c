@@ -2,7 +2,7 @@
 /* { dg-do run } */
 /* { dg-options "-O2 -march=rv64gc_zfh" } */
 /* { dg-levels -fmath-errno -fno-math-errno } */
-/* { dg-final { scan-assembler-times {fsqrt} 3 } } */
+/* { dg-final { scan-assembler-times {fsqrt} 4 } } */
 #include <errno.h>
 #include "machines/support/check.h"
 
@@ -17,6 +17,7 @@
 
 int main (void)
 {
+  RUN (__fp16, f16, 0x1p-6f16)
   RUN (float, f, 0x1p-13f)
   RUN (double, , 0x1p-27)
   /* By way of float this would be a tie, and round to 1.  */

@@ -151,9 +151,11 @@ fn fold_math_call(b: &mut Builder, name: &str, args: &[Value], ty: Type) -> Opti
         ("abs" | "labs" | "llabs", &[x]) if ty.is_int() => Some(b.unary(UnaryOp::Abs, x)),
         ("fabs" | "fabsf" | "fabsl", &[x]) if ty.is_float() => Some(b.unary(UnaryOp::Abs, x)),
         ("sqrt" | "sqrtf", &[x]) if ty.is_float() && !b.cx.options.flags.math_errno => Some(b.unary(UnaryOp::Sqrt, x)),
-        ("fma" | "fmaf", &[_, _, _]) if ty.is_float() => Some(b.value(Op::Fma, args, ty)),
-        ("fmin" | "fminf", &[x, y]) if ty.is_float() => Some(b.binary(BinaryOp::Min, x, y)),
-        ("fmax" | "fmaxf", &[x, y]) if ty.is_float() => Some(b.binary(BinaryOp::Max, x, y)),
+        // No C library has functions for half precision, to set `errno` or otherwise.
+        ("sqrtf16", &[x]) if ty.is_float() => Some(b.unary(UnaryOp::Sqrt, x)),
+        ("fma" | "fmaf" | "fmaf16", &[_, _, _]) if ty.is_float() => Some(b.value(Op::Fma, args, ty)),
+        ("fmin" | "fminf" | "fminf16", &[x, y]) if ty.is_float() => Some(b.binary(BinaryOp::Min, x, y)),
+        ("fmax" | "fmaxf" | "fmaxf16", &[x, y]) if ty.is_float() => Some(b.binary(BinaryOp::Max, x, y)),
         ("copysign" | "copysignf" | "copysignl", &[x, y]) if ty.is_float() => Some(b.binary(BinaryOp::CopySign, x, y)),
         _ => None,
     }
