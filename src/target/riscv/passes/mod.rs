@@ -4,6 +4,7 @@ mod broadcasts;
 mod dfsrm;
 mod dsext;
 mod rounding;
+mod shapes;
 mod vector_calls;
 mod vector_insns;
 mod vsetvl;
@@ -19,6 +20,7 @@ pub const PASSES: Passes = Passes {
         Pass::Rtl(&dsext::DeleteSignExtensions),
         Pass::Rtl(&broadcasts::FoldBroadcasts),
         Pass::Rtl(&rounding::SwitchFloatRounding),
+        Pass::Rtl(&shapes::GatherShapes),
         Pass::Rtl(&vector_calls::MarkVectorCalls),
         Pass::Rtl(&vsetvl::PlaceVsetvl),
     ],
