@@ -269,19 +269,19 @@ fn prove_tells_right_from_wrong_and_from_unknown() {
 
 /// How many the last line says are proved. A counter-example fails the command.
 fn proved(arguments: &str) -> usize {
-    let output = Workspace::with(&[]).shell(&format!("rgcc-md prove --effort=300000 {arguments}")).succeeds();
+    let output = Workspace::with(&[]).shell(&format!("rgcc-md prove {arguments}")).succeeds();
     output.lines().last().unwrap().split_once(" proved").unwrap().0.parse().unwrap()
 }
 
 #[test]
 fn the_built_in_splits_and_peepholes_are_proved() {
-    assert!(proved("-march=rv64gc_xthead") >= 6);
-    assert!(proved("-march=rv32gc_zba_zbb_zbs_zicond") >= 19);
+    assert!(proved("--effort=1000000 -march=rv64gc_xthead") >= 6);
+    assert!(proved("--effort=1000000 -march=rv32gc_zba_zbb_zbs_zicond") >= 19);
 }
 
 #[test]
 fn the_algebraic_rules_are_proved() {
-    assert!(proved("match.pd") >= 200);
+    assert!(proved("--effort=300000 match.pd") >= 200);
 }
 
 /// In a `console` block, `$ ` starts a command. The lines after it have to be in its output, and `…` stands for any text.
