@@ -95,7 +95,7 @@ impl Report {
     }
 
     pub fn json(&self) -> String {
-        let quoted = |text: &str| tinyjson::JsonValue::String(text.into()).stringify().unwrap_or_default();
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let measure = |it: Measure| format!(r#"{{"bytes": {}, "cycles": {:.1}}}"#, it.bytes, it.cycles);
         let patterns = self.patterns.values().map(|(name, place, uses)| {
             format!(r#"{{"name": {}, "defined_at": {}, "uses": {uses}}}"#, quoted(name), quoted(place))

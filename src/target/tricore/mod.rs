@@ -58,6 +58,10 @@ struct TriCore {
 
 pub fn select(_: &'static str, options: &Options) -> Result<Box<dyn Target>, Error> {
     let (flags, description) = (FLAGS.read(options)?, Description::read("tricore", &options.overlays)?);
+    // A return restores the call-saved registers, so none can hold a global variable.
+    if let Some(name) = options.fixed_registers.first() {
+        return Err(msg!("'{0}' is not supported on this target", format!("-ffixed-{name}")).into());
+    }
     if options.position_independence.is_some_and(|it| it != PositionIndependence::Fixed) {
         return Err(msg!("TriCore has no position-independent code").into());
     }

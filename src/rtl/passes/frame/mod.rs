@@ -84,6 +84,9 @@ fn lay_out<'a>(cx: &PassContext<'a>, func: &mut Function) -> Result<Box<dyn Fram
             users.extend(effects.reads.intersects(virtuals).then_some((block, insn)));
         }
     }
+    // A global register variable keeps what the function leaves in it.
+    let file = target.machine().registers();
+    needs.written = needs.written - (file.fixed & file.call_saved);
     loop {
         let layout = target.lay_out_frame(&needs)?;
         if eliminate::run(target, func, &*layout, &users) {
