@@ -46,7 +46,7 @@ pub fn declaration_order(module: &Module) -> (Vec<Symbol>, Option<Symbol>) {
 pub fn write_variables(text: &mut String, module: &Module, is_used: impl Fn(Symbol, &str) -> bool) {
     for id in declaration_order(module).0 {
         let symbol = &module.symbols[id];
-        if let Some(variable) = symbol.variable().filter(|_| symbol.is_defined || is_used(id, &*symbol.name)) {
+        if let Some(variable) = symbol.variable().filter(|_| symbol.is_defined || is_used(id, &symbol.name)) {
             write_variable(text, module, symbol, variable);
         }
     }
