@@ -16,7 +16,7 @@ static IGNORED: &str = "
     -flive-range-shrinkage -floop-* -flra-remat -flto* -fmerge-all-constants -fmessage-length=* -fmodulo-sched*
     -fmove-loop-stores -foptimize-strlen -fpartial-inlining -fpeephole -fpredictive-commoning -fprefetch-loop-arrays
     -fprintf-return-value -frandom-seed* -frename-registers -freorder-* -frerun-cse-after-loop -fsched-* -fsched2-*
-    -fschedule-fusion -fsection-anchors -fsel-sched-* -fselective-scheduling* -fsigned-bitfields
+    -fschedule-fusion -fsel-sched-* -fselective-scheduling* -fsigned-bitfields
     -fsplit-ivs-in-unroller -fsplit-loops -fsplit-paths -fsplit-wide-types* -fssa-backprop -fstack-reuse=*
     -fstdarg-opt -fstrict-flex-arrays* -fstrict-volatile-bitfields -ftoplevel-reorder -ftracer
     -ftrack-macro-expansion -ftree-* -funit-at-a-time -funroll-all-loops -funwind-tables -fuse-linker-plugin

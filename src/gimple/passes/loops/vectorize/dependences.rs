@@ -28,7 +28,7 @@ pub enum Check {
     /// `distance` is not strictly between `low` and `high + stride * lanes`.
     Distance { distance: Affine, low: i128, high: i128, stride: i128 },
     /// All that the loop touches of the one is apart from all that it touches of the other.
-    Apart(Extent, Extent),
+    Apart(Box<Extent>, Box<Extent>),
     /// A store does not overlap itself.
     Stride { step: Affine, size: i128 },
     /// Each address is a multiple of the size of a vector.
@@ -116,7 +116,7 @@ impl Dependences {
                 if a.start == b.start && a.low == b.low {
                     return Err(msg!("two accesses go through the same array at different speeds"));
                 }
-                self.add(Check::Apart(a, b));
+                self.add(Check::Apart(Box::new(a), Box::new(b)));
             }
         }
         Ok(())

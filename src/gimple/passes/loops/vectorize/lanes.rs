@@ -85,7 +85,7 @@ impl Emission<'_> {
         let step = self.stride(&evolution.step, lane);
         let steps = match self.func.constant(step) {
             Some(step) if !mode.is_scalable() && mode.bits() <= u128::BITS => {
-                let lanes = (0..mode.lanes()).map(|at| (step * u128::from(at) & lane.mask()) << (at * lane.bits()));
+                let lanes = (0..mode.lanes()).map(|at| ((step * u128::from(at)) & lane.mask()) << (at * lane.bits()));
                 self.func.new_constant(Type::of(mode), lanes.sum())
             }
             _ => {
