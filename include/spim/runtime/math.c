@@ -2,8 +2,13 @@
 
 #define LOG_OF_2 0.693147180559945309417
 
-double sqrt(double x) { return __builtin_sqrt(x); }
-float sqrtf(float x) { return __builtin_sqrtf(x); }
+/* The builtin would call this very function. */
+double sqrt(double x) {
+  __asm__("sqrt.d\t%0,%0" : "+f"(x));
+  return x;
+}
+
+float sqrtf(float x) { return sqrt(x); }
 double fabs(double x) { return __builtin_fabs(x); }
 float fabsf(float x) { return __builtin_fabsf(x); }
 double fmin(double x, double y) { return x < y || isnan(y) ? x : y; }
