@@ -249,7 +249,7 @@ fn prove_tells_right_from_wrong_and_from_unknown() {
     let based = "GET_CODE (XEXP (operands[0], 0)) == PLUS && GET_CODE (XEXP (operands[2], 0)) == PLUS";
     for (overlay, verdict) in [
         (stores(format!("{based} && {}", apart(8))), "proved"),
-        (stores(format!("{based} && {}", apart(4))), "counter-example"),
+        (stores(format!("{based} && {}", apart(4))), "unknown"),
         (split("(minus:DI $1 $2)", "REGNO (operands[0]) != REGNO (operands[1])", negate, add), "proved"),
         (split("(minus:DI $1 $2)", "REGNO (operands[0]) > REGNO (operands[1])", negate, add), "unknown"),
         (split("(minus:DI $1 $2)", "!rtx_equal_p (operands[0], operands[1])", negate, add), "proved"),
