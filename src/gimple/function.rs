@@ -311,7 +311,7 @@ impl Function {
                         *arg = by;
                     }
                 }
-                stmts[stmt].op != Op::Nop
+                !matches!(stmts[stmt].op, Op::Nop)
             });
         }
     }
@@ -337,6 +337,7 @@ impl Function {
     }
 
     /// The function that a statement calls by name.
+    #[inline]
     pub fn callee(&self, stmt: Stmt) -> Option<Symbol> {
         let Op::Call(_) = self[stmt].op else { return None };
         if let Def::Symbol { symbol, offset: 0 } = self.def(self.resolve(self[stmt].args[0])) {
@@ -439,7 +440,7 @@ impl Function {
 
     /// The block's phis that have not been deleted.
     pub fn live_phis(&self, block: Block) -> impl Iterator<Item = Stmt> + '_ {
-        self.blocks[block].phis.iter().copied().filter(|&phi| self[phi].op == Op::Phi)
+        self.blocks[block].phis.iter().copied().filter(|&phi| matches!(self[phi].op, Op::Phi))
     }
 
     fn push_phi_args(&mut self, block: Block, args: &[Value]) {

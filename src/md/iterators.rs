@@ -273,7 +273,8 @@ fn reference_at(text: &str) -> Option<(Option<&str>, &str, usize)> {
     let inside = text.strip_prefix('<')?;
     let length = inside.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_' && byte != b':')?;
     let name = inside[length..].starts_with('>').then_some(&inside[..length]).filter(|name| !name.is_empty())?;
-    Some(name.split_once(':').map_or((None, name, length + 2), |(iterator, name)| (Some(iterator), name, length + 2)))
+    let colon = name.bytes().position(|byte| byte == b':');
+    Some((colon.map(|colon| &name[..colon]), &name[colon.map_or(0, |colon| colon + 1)..], length + 2))
 }
 
 /// A value for each iterator of one form.
@@ -311,7 +312,7 @@ impl<'a> Instance<'a> {
             return Ok(Cow::Borrowed(text));
         }
         let mut result = String::with_capacity(text.len() + 8);
-        while let Some(start) = text.find('<') {
+        while let Some(start) = text.bytes().position(|byte| byte == b'<') {
             result.push_str(&text[..start]);
             let found = self.nested_attribute_at(&text[start..], location, depth)?;
             let (value, length) = found.unwrap_or((Cow::Borrowed("<"), 1));

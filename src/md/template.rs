@@ -147,7 +147,9 @@ impl<'a> TemplateReader<'a> {
     pub fn code_and_mode(&self, form: &Arguments<'a>) -> Checked<(std::borrow::Cow<'a, str>, Mode)> {
         let (head, location) = (form.head, form.location.plus(1));
         let after_attribute = if head.starts_with('<') { head.find('>').unwrap_or(0) } else { 0 };
-        let Some(colon) = head[after_attribute..].find(':').map(|index| index + after_attribute) else {
+        let Some(colon) =
+            head[after_attribute..].bytes().position(|byte| byte == b':').map(|index| index + after_attribute)
+        else {
             return Ok((self.instance.resolve(head, location)?, Mode::VOID));
         };
         let (name, at) = (self.instance.resolve(&head[colon + 1..], location)?, location.plus(colon + 1));

@@ -34,9 +34,7 @@ impl Frequencies {
 
     /// Sends one unit of flow from the region's first block along the forward edges.
     fn propagate(&mut self, cfg: &Cfg, loops: &Loops, region: &[Block], trips: &SecondaryMap<Loop, f32>) {
-        for &edge in region.iter().flat_map(|&block| cfg.out_edges(block)) {
-            self.edges[edge] = 0.0;
-        }
+        region.iter().flat_map(|&block| cfg.out_edges(block)).for_each(|&edge| self.edges[edge] = 0.0);
         for &block in region {
             let entering =
                 if block == region[0] { 1.0 } else { cfg.in_edges(block).iter().map(|&edge| self.edges[edge]).sum() };

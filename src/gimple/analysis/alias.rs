@@ -109,7 +109,7 @@ impl<'a> AliasOracle<'a> {
         let mut oracle = Self {
             module: cx.module,
             uses_types: cx.options.flags.strict_aliasing,
-            objects: SecondaryMap::with_capacity(func.value_count()),
+            objects: crate::support::side_table(func.value_count()),
             known_values: func.value_count(),
             escaped: HashSet::new(),
             has_setjmp: false,

@@ -7,13 +7,8 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 pub type UseCounts = SecondaryMap<Value, u32>;
 
 pub fn count_uses(func: &Function) -> UseCounts {
-    let mut counts = UseCounts::with_capacity(func.value_count());
-    counts.resize(func.value_count());
-    for stmt in func.all_stmts() {
-        for &arg in &func[stmt].args {
-            counts[arg] += 1;
-        }
-    }
+    let mut counts: UseCounts = crate::support::side_table(func.value_count());
+    func.all_stmts().for_each(|stmt| func[stmt].args.iter().for_each(|&arg| counts[arg] += 1));
     counts
 }
 

@@ -7,16 +7,25 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
 
 /// How many equal statements are tried, newest first.
 const MOST_CANDIDATES: usize = 16;
 
 /// A computation, without the promises and the order of operands that make no difference to its value.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 pub struct Expression {
     op: Op,
     ty: Type,
     args: SmallVec<[Value; 4]>,
+}
+
+/// The arguments tell nearly all expressions apart, so the rest of the operation is left to the comparison.
+impl Hash for Expression {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(&self.op).hash(state);
+        self.args.iter().for_each(|arg| arg.hash(state));
+    }
 }
 
 impl Expression {
