@@ -176,11 +176,12 @@ class Call:
         return f"__riscv_{stem}{'_rm' * self.has_rounding}{self.policy}"
 
 
-def choose_call(family: Family, rng: random.Random) -> Call:
+def choose_call(family: Family, xlen: int, rng: random.Random) -> Call:
     while True:
         wants_tuple = "t" in family.letters and rng.random() < 0.5
         first = rng.choice([it for it in TYPES if it.kind in family.letters and (it.fields > 1) == wants_tuple])
         seconds = [it for it in TYPES if are_related(family.relation, first, it)] if family.relation else [first]
+        seconds = [it for it in seconds if family.relation != "index" or it.width <= xlen]
         if seconds and (call := Call(family, first, rng.choice(seconds))).exists():
             call.policy = rng.choice([it for it, needs in POLICIES.items() if set(needs.split()) <= family.variants])
             call.has_rounding = "frm" in family.variants and rng.random() < 0.5
@@ -323,9 +324,9 @@ def defined_lanes(call: Call, result: Vector, length: str, arguments: list[str])
     return length or (call.first.most if is_from_less else result.most)
 
 
-def program(seed: int) -> str:
+def program(seed: int, xlen: int) -> str:
     rng = random.Random(seed)
-    calls = [choose_call(family, rng) for family in families()]
+    calls = [choose_call(family, xlen, rng) for family in families()]
     rng.shuffle(calls)
     # Calls with the same lanes are the ones that can share a setting of vl.
     calls.sort(key=lambda call: call.first.lanes if rng.random() < 0.6 else 1 << rng.randrange(7))
@@ -372,7 +373,7 @@ def compare(work: Path, xlen: int, arguments: argparse.Namespace) -> int:
 
 def check_seed(seed: int, xlen: int, arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / "test.c").write_text(program(seed))
+        (Path(folder) / "test.c").write_text(program(seed, xlen))
         try:
             return compare(Path(folder), xlen, arguments)
         except (Failure, subprocess.TimeoutExpired) as failure:

@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
     /// Only the names that the unit mentions are declared.
     fn declare_sizeless_types(&mut self, name_of: impl Fn(SizelessType) -> String) {
         for sizeless in self.intrinsics().map(|it| it.types()).unwrap_or_default() {
-            let Some(name) = self.names.lookup(&name_of(sizeless)) else { continue };
+            let Some(name) = self.names.lookup(name_of(sizeless)) else { continue };
             let ty = self.value_type(ValueType::Sizeless(sizeless));
             let decl = self.new_decl(DeclKind::Typedef, Some(name), ty, Location::UNKNOWN);
             self.scopes.bind((name, Location::UNKNOWN), Entity::Ordinary(decl, ty));
