@@ -246,7 +246,12 @@ impl Description {
                     property.text(translatable!("a value"))?.clone(),
                 )),
                 other => {
-                    return Err(unknown_name(property.location, translatable!("property"), other, ["arch", "variable"]));
+                    return Err(unknown_name(
+                        property.location,
+                        translatable!("property"),
+                        other,
+                        ["arch", "variable"],
+                    ));
                 }
             }
             property.finish()?;

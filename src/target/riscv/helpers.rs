@@ -115,7 +115,10 @@ fn symbol_kind(pool: &Pool, x: Rtx, code_model: CodeModel, is_pic: bool) -> Symb
         },
     };
     let takes_offset = matches!(kind, SymbolKind::Absolute | SymbolKind::PcRelative | SymbolKind::LocalExec);
-    if offset == 0 || (takes_offset && offset.unsigned_abs() <= LARGEST_SYMBOL_OFFSET) {
+    // A loop's bound may lie past its array. If that happens to be near the global pointer, GNU ld 2.40 relaxes the
+    // reference, and then fails once the code has shrunk.
+    let is_past_end = pool.as_symbol(base).and_then(|symbol| symbol.size).is_some_and(|size| offset > size as i64);
+    if offset == 0 || (takes_offset && !is_past_end && offset.unsigned_abs() <= LARGEST_SYMBOL_OFFSET) {
         kind
     } else {
         SymbolKind::None

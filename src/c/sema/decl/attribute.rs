@@ -420,4 +420,3 @@ impl Checker<'_> {
 fn is_unused(attribute: &Attribute) -> bool {
     attribute.info.kind == Kind::Flag(AttributeFlags::UNUSED)
 }
-
