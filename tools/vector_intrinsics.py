@@ -330,7 +330,7 @@ def program(seed: int, xlen: int) -> str:
     rng.shuffle(calls)
     # Calls with the same lanes are the ones that can share a setting of vl.
     calls.sort(key=lambda call: call.first.lanes if rng.random() < 0.6 else 1 << rng.randrange(7))
-    functions = []
+    functions: list[str] = []
     for start in range(0, len(calls), CALLS_PER_FUNCTION):
         writer = FunctionWriter(rng)
         for call in calls[start : start + CALLS_PER_FUNCTION]:
