@@ -6,8 +6,8 @@ use super::types::Type;
 use crate::options::Options;
 use crate::support::Name;
 use crate::support::debug::DebugInfo;
-pub use crate::support::memory::TlsModel;
 use crate::support::memory::{AddressSpace, Align};
+pub use crate::support::memory::{TlsModel, Visibility};
 use crate::support::named::named_enum;
 use crate::support::source::Location;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
@@ -70,15 +70,6 @@ named_enum! {
         Common = "common",
         /// A C inline definition: the body may be inlined and is never emitted.
         InlineOnly = "inline_only",
-    }
-}
-
-named_enum! {
-    pub enum Visibility {
-        Default = "default",
-        Protected = "protected",
-        Hidden = "hidden",
-        Internal = "internal",
     }
 }
 

@@ -24,7 +24,7 @@ pub use remarks::{Remark, RemarkRequest, Topic};
 pub use switches::Flags;
 
 use crate::diagnostics::{Format, Message, WarningOptions};
-use crate::support::memory::TlsModel;
+use crate::support::memory::{TlsModel, Visibility};
 
 /// Everything that one command line says.
 #[derive(Clone, Debug, Default)]
@@ -213,27 +213,6 @@ pub enum PositionIndependence {
     Executable { level: u8 },
     /// For a shared library. `level` is the value of `__PIC__`.
     Library { level: u8 },
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Visibility {
-    #[default]
-    Default,
-    Protected,
-    Hidden,
-    Internal,
-}
-
-impl Visibility {
-    pub fn from_name(name: &str) -> Option<Self> {
-        Some(match name {
-            "default" => Self::Default,
-            "protected" => Self::Protected,
-            "hidden" => Self::Hidden,
-            "internal" => Self::Internal,
-            _ => return None,
-        })
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::parse::Parser;
 use super::{
     ColorChoice, DebugCounterLimit, Dialect, DumpRequest, Input, Language, MacroDump, MacroOption, OptimizationLevel,
-    PassOverride, PositionIndependence, Query, RemarkRequest, Stage, Standard, Visibility,
+    PassOverride, PositionIndependence, Query, RemarkRequest, Stage, Standard,
 };
 use crate::diagnostics::Format;
 use crate::support::named::Named;
@@ -209,7 +209,7 @@ flags! {
         "-fno-pie" "Same as -fno-pic" => o.position_independence = Some(PositionIndependence::Fixed);
         "-fno-PIE" "Same as -fno-pic" => o.position_independence = Some(PositionIndependence::Fixed);
         "-ffixed-" [Joined "REGISTER"] "Leave the call-saved REGISTER alone" => o.fixed_registers.push(value.into());
-        "-fvisibility=" [Joined "KIND"] "Make definitions default, protected, hidden or internal" => o.visibility = Visibility::from_name(value)?;
+        "-fvisibility=" [Joined "KIND"] "Make definitions default, protected, hidden or internal" => o.visibility = Named::from_name(value)?;
         "-ftls-model=" [Joined "MODEL"] "Reach thread-local variables by global-dynamic, local-dynamic, initial-exec or local-exec"
             => o.tls_model = Some(Named::from_name(value)?);
         "-ffp-contract=" [Joined "WHEN"] "Fuse multiplication and addition: fast, or not: on, off" => o.fp_contract = Some(contraction(value)?);

@@ -1,4 +1,4 @@
-//! Facts about memory that both IRs keep.
+//! Facts about memory and symbols that the options, the front end and both IRs share.
 
 use super::named::named_enum;
 
@@ -43,5 +43,17 @@ named_enum! {
         LocalDynamic = "local-dynamic",
         InitialExec = "initial-exec",
         LocalExec = "local-exec",
+    }
+}
+
+named_enum! {
+    /// How far outside its executable or library a symbol is seen.
+    #[derive(Default)]
+    pub enum Visibility {
+        #[default]
+        Default = "default",
+        Protected = "protected",
+        Hidden = "hidden",
+        Internal = "internal",
     }
 }

@@ -12,7 +12,6 @@ use crate::gimple::{
     Datum, Def, Effects, FunctionAttributes, FunctionFlags, Label, Linkage, Symbol, SymbolData, SymbolKind, TlsModel,
     Value, Variable, Visibility,
 };
-use crate::options;
 use crate::support::Name;
 use crate::support::memory::Align;
 
@@ -184,12 +183,7 @@ impl Unit<'_> {
     fn visibility(&self, decl: &Decl, is_defined: bool) -> Visibility {
         let is_exported =
             is_defined && decl.linkage == tree::Linkage::External && !decl.flags.contains(DeclFlags::INLINE_ONLY);
-        match decl.attributes.visibility.or(is_exported.then_some(self.options.visibility)) {
-            None | Some(options::Visibility::Default) => Visibility::Default,
-            Some(options::Visibility::Protected) => Visibility::Protected,
-            Some(options::Visibility::Hidden) => Visibility::Hidden,
-            Some(options::Visibility::Internal) => Visibility::Internal,
-        }
+        decl.attributes.visibility.or(is_exported.then_some(self.options.visibility)).unwrap_or_default()
     }
 
     fn function_attributes(&self, decl: &Decl, name: &str) -> FunctionAttributes {

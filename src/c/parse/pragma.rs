@@ -8,7 +8,8 @@ use std::collections::VecDeque;
 use super::Parser;
 use crate::c::token::{Token, TokenKind};
 use crate::diagnostics::{Warning, msg};
-use crate::options::Visibility;
+use crate::support::memory::Visibility;
+use crate::support::named::Named;
 use crate::support::source::Location;
 
 /// Removes the pragmas from `tokens`. Each comes back from its `PragmaStart` on, with the position where it stood.

@@ -6,7 +6,8 @@ use crate::c::token::Symbol;
 use crate::c::tree::{AttributeFlags, Decl, DeclFlags, DeclId, DeclKind, Linkage, Tree};
 use crate::c::types::{IntKind, Length, Type, TypeKind};
 use crate::diagnostics::{Warning, msg};
-use crate::options::{Options, Visibility};
+use crate::options::Options;
+use crate::support::memory::Visibility;
 use crate::support::source::Location;
 use std::sync::Arc;
 

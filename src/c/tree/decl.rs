@@ -9,7 +9,7 @@ use cranelift_entity::entity_impl;
 use super::{ExprId, LabelId, StmtId, StringId};
 use crate::c::token::Symbol;
 use crate::c::types::{FieldId, Type};
-use crate::options::Visibility;
+use crate::support::memory::Visibility;
 use crate::support::source::Location;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

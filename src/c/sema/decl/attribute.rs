@@ -10,7 +10,6 @@ use crate::c::tree::{
 };
 use crate::c::types::{FieldId, FloatKind, Type, TypeKind, Variant};
 use crate::diagnostics::{Diagnostic, Warning, msg, msg_plural};
-use crate::options::Visibility;
 use crate::support::mode::Mode;
 use crate::support::named::Named;
 use crate::support::source::Location;
@@ -248,7 +247,7 @@ impl Checker<'_> {
                 }
             }
             Kind::TlsModel => resolved.tls_model = self.choice_argument(attribute, Named::from_name),
-            Kind::Visibility => resolved.visibility = self.choice_argument(attribute, Visibility::from_name),
+            Kind::Visibility => resolved.visibility = self.choice_argument(attribute, Named::from_name),
         }
         Some(())
     }
