@@ -101,6 +101,26 @@ punctuators! {
     Hash "#" HashHash "##"
 }
 
+impl Punct {
+    /// How tightly a binary operator binds, from 1 for `||` to 10 for `*`. The comma and assignments are not among them.
+    pub fn precedence(self) -> Option<u8> {
+        use Punct::*;
+        Some(match self {
+            PipePipe => 1,
+            AmpAmp => 2,
+            Pipe => 3,
+            Caret => 4,
+            Amp => 5,
+            EqualEqual | BangEqual => 6,
+            Less | Greater | LessEqual | GreaterEqual => 7,
+            ShiftLeft | ShiftRight => 8,
+            Plus | Minus => 9,
+            Star | Slash | Percent => 10,
+            _ => return None,
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Identifier,

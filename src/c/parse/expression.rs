@@ -8,24 +8,6 @@ use crate::c::tree::{ExprId, UnaryOp};
 use crate::diagnostics::msg;
 use crate::support::source::Location;
 
-/// How tightly a binary operator binds.
-fn precedence(operator: Punct) -> Option<u8> {
-    use Punct::*;
-    Some(match operator {
-        PipePipe => 1,
-        AmpAmp => 2,
-        Pipe => 3,
-        Caret => 4,
-        Amp => 5,
-        EqualEqual | BangEqual => 6,
-        Less | Greater | LessEqual | GreaterEqual => 7,
-        ShiftLeft | ShiftRight => 8,
-        Plus | Minus => 9,
-        Star | Slash | Percent => 10,
-        _ => return None,
-    })
-}
-
 /// The binary operator inside a compound assignment operator.
 fn compound_operator(assignment: Punct) -> Option<Punct> {
     use Punct::*;
@@ -115,7 +97,7 @@ impl Parser<'_> {
     fn binary_expression(&mut self, floor: u8) -> Parsed<Operand> {
         let mut left = Operand { expr: self.cast_expression()?, operator: None };
         while let TokenKind::Punct(operator) = self.peek().kind
-            && let Some(level) = precedence(operator).filter(|&level| level > floor)
+            && let Some(level) = operator.precedence().filter(|&level| level > floor)
         {
             let location = self.advance().location;
             let is_logical = matches!(operator, Punct::AmpAmp | Punct::PipePipe);

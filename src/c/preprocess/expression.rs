@@ -14,22 +14,11 @@ const CONDITIONAL: u8 = 2;
 const UNARY: u8 = 13;
 
 fn precedence(operator: Punct) -> Option<u8> {
-    use Punct::*;
-    Some(match operator {
-        Comma => COMMA,
-        Question => CONDITIONAL,
-        PipePipe => 3,
-        AmpAmp => 4,
-        Pipe => 5,
-        Caret => 6,
-        Amp => 7,
-        EqualEqual | BangEqual => 8,
-        Less | Greater | LessEqual | GreaterEqual => 9,
-        ShiftLeft | ShiftRight => 10,
-        Plus | Minus => 11,
-        Star | Slash | Percent => 12,
-        _ => return None,
-    })
+    match operator {
+        Punct::Comma => Some(COMMA),
+        Punct::Question => Some(CONDITIONAL),
+        _ => operator.precedence().map(|level| CONDITIONAL + level),
+    }
 }
 
 #[derive(Clone, Copy)]
