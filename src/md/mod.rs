@@ -166,6 +166,11 @@ impl Machine {
         self.or_raise(self.named_value(name))
     }
 
+    /// Whether a variable is defined and true.
+    pub fn is_set(&self, name: &str) -> bool {
+        self.integer(name).is_some_and(|value| value != 0)
+    }
+
     /// The value of a variable of type `machine_mode`.
     pub fn mode(&self, name: &str) -> Option<Mode> {
         self.integer(name).map(|bits| Mode::from_bits(bits as u32))
@@ -173,7 +178,7 @@ impl Machine {
 
     /// Whether the description would rather compute `a && b` than branch twice.
     pub fn joins_conditions(&self) -> bool {
-        self.integer("LOGICAL_OP_NON_SHORT_CIRCUIT").is_some_and(|value| value != 0)
+        self.is_set("LOGICAL_OP_NON_SHORT_CIRCUIT")
     }
 
     /// The name of the number in an `unspec` or `unspec_volatile`.

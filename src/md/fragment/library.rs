@@ -386,7 +386,7 @@ fn add_context(natives: &mut Natives) {
     natives.add("epilogue_completed", NativeKind::Variable, |it, ()| it.func().stage >= Stage::Framed);
     natives.pure("can_create_pseudo_p", |q, ()| q.func.stage == Stage::Pseudos);
     for (name, for_size) in [("optimize_insn_for_size_p", true), ("optimize_insn_for_speed_p", false)] {
-        natives.pure(name, move |q, ()| q.machine.integer("optimize_size").is_some_and(|value| value != 0) == for_size);
+        natives.pure(name, move |q, ()| q.machine.is_set("optimize_size") == for_size);
     }
     natives.add("peep2_reg_dead_p", NativeKind::Pure, |it, (index, x): (u32, Rtx)| {
         let (machine, live) = (it.machine, it.live.get(index as usize).copied());

@@ -281,7 +281,7 @@ impl Search<'_, '_> {
             emitter.func.pool.mem(entry_mode, address, MemAttrs { is_read_only: true, ..MemAttrs::aligned(align) });
         let entry = emitter.load(entry, Some(true));
         let mut target = emitter.convert(pointer, entry_mode, entry, true);
-        if machine.integer("CASE_VECTOR_PC_RELATIVE").is_some_and(|it| it != 0) {
+        if machine.is_set("CASE_VECTOR_PC_RELATIVE") {
             target = emitter.binary(BinaryOp::Add, pointer, target, table);
         }
         let jump = machine

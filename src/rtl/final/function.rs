@@ -321,7 +321,7 @@ fn write_jump_table(
 ) {
     let machine = cx.target.machine();
     let size = machine.mode("CASE_VECTOR_MODE").unwrap_or(machine.pointer_mode()).bytes();
-    let is_relative = machine.integer("CASE_VECTOR_PC_RELATIVE").is_some_and(|value| value != 0);
+    let is_relative = machine.is_set("CASE_VECTOR_PC_RELATIVE");
     let (directive, minus) = (cx.target.assembler().integers[size.ilog2() as usize], format!("-{name}"));
     put!(*out, "{}", Section::of_table(&cx.module.symbols[function], is_relative, cx.options, cx.target));
     put!(*out, "\t.align\t{}\n{name}:", size.ilog2());

@@ -301,9 +301,8 @@ impl Assigner<'_> {
         }
         let (registers, width) = (self.file.machine.registers(), self.webs[piece.web].home.width);
         let (unsaved, untouched) = (self.saves.unsaved(piece.anchor), self.saves.untouched);
-        // Where no register is call-saved, the hardware preserves what is preserved, at no cost.
-        let preserved = if registers.call_saved.is_empty() { RegSet::EMPTY } else { self.func.frame.preserved };
-        for avoided in [preserved, unsaved, untouched, registers.call_saved, self.wanted.union_over(&piece.segments)] {
+        let wanted = self.wanted.union_over(&piece.segments);
+        for avoided in [self.file.also_saved, unsaved, untouched, registers.call_saved, wanted] {
             let rest = free - blocked_starts(avoided, width);
             free = if rest.is_empty() { free } else { rest };
         }

@@ -123,6 +123,8 @@ struct RegisterFile<'a> {
     shrink_wraps: bool,
     /// What lives across a call takes a free call-saved register even where the stack would cost less.
     prefers_saved: bool,
+    /// What the function's own convention makes it save before use, beyond the call-saved registers.
+    also_saved: RegSet,
 }
 
 impl<'a> RegisterFile<'a> {
@@ -136,8 +138,10 @@ impl<'a> RegisterFile<'a> {
         func.frame.scalable_scratch.into_iter().for_each(|reg| usable.remove(reg));
         let for_size = cx.options.optimize_size();
         let shrink_wraps = cx.options.flags.shrink_wrap && !for_size && !machine.registers().call_saved.is_empty();
-        let prefers_saved = machine.integer("PREFER_CALL_SAVED_REGS").is_some_and(|value| value != 0);
-        Self { target, machine, frame, usable, base: machine.base_registers(), for_size, shrink_wraps, prefers_saved }
+        let prefers_saved = machine.is_set("PREFER_CALL_SAVED_REGS");
+        let also_saved = if machine.is_set("CALL_PRESERVES_REGS") { RegSet::EMPTY } else { func.frame.preserved };
+        let base = machine.base_registers();
+        Self { target, machine, frame, usable, base, for_size, shrink_wraps, prefers_saved, also_saved }
     }
 
     /// Those of `starts` at which a value of `mode` lies wholly in usable registers of `class`, a part of one bank.
