@@ -35,7 +35,7 @@ pub use calls::CallRequest;
 pub use compute::Computer;
 pub use conditions::Condition;
 pub use graph::Exit;
-pub use standard::{operation_name, operation_pattern, standard_pattern};
+pub use standard::{Input, operation_name, operation_pattern, standard_pattern};
 
 use super::{Code, Function, InsnData, InsnKind, Rtx};
 use crate::gimple::{Label, Symbol};

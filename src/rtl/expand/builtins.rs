@@ -43,7 +43,7 @@ impl Expander<'_> {
     /// A first result is the pattern's first operand, and a second its last.
     fn pattern_builtin(&mut self, stmt: Stmt, id: u32) -> Option<()> {
         let (data, code) = (&self.source[stmt], self.emitter.machine().pattern_of_builtin(id)?);
-        let mut inputs: Vec<_> = data.args.iter().map(|&arg| (self.mode(arg), self.value(arg))).collect();
+        let mut inputs = self.inputs(&data.args);
         let Some(result) = data.results().next() else { return self.emitter.try_effect(code, &[], &inputs) };
         for output in data.results().skip(1) {
             let register = self.emitter.pseudo(self.mode(output));

@@ -122,7 +122,7 @@ impl Expander<'_> {
         };
         let mode = self.mode(data.results().next()?);
         let code = self.emitter.find(name, &[mode], "")?;
-        let mut inputs: Vec<_> = data.args[1..].iter().map(|&arg| (self.mode(arg), self.value(arg))).collect();
+        let mut inputs = self.inputs(&data.args[1..]);
         for input in &mut inputs[..strings] {
             let address = self.emitter.force_reg(input.0, input.1);
             *input = (Mode::BLK, self.emitter.func.pool.mem(Mode::BLK, address, MemAttrs::aligned(Align::BYTE)));
@@ -134,7 +134,18 @@ impl Expander<'_> {
         self.emitter.try_pattern(code, mode, &inputs)
     }
 
+    /// Does a call of libgcc's `__clear_cache`, which is empty on many targets, by the pattern `clear_cache`.
+    fn clear_cache(&mut self, stmt: Stmt) -> Option<()> {
+        let (data, callee) = (&self.source[stmt], &self.module.symbols[self.source.callee(stmt)?]);
+        let is_wanted = &*callee.name == "__clear_cache" && !callee.is_defined;
+        (is_wanted && data.args.len() >= 3 && data.results().len() == 0).then_some(())?;
+        self.try_named("clear_cache", &data.args[1..3])
+    }
+
     pub(super) fn call(&mut self, stmt: Stmt, call: Call) {
+        if self.clear_cache(stmt).is_some() {
+            return;
+        }
         let (data, call) = (&self.source[stmt], &self.source.calls[call]);
         if let Some(result) =
             self.math_pattern(stmt).or_else(|| self.checked_square_root(stmt)).or_else(|| self.string_pattern(stmt))

@@ -63,11 +63,7 @@ impl Expander<'_> {
         data.results().for_each(|value| self.define(value, result));
     }
 
-    fn inputs(&mut self, args: &[Value]) -> Vec<(Mode, Rtx)> {
-        args.iter().map(|&arg| (self.mode(arg), self.value(arg))).collect()
-    }
-
-    fn try_named(&mut self, name: &str, args: &[Value]) -> Option<()> {
+    pub(super) fn try_named(&mut self, name: &str, args: &[Value]) -> Option<()> {
         let (code, inputs) = (self.emitter.machine().named(name)?, self.inputs(args));
         self.emitter.try_effect(code, &[], &inputs)
     }

@@ -4,7 +4,7 @@ use super::Expander;
 use crate::gimple::analysis::alias::{Base, split_address};
 use crate::gimple::{Access, AliasTag, Def, Linkage, Op, Symbol, TlsModel, Value, Visibility};
 use crate::options::PositionIndependence;
-use crate::rtl::emit::{Condition, label_name};
+use crate::rtl::emit::{Condition, Input, label_name};
 use crate::rtl::{Code, InsnKind, MemAttrs, MemBase, Rtx, SymbolFlags, SymbolInfo};
 use crate::support::arith::Comparison;
 use crate::support::memory::Align;
@@ -101,6 +101,11 @@ impl Expander<'_> {
 
     pub(super) fn arguments(&mut self, values: &[Value]) -> SmallVec<[Rtx; 8]> {
         values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    /// Values as the inputs of a pattern.
+    pub(super) fn inputs(&mut self, values: &[Value]) -> Vec<Input> {
+        values.iter().map(|&value| (self.mode(value), self.value(value))).collect()
     }
 
     /// The test that a `BOOL` is true.

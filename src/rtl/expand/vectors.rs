@@ -7,13 +7,11 @@
 use super::Expander;
 use crate::diagnostics::msg;
 use crate::gimple::{Access, Def, Intrinsic, Op, PatternName, Stmt, Value};
-use crate::rtl::emit::Condition;
+use crate::rtl::emit::{Condition, Input};
 use crate::rtl::{Code, Rtx};
 use crate::support::arith::{BinaryOp, Comparison, Conversion, UnaryOp};
 use crate::support::mode::Mode;
 use crate::target::queries::{compose_name, container, lanewise_shift, vector_pattern};
-
-type Input = (Mode, Rtx);
 
 fn plain_mode(mode: Mode) -> Mode {
     if mode.element() == Mode::BI { mode.with_element(Mode::QI) } else { mode }
@@ -175,7 +173,7 @@ impl Expander<'_> {
             return None;
         }
         let [mask, length] = self.mask_and_length(self.source.ty(data.result()).mode, to);
-        let mut inputs: Vec<_> = data.args.iter().map(|&arg| (self.mode(arg), self.value(arg))).collect();
+        let mut inputs = self.inputs(&data.args);
         match data.op {
             Op::Intrinsic(_) => self.named("vec_duplicate", to, &inputs),
             Op::Select => self.named("vcond_mask_len_", to, &[&inputs[..], &[length]].concat()),

@@ -1,11 +1,14 @@
 //! The variables and the `mips_*` functions that the description gets from Rust.
 
 use super::flags::Settings;
-use crate::gimple::TlsModel;
+use crate::gimple::{Effects, TlsModel, Type};
 use crate::md::Configuration;
 use crate::options::Options;
 use crate::rtl::{Code, Pool, Rtx, SymbolFlags};
 use crate::support::mode::Mode;
+
+/// `BCACHE` of `<sys/cachectl.h>`.
+const BOTH_CACHES: i64 = 3;
 
 /// In the order of the description's `symbol_kind`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +49,10 @@ pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
     configuration.emitting("mips_tls_get_addr", |emitter, (argument,): (Rtx,)| {
         let mode = emitter.pointer_mode();
         emitter.pure_call("__tls_get_addr", mode, &[(mode, argument)])
+    });
+    configuration.emitting("mips_flush_cache", |emitter, (start, bytes): (Rtx, Rtx)| {
+        let arguments = [(Type::pointer(Mode::SI), start), (Type::I32, bytes), (Type::I32, emitter.int(BOTH_CACHES))];
+        emitter.library_call("_flush_cache", Effects::Any, None, &arguments);
     });
     configuration.emitting("mips_keep_frame_pointer", |emitter, ()| emitter.func.frame.needs_frame_pointer = true);
     configuration

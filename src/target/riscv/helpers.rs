@@ -2,7 +2,7 @@
 
 use super::flags::{CodeModel, Settings};
 use super::integers::Toolbox;
-use crate::gimple::TlsModel;
+use crate::gimple::{Effects, TlsModel, Type};
 use crate::md::Configuration;
 use crate::options::Options;
 use crate::rtl::emit::Emitter;
@@ -42,6 +42,7 @@ pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
     for (name, value) in [
         ("TARGET_ILP32E", settings.abi.is_embedded),
         ("TARGET_MEDANY", settings.code_model == CodeModel::Any),
+        ("TARGET_LINUX", settings.is_linux),
         ("TARGET_PLT", settings.plt),
         ("TARGET_DIV", settings.divide),
         ("TARGET_INLINE_STRLEN", is_on("inline-strlen")),
@@ -56,6 +57,11 @@ pub fn configuration(settings: &Settings, options: &Options) -> Configuration {
     add_symbol_helpers(&mut configuration, settings);
     configuration.pure("riscv_pattern_cost", |query, (pattern,): (Rtx,)| {
         query.machine.pattern_cost(query.func, pattern, false).map_or(i32::MAX, u32::cast_signed)
+    });
+    configuration.emitting("riscv_flush_icache", |emitter, (start, end): (Rtx, Rtx)| {
+        let (pointer, on_every_hart) = (Type::pointer(emitter.pointer_mode()), emitter.int(0));
+        let arguments = [(pointer, start), (pointer, end), (Type::of(pointer.mode), on_every_hart)];
+        emitter.library_call("__riscv_flush_icache", Effects::Any, None, &arguments);
     });
     configuration.emitting("riscv_keep_frame_pointer", |emitter, ()| emitter.func.frame.needs_frame_pointer = true);
     configuration
