@@ -7,7 +7,7 @@ use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::select::Selector;
 use crate::rtl::ssa::Ssa;
-use crate::rtl::{Code, Function, Insn, Pool, Reg, Rtx};
+use crate::rtl::{Code, Function, Insn, Pool, Reg, Rtx, SymbolFlags};
 use crate::support::cfg::Block;
 use crate::support::frequency::Frequencies;
 use crate::support::loops::{Loop, Loops};
@@ -116,7 +116,7 @@ impl Mover<'_> {
         let innermost = self.loops.innermost(block).filter(|&it| is_outside(it))?;
         let is_literal = operands.is_empty() || func.pseudo(reg).equivalent.is_some();
         let may_trap = if func.pool.mentions_mem(source) {
-            !is_literal && !has_symbolic_address(&func.pool, source)
+            (!is_literal && !has_symbolic_address(&func.pool, source)) || may_miss_its_symbol(&func.pool, source)
         } else {
             func.pool.may_trap(source)
         };
@@ -141,4 +141,18 @@ impl Mover<'_> {
 
 fn has_symbolic_address(pool: &Pool, x: Rtx) -> bool {
     pool.as_mem(x).is_some_and(|(address, _)| pool.code(address) == Code::LoSum)
+}
+
+/// Whether `x` reads through the address of a symbol that may be null, or at an offset that may be past its end.
+fn may_miss_its_symbol(pool: &Pool, x: Rtx) -> bool {
+    let mut may_miss = false;
+    pool.visit_mems(x, &mut |mem, _| {
+        let address = pool.operand(mem, 0);
+        let (base, offset) = pool.split_offset(pool.unpack(address, Code::LoSum).map_or(address, |[_, low]| low));
+        may_miss |= pool.as_symbol(base).is_some_and(|symbol| {
+            let is_inside = offset == 0 || symbol.size.is_some_and(|size| offset.cast_unsigned() < size);
+            symbol.flags.contains(SymbolFlags::WEAK) || !is_inside
+        });
+    });
+    may_miss
 }
