@@ -309,7 +309,16 @@ impl<'a> AliasOracle<'a> {
 
     /// Whether a statement with this `reads` reach can see the place.
     pub fn may_read(&self, func: &Function, reach: &Reach, place: &Place) -> bool {
-        self.touches(func, reach, place, |footprint| &footprint.reads)
+        self.touches(func, reach, place, |footprint| &footprint.reads) || self.is_seen_on_leaving(func, reach, place)
+    }
+
+    /// A call may end in `longjmp`, after which the caller can read what a `restrict` parameter points to.
+    fn is_seen_on_leaving(&self, func: &Function, reach: &Reach, place: &Place) -> bool {
+        let (Object::Fresh(pointer), &Reach::Indirect(stmt)) = (place.object, reach) else { return false };
+        matches!(func.def(pointer), Def::Param(index) if func.signature.params[index as usize].is_restrict)
+            && matches!(func[stmt].op, Op::Call(_))
+            && func.effects(self.module, stmt) == Effects::Any
+            && self.footprint(func, stmt).is_none_or(|footprint| footprint.reads.is_none())
     }
 
     fn touches(
