@@ -98,6 +98,7 @@ impl Op {
 bitflags::bitflags! {
     /// Promises that an `Add`, `Sub`, `Mul` or `Shl` does not wrap, or that a division or right shift drops no bits.
     /// Breaking one gives a meaningless value and no trap, so the operation may still be executed speculatively.
+    /// Whoever then branches on that value has to drop the promise.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct NoWrap: u8 {
         const SIGNED = 1;
