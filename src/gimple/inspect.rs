@@ -1,6 +1,6 @@
 //! Small questions about how a value is defined. Every answer is resolved, so a pass may ask while it edits.
 
-use super::{Function, Op, Value};
+use super::{Case, Function, Op, Value};
 use crate::support::arith::{BinaryOp, Comparison};
 use crate::support::cfg::{Block, Edge};
 
@@ -52,11 +52,7 @@ impl Function {
     /// The edge by which a branch or a switch leaves when its argument is `selector`.
     pub fn taken_edge(&self, block: Block, selector: i128) -> Edge {
         let successor = match self[self.terminator(block)].op {
-            Op::Switch(switch) => {
-                let cases = &self.switches[switch];
-                let case = cases.get(cases.partition_point(|case| case.high < selector));
-                case.filter(|case| case.low <= selector).map_or(0, |case| case.successor as usize)
-            }
+            Op::Switch(switch) => Case::successor_for(&self.switches[switch], selector),
             _ => usize::from(selector == 0),
         };
         self.cfg.out_edges(block)[successor]

@@ -236,6 +236,14 @@ pub struct Case {
     pub successor: u32,
 }
 
+impl Case {
+    /// The successor that a switch with these cases takes for `index`.
+    pub fn successor_for(cases: &[Self], index: i128) -> usize {
+        let nearest = cases.get(cases.partition_point(|case| case.high < index));
+        nearest.filter(|case| case.low <= index).map_or(0, |case| case.successor as usize)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Asm(u32);
 entity_impl!(Asm, "asm");

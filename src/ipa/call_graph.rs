@@ -54,7 +54,7 @@ pub fn functions_with_known_callers(module: &Module, taken: impl Iterator<Item =
 
 /// Whether callers may rely on what this unit's body of the function does.
 pub fn is_transparent(data: &SymbolData, options: &Options) -> bool {
-    let is_library = matches!(options.position_independence, Some(PositionIndependence::Library { .. }));
+    let is_library = options.position_independence.is_some_and(PositionIndependence::is_library);
     // Any other definition of an inline function has to do the same.
     let interposable = is_library && options.flags.semantic_interposition && !data.has(FunctionFlags::DECLARED_INLINE);
     data.has_final_definition(interposable)

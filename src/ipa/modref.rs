@@ -8,6 +8,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::call_graph::{call_fits, call_signature, is_transparent};
 use super::pointers::{Base, Pointer, Pointers, Use};
+use crate::gimple::cleanup::loop_headers;
 use crate::gimple::{
     AliasTag, Effects, Footprint, Function, FunctionFlags, Intrinsic, Module, Op, Stmt, Symbol, Touch, TouchBase,
 };
@@ -51,7 +52,7 @@ impl IpaPass for ModRef {
         // Unnamed arguments are not followed.
         let contained_params = !u64::MAX.unbounded_shl(func.params.len() as u32);
         let footprint = Footprint { reads: Some(Vec::new()), writes: Some(Vec::new()), contained_params };
-        let mut behaviour = Behaviour { footprint, must_run: has_cycle(func), calls: Vec::new() };
+        let mut behaviour = Behaviour { footprint, must_run: !loop_headers(&func.cfg).is_empty(), calls: Vec::new() };
         let pointers = Pointers::new(func);
         func.all_stmts().for_each(|stmt| behaviour.add_statement(cx.module, func, &pointers, stmt));
         behaviour
@@ -91,14 +92,6 @@ fn record(cx: &mut IpaContext, symbol: Symbol, footprint: Footprint, effects: Ef
     if cx.options.flags.ipa_pure_const {
         attributes.effects = attributes.effects.min(effects);
     }
-}
-
-fn has_cycle(func: &Function) -> bool {
-    let mut is_seen = SecondaryMap::new();
-    func.cfg.reverse_postorder().iter().any(|&block| {
-        is_seen[block] = true;
-        func.cfg.successors(block).any(|successor| is_seen[successor])
-    })
 }
 
 impl Behaviour {

@@ -232,11 +232,8 @@ impl Guard {
 }
 
 /// Which way a switch with these cases and mode, or else a branch, goes on a constant.
-pub fn taken_successor(switch: Option<(&[Case], Mode)>, bits: u128) -> usize {
-    let Some((cases, mode)) = switch else { return usize::from(bits == 0) };
-    let index = mode.signed(bits);
-    let nearest = cases.get(cases.partition_point(|case| case.high < index));
-    nearest.filter(|case| case.low <= index).map_or(0, |case| case.successor as usize)
+fn taken_successor(switch: Option<(&[Case], Mode)>, bits: u128) -> usize {
+    switch.map_or(usize::from(bits == 0), |(cases, mode)| Case::successor_for(cases, mode.signed(bits)))
 }
 
 struct SummaryBuilder<'a> {

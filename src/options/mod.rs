@@ -215,6 +215,12 @@ pub enum PositionIndependence {
     Library { level: u8 },
 }
 
+impl PositionIndependence {
+    pub fn is_library(self) -> bool {
+        matches!(self, Self::Library { .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ColorChoice {
     #[default]

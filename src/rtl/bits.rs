@@ -195,7 +195,10 @@ impl KnownBits {
             Code::Mult => {
                 (ones(a.width() + b.width()) & !ones(low_zeros(a) + low_zeros(b)), a.significant + b.significant)
             }
-            _ => (either.nonzero, either.significant),
+            Code::Ior | Code::Xor | Code::Smin | Code::Smax | Code::Umin | Code::Umax => {
+                (either.nonzero, either.significant)
+            }
+            _ => (u64::MAX, u64::BITS),
         }
     }
 

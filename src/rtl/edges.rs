@@ -2,7 +2,7 @@
 //!
 //! A computed goto reaches a block by the block's label, so a block put on its edge takes the label over.
 
-use super::{Code, Function, InsnKind, LiteralContents, Pool, Rtx};
+use super::{Code, Function, InsnKind, LiteralContents, Rtx};
 use crate::support::cfg::{Block, Cfg, Edge};
 
 impl Function {
@@ -10,7 +10,9 @@ impl Function {
     pub fn ends_in_computed_goto(&self, block: Block) -> bool {
         self.terminator(block).is_some_and(|jump| {
             let pattern = self[jump].pattern;
-            self[jump].kind == InsnKind::Jump && !names_successor(&self.pool, pattern) && !self.uses_jump_table(pattern)
+            self[jump].kind == InsnKind::Jump
+                && self.pool.successor_in(pattern).is_none()
+                && !self.uses_jump_table(pattern)
         })
     }
 
@@ -70,8 +72,4 @@ impl Function {
         }
         self.remove_unreachable_blocks();
     }
-}
-
-fn names_successor(pool: &Pool, x: Rtx) -> bool {
-    pool.code(x) == Code::Successor || pool.operands(x).iter().any(|&operand| names_successor(pool, operand))
 }

@@ -1,7 +1,7 @@
 //! Asks the description whether a pattern is an instruction, and what it costs.
 
 use super::{Code, Function, Insn, InsnCode, InsnData, InsnKind, Rtx};
-use crate::md::Machine;
+use crate::md::{Machine, SIMPLE_COST};
 use crate::pipeline::PassContext;
 use crate::support::origin::Origin;
 
@@ -26,7 +26,7 @@ impl<'a> Selector<'a> {
 
     /// The cost of the cheapest instruction that does anything.
     pub fn simple_cost(self) -> u32 {
-        if self.for_size { 2 } else { 4 }
+        if self.for_size { SIMPLE_COST / 2 } else { SIMPLE_COST }
     }
 
     /// May add clobbers of scratches. It adds none of hard registers, since nobody here knows whether those are live.

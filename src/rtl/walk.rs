@@ -37,6 +37,20 @@ impl Pool {
         self.unpack(only, Code::Set)
     }
 
+    /// The callee's `mem` and the bytes of stack arguments, if the pattern holds a `call`.
+    pub fn call_in(&self, pattern: Rtx) -> Option<[Rtx; 2]> {
+        let source = |x| self.unpack(x, Code::Set).map_or(x, |[_, source]| source);
+        self.elements(pattern).find_map(|x| self.unpack(source(x), Code::Call))
+    }
+
+    /// The number of the first `successor` in `x`.
+    pub fn successor_in(&self, x: Rtx) -> Option<usize> {
+        if self.code(x) == Code::Successor {
+            return Some(self.number(x) as usize);
+        }
+        self.operands(x).iter().find_map(|&operand| self.successor_in(operand))
+    }
+
     /// Calls `visit` with each `reg` expression in a pattern or value, as often as it occurs.
     #[inline]
     pub fn visit_regs(&self, x: Rtx, visit: &mut impl FnMut(Reg, Rtx, Role)) {

@@ -4,6 +4,11 @@ use super::{Action, Builtin, BuiltinInfo, Special};
 use crate::c::tree::{AttributeFlags as Flags, UnaryOp};
 use crate::c::types::FloatKind;
 
+/// Whether the C library's function of this name may return twice, which its declaration need not say.
+pub fn is_like_setjmp(name: &str) -> bool {
+    matches!(name.trim_start_matches('_'), "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext")
+}
+
 /// Whether only the GNU dialects give `name` its library meaning.
 pub fn is_extension(name: &str) -> bool {
     matches!(

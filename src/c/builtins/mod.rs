@@ -6,6 +6,7 @@
 mod library;
 mod table;
 
+pub use library::is_like_setjmp;
 pub use table::*;
 
 use super::tree::BinaryOp;

@@ -3,6 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::{Lowering, Unit};
+use crate::c::builtins;
 use crate::c::token;
 use crate::c::tree::{
     self, AddressBase, AttributeFlags, DataValue, Decl, DeclFlags, DeclId, DeclKind, Definition, StaticData, Storage,
@@ -30,11 +31,6 @@ const FUNCTION_FLAGS: [(AttributeFlags, FunctionFlags); 13] = [
     (AttributeFlags::HOT, FunctionFlags::HOT),
     (AttributeFlags::MALLOC, FunctionFlags::MALLOC),
 ];
-
-/// Whether the C library's function of this name may return twice, which its declaration need not say.
-fn is_like_setjmp(name: &str) -> bool {
-    matches!(name.trim_start_matches('_'), "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext")
-}
 
 fn is_kept(decl: &Decl) -> bool {
     let attributes = &decl.attributes;
@@ -192,7 +188,7 @@ impl Unit<'_> {
         let mut flags: FunctionFlags = FUNCTION_FLAGS.iter().filter(|pair| has(pair.0)).map(|pair| pair.1).collect();
         flags.set(FunctionFlags::DECLARED_INLINE, decl.flags.contains(DeclFlags::INLINE));
         flags.set(FunctionFlags::STANDARD, decl.flags.contains(DeclFlags::LIBRARY) && attributes.asm_name.is_none());
-        if decl.linkage == tree::Linkage::External && is_like_setjmp(name) {
+        if decl.linkage == tree::Linkage::External && builtins::is_like_setjmp(name) {
             flags |= FunctionFlags::RETURNS_TWICE;
         }
         // Passes across functions work under the unit's options.

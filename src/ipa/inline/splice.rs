@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use crate::gimple::fold::FoldContext;
 use crate::gimple::{Builder, CallData, Def, Function, Intrinsic, Label, Op, Slot, Stmt, Value};
-use crate::ipa::summary::taken_successor;
 use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::debug::FrameVariable;
 use crate::support::origin::{InlineSite, InlinedCall, Origin};
@@ -228,14 +227,11 @@ impl<'a, 'f> Splice<'a, 'f> {
     fn copy_terminator(&mut self, copy: Block, stmt: Stmt) {
         let (callee, args) = (self.callee, self.arguments(stmt));
         let (op, edges) = (callee[stmt].op, callee.cfg.out_edges(callee[stmt].block));
-        let test = args.first().and_then(|&arg| self.func.constant(arg)).filter(|_| self.may_prune);
+        let test = args.first().and_then(|&arg| self.func.signed_constant(arg)).filter(|_| self.may_prune);
         let only_edge = match (op, test) {
             (Op::Return, _) => return self.returns.push((copy, args)),
             (Op::Goto, _) => edges[0],
-            (Op::Branch, Some(bits)) => edges[taken_successor(None, bits)],
-            (Op::Switch(switch), Some(bits)) => {
-                edges[taken_successor(Some((&callee.switches[switch], self.func.ty(args[0]).mode)), bits)]
-            }
+            (Op::Branch | Op::Switch(_), Some(selector)) => callee.taken_edge(callee[stmt].block, selector),
             _ => {
                 self.append(copy, stmt, op, &args);
                 return edges.iter().for_each(|&edge| self.copy_edge(copy, edge, callee.cfg.probability(edge)));

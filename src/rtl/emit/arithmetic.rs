@@ -110,7 +110,8 @@ impl Emitter<'_> {
             BinaryOp::Div => ("div", true),
             BinaryOp::Rem => ("mod", true),
             BinaryOp::UDiv => ("udiv", false),
-            _ => ("umod", false),
+            BinaryOp::URem => ("umod", false),
+            _ => unreachable!("libgcc has no {op}"),
         };
         let wide = self.promotions(mode).next().unwrap_or(mode);
         let inputs = [a, b].map(|x| (wide, self.convert(wide, mode, x, signed)));

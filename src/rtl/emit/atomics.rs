@@ -182,7 +182,10 @@ impl Emitter<'_> {
             AtomicOp::And | AtomicOp::Nand => BinaryOp::And,
             AtomicOp::Or => BinaryOp::Or,
             AtomicOp::Xor => BinaryOp::Xor,
-            _ => return operands[0],
+            AtomicOp::Exchange => return operands[0],
+            AtomicOp::Load | AtomicOp::Store | AtomicOp::Fence | AtomicOp::SignalFence => {
+                unreachable!("{op} updates nothing")
+            }
         };
         let new = self.binary(binary, mode, old, operands[0]);
         if op == AtomicOp::Nand { self.unary(UnaryOp::Not, mode, new) } else { new }

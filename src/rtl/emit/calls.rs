@@ -64,9 +64,8 @@ impl Emitter<'_> {
     /// Finds the call among the insns that an expander has just emitted.
     fn mark_call(&mut self, info: CallInfo) {
         let pool = &self.func.pool;
-        let is_call = |x| pool.code(pool.unpack(x, Code::Set).map_or(x, |[_, source]| source)) == Code::Call;
         let insn = self.sequence.iter_mut().rev().find_map(|emitted| match emitted {
-            super::Emitted::Insn(insn) if pool.elements(insn.pattern).any(is_call) => Some(insn),
+            super::Emitted::Insn(insn) if pool.call_in(insn.pattern).is_some() => Some(insn),
             _ => None,
         });
         insn.expect("a call pattern emits a call").kind = InsnKind::Call(Box::new(info));

@@ -24,7 +24,10 @@ impl Emitter<'_> {
             _ if mode == Mode::HF => self.half_in(Mode::SF, &[a, b], |this, x| this.binary(op, Mode::SF, x[0], x[1])),
             BinaryOp::Min => self.math_call("fmin", mode, &inputs),
             BinaryOp::Max => self.math_call("fmax", mode, &inputs),
-            _ => self.libgcc_call(&op.to_string(), &[mode], "3", mode, &inputs),
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div => {
+                self.libgcc_call(&op.to_string(), &[mode], "3", mode, &inputs)
+            }
+            _ => self.machine().lacks(format_args!("for {op} in {mode}")),
         })
     }
 
@@ -38,7 +41,8 @@ impl Emitter<'_> {
                 self.change_sign_word(mode, a, |this, bits| this.binary_constant(bit_op, integer, bits, mask))
             }
             _ if mode == Mode::HF => self.half_in(Mode::SF, &[a], |this, x| this.unary(op, Mode::SF, x[0])),
-            _ => self.math_call("sqrt", mode, &[(mode, a)]),
+            UnaryOp::Sqrt => self.math_call("sqrt", mode, &[(mode, a)]),
+            _ => self.machine().lacks(format_args!("for {op} in {mode}")),
         })
     }
 

@@ -93,7 +93,8 @@ impl Expander<'_> {
                     _ if self.source.ty(result).mode == Mode::BI => self.flag_operation(op, &operands),
                     Op::Unary(op) => self.emitter.unary(op, mode, operands[0]),
                     Op::Binary(op, _) => self.emitter.binary(op, mode, operands[0], operands[1]),
-                    _ => self.emitter.fused_multiply_add(mode, [operands[0], operands[1], operands[2]]),
+                    Op::Fma => self.emitter.fused_multiply_add(mode, [operands[0], operands[1], operands[2]]),
+                    _ => unreachable!("{op:?} computes no value"),
                 }
             }
         }

@@ -3,7 +3,6 @@
 use super::Expander;
 use crate::gimple::analysis::alias::{Base, split_address};
 use crate::gimple::{Access, AliasTag, Def, Linkage, Op, Symbol, TlsModel, Value, Visibility};
-use crate::options::PositionIndependence;
 use crate::rtl::emit::{Condition, Input, label_name};
 use crate::rtl::{Code, InsnKind, MemAttrs, MemBase, Rtx, SymbolFlags, SymbolInfo};
 use crate::support::arith::Comparison;
@@ -124,7 +123,7 @@ impl Expander<'_> {
 
     fn symbol(&mut self, symbol: Symbol) -> Rtx {
         let data = &self.module.symbols[symbol];
-        let is_library = matches!(self.emitter.target.position_independence(), PositionIndependence::Library { .. });
+        let is_library = self.emitter.target.position_independence().is_library();
         let is_defined = data.is_defined && data.linkage != Linkage::InlineOnly;
         let is_weak = data.linkage == Linkage::Weak;
         let binds_locally = data.is_local()

@@ -380,7 +380,8 @@ impl Expander<'_> {
             Op::Unary(op) => emitter.unary(op, lane, x[0]),
             Op::Binary(op, _) => emitter.binary(op, lane, x[0], x[1]),
             Op::Fma => emitter.fused_multiply_add(lane, [x[0], x[1], x[2]]),
-            _ => x[0],
+            Op::Intrinsic(Intrinsic::Splat) => x[0],
+            _ => unreachable!("{op:?} is not done on lanes"),
         };
         if to != Mode::BI {
             return bit;

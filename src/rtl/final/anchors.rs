@@ -6,7 +6,7 @@
 use super::sections::Section;
 use super::unit::{alignment, has_storage};
 use crate::gimple::{Linkage, Symbol};
-use crate::options::{Options, PositionIndependence};
+use crate::options::Options;
 use crate::pipeline::{IpaContext, PassInfo, SimpleIpaPass};
 use crate::support::memory::Align;
 use hashbrown::HashMap;
@@ -31,7 +31,7 @@ impl SimpleIpaPass for Anchors {
 
     fn execute(&self, cx: &mut IpaContext) {
         let Some(reach) = cx.target.machine().integer("MAX_ANCHOR_OFFSET") else { return };
-        let is_library = matches!(cx.target.position_independence(), PositionIndependence::Library { .. });
+        let is_library = cx.target.position_independence().is_library();
         let mut runs = HashMap::<String, Run>::new();
         for (symbol, data) in
             cx.module.symbols.iter_mut().filter(|(_, data)| has_storage(data) && data.linkage != Linkage::Common)

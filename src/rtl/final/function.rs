@@ -1,7 +1,7 @@
 //! Prints one function: its directives, labels, insns and literals.
 
 use super::debug::Tracker;
-use super::jumps::{Addresses, successor_number};
+use super::jumps::Addresses;
 use super::sections::{self, Section};
 use super::unwind::Unwinder;
 use super::{data, put, unit};
@@ -63,7 +63,7 @@ impl Placement for Spot<'_> {
 
     fn distance_to(&self, pool: &Pool, label: Rtx) -> i64 {
         self.lacked_addresses.set(self.addresses.is_none());
-        let known = self.addresses.zip(successor_number(pool, label));
+        let known = self.addresses.zip(pool.successor_in(label));
         known.map_or(0, |(addresses, number)| addresses.distance(self.insn, self.successors[number]))
     }
 
@@ -200,7 +200,7 @@ fn named_blocks(func: &Function) -> SecondaryMap<Block, bool> {
     let mut is_named = SecondaryMap::with_capacity(func.cfg.block_count());
     for &block in &func.layout {
         let Some(jump) = func.terminator(block) else { continue };
-        let is_branch = func[jump].kind == InsnKind::Jump && successor_number(&func.pool, func[jump].pattern).is_some();
+        let is_branch = func[jump].kind == InsnKind::Jump && func.pool.successor_in(func[jump].pattern).is_some();
         func.cfg.successors(block).take(if is_branch { 1 } else { usize::MAX }).for_each(|next| is_named[next] = true);
     }
     is_named

@@ -36,20 +36,12 @@ impl Placement for Distances {
     fn write_name(&self, _: &Pool, _: Rtx, _: &mut String) {}
 
     fn distance_to(&self, pool: &Pool, label: Rtx) -> i64 {
-        successor_number(pool, label).map_or(0, |number| self.0[number])
+        pool.successor_in(label).map_or(0, |number| self.0[number])
     }
 
     fn unique_number(&self) -> u64 {
         0
     }
-}
-
-/// The number of the first `successor` in `x`.
-pub fn successor_number(pool: &Pool, x: Rtx) -> Option<usize> {
-    if pool.code(x) == Code::Successor {
-        return Some(pool.number(x) as usize);
-    }
-    pool.operands(x).iter().find_map(|&operand| successor_number(pool, operand))
 }
 
 /// Completes the layout, and gives a jump to each block that does not fall into the next.
@@ -86,7 +78,7 @@ fn falling_successor(func: &Function, block: Block) -> Option<usize> {
     let count = func.cfg.out_edges(block).len();
     match func.terminator(block).map(|insn| &func[insn]) {
         None | Some(InsnData { kind: InsnKind::Asm(_), .. }) => (count > 0).then_some(0),
-        Some(jump) => (count == 2 && successor_number(&func.pool, jump.pattern).is_some()).then_some(1),
+        Some(jump) => (count == 2 && func.pool.successor_in(jump.pattern).is_some()).then_some(1),
     }
 }
 
@@ -95,8 +87,7 @@ fn invert(machine: &Machine, func: &mut Function, block: Block) -> bool {
     let Some(branch) = func.terminator(block) else { return false };
     let old = func[branch].pattern;
     let opposite = func.pool.rewrite(old, &mut |pool, x| {
-        let [condition, taken, other] =
-            pool.unpack(x, Code::IfThenElse).filter(|_| successor_number(pool, x).is_some())?;
+        let [condition, taken, other] = pool.unpack(x, Code::IfThenElse).filter(|_| pool.successor_in(x).is_some())?;
         let condition = pool.inverted_condition(condition)?;
         Some(pool.with_operands(x, &[condition, taken, other]))
     });
@@ -137,7 +128,7 @@ fn reach(machine: &Machine, func: &mut Function, pattern: Rtx) -> i64 {
 
 /// The block's last insn, if it is a jump that names a label.
 pub fn direct_jump(func: &Function, block: Block) -> Option<Insn> {
-    let is_direct = |&insn: &Insn| successor_number(&func.pool, func[insn].pattern).is_some();
+    let is_direct = |&insn: &Insn| func.pool.successor_in(func[insn].pattern).is_some();
     func.terminator(block).filter(|&insn| func[insn].kind == InsnKind::Jump).filter(is_direct)
 }
 

@@ -7,7 +7,7 @@ use crate::gimple::FunctionFlags;
 use crate::options::{Options, PositionIndependence};
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::live::RegEffects;
-use crate::rtl::{Code, Function, InsnKind, RegSet};
+use crate::rtl::{Function, InsnKind, RegSet};
 
 pub struct NarrowCalls;
 
@@ -31,13 +31,10 @@ impl FunctionPass<Function> for NarrowCalls {
             if func[insn].call().is_none_or(|call| call.is_sibling) {
                 continue;
             }
-            let (pool, mut written) = (&func.pool, None);
-            for element in pool.elements(func[insn].pattern) {
-                let call = pool.unpack(element, Code::Set).map_or(element, |[_, source]| source);
-                let callee =
-                    pool.unpack(call, Code::Call).and_then(|[memory, _]| pool.as_symbol(pool.as_mem(memory)?.0));
-                written = written.or(callee.and_then(|callee| cx.callee_clobbers.get(&callee.name).copied()));
-            }
+            let pool = &func.pool;
+            let callee =
+                pool.call_in(func[insn].pattern).and_then(|[memory, _]| pool.as_symbol(pool.as_mem(memory)?.0));
+            let written = callee.and_then(|callee| cx.callee_clobbers.get(&callee.name).copied());
             if let (Some(written), InsnKind::Call(call)) = (written, &mut func[insn].kind) {
                 call.clobbered = call.clobbered & (written | fixed);
             }
@@ -59,7 +56,7 @@ impl FunctionPass<Function> for NoteClobbers {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let symbol = &cx.module.symbols[func.symbol];
-        let is_library = matches!(cx.options.position_independence, Some(PositionIndependence::Library { .. }));
+        let is_library = cx.options.position_independence.is_some_and(PositionIndependence::is_library);
         let mut insns = func.cfg.blocks().flat_map(|block| &func[block].insns);
         // A basic asm says nothing of what it writes.
         let written = insns.try_fold(RegSet::EMPTY, |written, &insn| match &func[insn].kind {

@@ -5,6 +5,7 @@
 //! costs no more than a move, and keeping it could cost a register.
 
 use super::dce::remove_dead_code;
+use crate::md::SIMPLE_COST;
 use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::bits::KnownBits;
@@ -98,7 +99,7 @@ impl Walk<'_> {
     fn is_worth_keeping(&self, func: &mut Function, insn: Insn, source: Rtx) -> bool {
         let (base, _) = func.pool.split_offset(source);
         let is_constant = !func.pool.mentions_reg(source) || func.pool.as_reg(base).is_some_and(Reg::is_hard);
-        !is_constant || self.selector.cost(func, insn) > 4
+        !is_constant || self.selector.cost(func, insn) > SIMPLE_COST
     }
 
     fn record_copy(&mut self, func: &mut Function, reg: Reg, source: Rtx) {

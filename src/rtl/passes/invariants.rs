@@ -3,6 +3,7 @@
 //! A constant always moves if that saves work, since the allocator can build it again where registers run out.
 //! Anything else moves only if it takes the place of its operand, or if the loop is small enough to have registers to spare.
 
+use crate::md::SIMPLE_COST;
 use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::select::Selector;
@@ -122,7 +123,7 @@ impl Mover<'_> {
         };
         if may_trap
             || !self.ssa.is_pure(func, source)
-            || (!self.computed_with[reg] && self.selector.cost(func, insn) <= 4)
+            || (!self.computed_with[reg] && self.selector.cost(func, insn) <= SIMPLE_COST)
         {
             return None;
         }

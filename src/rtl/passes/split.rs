@@ -3,7 +3,7 @@
 use crate::diagnostics::msg;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::emit::{Emitted, Emitter};
-use crate::rtl::{Code, Function, Insn, InsnCode, InsnKind};
+use crate::rtl::{Function, Insn, InsnCode, InsnKind};
 use crate::support::cfg::Block;
 use cranelift_entity::EntityRef;
 
@@ -65,10 +65,9 @@ fn split(cx: &PassContext, func: &mut Function, insn: Insn, block: Block, positi
 /// If `old` is a call, gives what it passes and clobbers to the call among the emitted insns.
 pub fn hand_over_call(emitter: &mut Emitter, old: Insn) {
     let (pool, kind @ InsnKind::Call(_)) = (&emitter.func.pool, &emitter.func[old].kind) else { return };
-    let is_call = |x| pool.code(pool.unpack(x, Code::Set).map_or(x, |[_, source]| source)) == Code::Call;
     for emitted in &mut emitter.sequence {
         if let Emitted::Insn(new) = emitted
-            && pool.elements(new.pattern).any(is_call)
+            && pool.call_in(new.pattern).is_some()
         {
             new.kind = kind.clone();
         }

@@ -8,7 +8,7 @@ use super::parameters::Prototype;
 use super::{FRAME_NAME, Ptx, attribute, data, is_kernel, register_bits};
 use crate::gimple::{Linkage, Module, Symbol, SymbolData};
 use crate::pipeline::PassContext;
-use crate::rtl::{Code, Function, SymbolFlags};
+use crate::rtl::{Function, SymbolFlags};
 use crate::target::assembler::Dialect;
 use indexmap::IndexMap;
 use std::fmt::Write;
@@ -88,7 +88,7 @@ fn callee_prototypes(func: &Function) -> String {
     let pool = &func.pool;
     let calls = func.layout.iter().flat_map(|&block| &func[block].insns).filter(|&&insn| func[insn].call().is_some());
     let lines = calls.filter_map(|&insn| {
-        let [memory, _] = pool.unpack(pool.elements(func[insn].pattern).next()?, Code::Call)?;
+        let [memory, _] = pool.call_in(func[insn].pattern)?;
         let callee = pool.as_symbol(pool.operand(memory, 0)).filter(|it| !it.flags.contains(SymbolFlags::DEFINED))?;
         let prototype = Prototype::of_call(pool, func[insn].pattern).named(&callee.name, false);
         Some(format!("{} .extern .func {prototype};\n", callee.name))

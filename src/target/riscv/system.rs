@@ -44,7 +44,7 @@ pub fn macros(settings: &Settings, machine: &Machine) -> Vec<(String, String)> {
     let model = if settings.code_model == CodeModel::Low { "medlow" } else { "medany" };
     let misaligned = match settings.strict_align {
         Some(true) => "avoid",
-        _ if machine.integer("FAST_UNALIGNED_ACCESS") == Some(1) => "fast",
+        _ if machine.is_set("FAST_UNALIGNED_ACCESS") => "fast",
         _ => "slow",
     };
     ["__riscv", "__riscv_arch_test"].into_iter().for_each(|name| define(name, 1));

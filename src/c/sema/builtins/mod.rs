@@ -113,7 +113,7 @@ impl Checker<'_> {
     /// Gives the first declaration of an external function the meaning that its name has in the C library.
     pub fn recognize_library_function(&mut self, decl: DeclId) {
         let name = self.name_of(decl);
-        if matches!(name.trim_start_matches('_'), "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext") {
+        if builtins::is_like_setjmp(&name) {
             return self.tree[decl].attributes.flags |= AttributeFlags::RETURNS_TWICE;
         }
         let info = builtins::library_function(&name, self.options).or_else(|| {

@@ -164,7 +164,7 @@ fn call_and_return(target: &dyn Target, func: &mut Function, block: Block) {
     else {
         return;
     };
-    let operands = func.pool.elements(pattern).find_map(|element| func.pool.unpack::<2>(element, Code::Call));
+    let operands = func.pool.call_in(pattern);
     let mut emitter = Emitter::new(target, func, origin);
     let generated = target
         .machine()

@@ -46,6 +46,6 @@ impl FunctionPass<Function> for MarkVectorCalls {
 fn vector_callee(func: &Function, insn: Insn) -> Option<Rtx> {
     let pool = &func.pool;
     func[insn].call().filter(|call| !call.clobbered.intersects(PRESERVED))?;
-    let [memory, _] = pool.elements(func[insn].pattern).find_map(|element| pool.unpack(element, Code::Call))?;
+    let [memory, _] = pool.call_in(func[insn].pattern)?;
     Some(pool.operand(memory, 0)).filter(|&x| pool.code(x) == Code::SymbolRef)
 }

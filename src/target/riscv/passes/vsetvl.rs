@@ -27,7 +27,7 @@ impl FunctionPass<Function> for PlaceVsetvl {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         if func.pool.has_scalable() {
-            let is_draft = cx.target.machine().integer("TARGET_XTHEADVECTOR") == Some(1);
+            let is_draft = cx.target.machine().is_set("TARGET_XTHEADVECTOR");
             let unknown = Configuration { is_draft, ..Configuration::default() };
             switch_modes(cx, func, unknown, |func, insn, position| describe(cx, func, insn, position, is_draft), emit);
             super::rounding::switch_fixed_point(cx, func);
