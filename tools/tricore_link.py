@@ -185,7 +185,8 @@ def compile_file(rgcc: str, flags: list[str], source: Path, output: Path) -> Pat
 def runtime_objects(rgcc: str) -> list[Path]:
     """The runtime as this compiler builds it for the oldest cores. It is kept until either changes."""
     sources = sorted([*RUNTIME.glob("*.s"), *RUNTIME.glob("*.c")])
-    inputs = [Path(rgcc), *sources, *RUNTIME.glob("**/*.h"), *ROOT.glob("machine-descriptions/tricore/*")]
+    included = [*RUNTIME.glob("**/*.h"), ROOT / "include/spim/runtime/strings.c"]
+    inputs = [Path(rgcc), *sources, *included, *ROOT.glob("machine-descriptions/tricore/*")]
     stamp = zlib.crc32(repr(sorted((str(path), path.stat().st_mtime_ns) for path in inputs)).encode())
     folder = BUILD / "tricore-runtime" / f"{stamp:08x}"
     folder.mkdir(parents=True, exist_ok=True)
