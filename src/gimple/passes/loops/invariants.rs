@@ -51,9 +51,14 @@ impl<'a> LoopMemory<'a> {
         let last_certain =
             ends.map(|&edge| func.cfg.source(edge)).reduce(|a, b| shape.dominators.common_ancestor(a, b));
         let is_certain = |block: Block| last_certain.is_some_and(|last| shape.dominators.dominates(block, last));
-        let may_not_return = |stmt: Stmt| {
-            matches!(func[stmt].op, Op::Call(_) | Op::Asm(_) | Op::Intrinsic(_))
-                && func.effects(module, stmt) == Effects::Any
+        // An inner loop may go on for ever if it does something that can be observed.
+        let is_in_inner_loop = |stmt: Stmt| shape.loops.innermost(func[stmt].block) != Some(shape.id);
+        let may_not_return = |stmt: Stmt| match func[stmt].op {
+            Op::Load(access) | Op::Store(access) => access.is_volatile && is_in_inner_loop(stmt),
+            Op::Atomic(..) => is_in_inner_loop(stmt),
+            op => {
+                matches!(op, Op::Call(_) | Op::Asm(_) | Op::Intrinsic(_)) && func.effects(module, stmt) == Effects::Any
+            }
         };
         let certain = shape
             .stmts(func)
