@@ -1,10 +1,12 @@
 //! Places the function's slots in its frame. Slots that are never in use at the same time share space.
 //!
 //! A slot is in use from any mention of its address, or of a value computed from that, until its `EndLifetime`.
+//! The optimizer may have dropped a mention that stores the address or gives it to a pure function, if it repeats one
+//! from an earlier lifetime. So such a slot stays in use until its last `EndLifetime`.
 
 use super::Expander;
 use crate::diagnostics::msg;
-use crate::gimple::{Def, Function, Op, Slot, SlotData, Stmt, Value};
+use crate::gimple::{Def, Effects, Function, Module, Op, Slot, SlotData, Stmt, Value};
 use crate::rtl::Rtx;
 use crate::support::arith::BinaryOp;
 use crate::support::cfg::Block;
@@ -62,7 +64,7 @@ impl Expander<'_> {
         used.sort_by_key(|&slot| Reverse(source.slots[slot].size));
         let may_share = self.options.optimize() && !self.usage.calls_returns_twice && used.len() > 1;
         let groups = if may_share {
-            Lifetimes::of(source, &used).groups(&used)
+            Lifetimes::of(self.module, source, &used).groups(&used)
         } else {
             used.iter().map(|&slot| vec![slot]).collect()
         };
@@ -131,7 +133,7 @@ struct Lifetimes<'a> {
 }
 
 impl<'a> Lifetimes<'a> {
-    fn of(func: &'a Function, slots: &[Slot]) -> Self {
+    fn of(module: &Module, func: &'a Function, slots: &[Slot]) -> Self {
         let count = slots.len().min(MOST_SHARING_SLOTS);
         let mut this = Self {
             func,
@@ -144,13 +146,16 @@ impl<'a> Lifetimes<'a> {
         let order = func.cfg.reverse_postorder();
         while order.iter().flat_map(|&block| func.stmts_in(block)).filter(|&stmt| this.trace(stmt)).count() > 0 {}
 
+        let early_ends = this.early_ends(module, &order);
         let mut at_end = SecondaryMap::<Block, FixedBitSet>::with_default(FixedBitSet::with_capacity(count));
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in order.iter() {
                 let mut live = FixedBitSet::with_capacity(count);
                 func.cfg.predecessors(block).for_each(|from| live.union_with(&at_end[from]));
-                func.stmts_in(block).for_each(|stmt| this.step(stmt, &mut live));
+                func.stmts_in(block)
+                    .filter(|&stmt| !early_ends.contains(stmt))
+                    .for_each(|stmt| this.step(stmt, &mut live));
                 changed |= live != at_end[block];
                 at_end[block] = live;
             }
@@ -179,9 +184,43 @@ impl<'a> Lifetimes<'a> {
         known != self.origins[data.result()]
     }
 
+    fn position(&self, address: Value) -> Option<usize> {
+        self.positions[self.origin(address)?]
+    }
+
+    /// The ends of lifetimes that a slot may outlast without being mentioned again.
+    fn early_ends(&self, module: &Module, order: &[Block]) -> EntitySet<Stmt> {
+        let (func, none) = (self.func, FixedBitSet::with_capacity(self.conflicts.len()));
+        let (mut lent, mut early) = (none.clone(), EntitySet::new());
+        for stmt in order.iter().flat_map(|&block| func.stmts_in(block)) {
+            let kept = match func[stmt].op {
+                Op::Store(_) => &func[stmt].args[1..],
+                Op::Call(_) if func.effects(module, stmt) != Effects::Any => &func[stmt].args[1..],
+                _ => continue,
+            };
+            lent.extend(kept.iter().filter_map(|&address| self.position(address)));
+        }
+        if lent.is_clear() {
+            return early;
+        }
+        let mut ends_from = SecondaryMap::<Block, FixedBitSet>::with_default(none.clone());
+        for &block in order.iter().rev() {
+            let mut ends_later = none.clone();
+            func.cfg.successors(block).for_each(|next| ends_later.union_with(&ends_from[next]));
+            for stmt in func.stmts_in(block).rev().filter(|&stmt| func[stmt].op == Op::EndLifetime) {
+                if self.position(func[stmt].args[0]).is_some_and(|position| lent[position] && ends_later.put(position))
+                {
+                    early.insert(stmt);
+                }
+            }
+            ends_from[block] = ends_later;
+        }
+        early
+    }
+
     fn step(&mut self, stmt: Stmt, live: &mut FixedBitSet) {
         for &arg in &self.func[stmt].args {
-            let Some(position) = self.origin(arg).and_then(|slot| self.positions[slot]) else { continue };
+            let Some(position) = self.position(arg) else { continue };
             let is_mention = self.func[stmt].op != Op::EndLifetime;
             live.set(position, is_mention);
             if is_mention {
