@@ -187,6 +187,32 @@ pub trait FunctionPass<F>: Sync {
     fn execute(&self, cx: &mut PassContext, func: &mut F) -> Todo;
 }
 
+/// A pass that is a gate and a function.
+pub struct PlainPass<F>(pub PassInfo, pub fn(&Options) -> bool, pub fn(&mut PassContext, &mut F) -> Todo);
+
+/// A GIMPLE pass that needs SSA form.
+pub const fn on_ssa(
+    name: &'static str,
+    gate: fn(&Options) -> bool,
+    run: fn(&mut PassContext, &mut gimple::Function) -> Todo,
+) -> PlainPass<gimple::Function> {
+    PlainPass(PassInfo::new(name).requires(Properties::SSA), gate, run)
+}
+
+impl<F> FunctionPass<F> for PlainPass<F> {
+    fn info(&self) -> PassInfo {
+        self.0
+    }
+
+    fn gate(&self, options: &Options) -> bool {
+        self.1(options)
+    }
+
+    fn execute(&self, cx: &mut PassContext, func: &mut F) -> Todo {
+        self.2(cx, func)
+    }
+}
+
 pub type GimplePass = dyn FunctionPass<gimple::Function>;
 pub type RtlPass = dyn FunctionPass<rtl::Function>;
 

@@ -28,13 +28,13 @@ mod thread;
 mod uncross;
 mod vrp;
 
-use super::{FoldContext, Function, Type};
+use super::{FoldContext, Type};
 use crate::options::Options;
-use crate::pipeline::{FunctionPass, Pass, PassContext, PassInfo, Properties, Todo};
+use crate::pipeline::{Pass, PassContext, PassInfo, PlainPass, Properties, on_ssa};
 use crate::support::mode::Mode;
 
 pub const PASSES: &[Pass] = &[
-    Pass::Gimple(&Plain(PassInfo::new("ssa").provides(Properties::SSA), |_| true, ssa::run)),
+    Pass::Gimple(&PlainPass(PassInfo::new("ssa").provides(Properties::SSA), |_| true, ssa::run)),
     Pass::Gimple(&on_ssa("sra", |options| options.flags.tree_sra, ssa::run)),
     Pass::Gimple(&on_ssa("forwprop", |options| options.flags.tree_forwprop, forwprop::run)),
     Pass::Gimple(&on_ssa("fre", |options| options.flags.tree_fre, fre::run)),
@@ -72,31 +72,6 @@ pub const PASSES: &[Pass] = &[
     Pass::Gimple(&on_ssa("unroll", |options| options.flags.unroll_loops, loops::unrolling::unroll_partially)),
     Pass::Gimple(&on_ssa("ivopts", |options| options.flags.ivopts, loops::ivopts::run)),
 ];
-
-/// A pass that is a gate and a function.
-struct Plain(PassInfo, fn(&Options) -> bool, fn(&mut PassContext, &mut Function) -> Todo);
-
-const fn on_ssa(
-    name: &'static str,
-    gate: fn(&Options) -> bool,
-    run: fn(&mut PassContext, &mut Function) -> Todo,
-) -> Plain {
-    Plain(PassInfo::new(name).requires(Properties::SSA), gate, run)
-}
-
-impl FunctionPass<Function> for Plain {
-    fn info(&self) -> PassInfo {
-        self.0
-    }
-
-    fn gate(&self, options: &Options) -> bool {
-        self.1(options)
-    }
-
-    fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
-        self.2(cx, func)
-    }
-}
 
 impl<'a> PassContext<'a> {
     pub fn folding(&self) -> FoldContext<'a> {

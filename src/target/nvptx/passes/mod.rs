@@ -18,11 +18,10 @@ mod unit;
 mod varargs;
 
 use super::{SPACES, space_name};
-use crate::gimple::{self, Effects, Op};
+use crate::gimple::{Effects, Op};
 use crate::md::Machine;
 use crate::options::Options;
-use crate::pipeline::{FunctionPass, IpaContext, Pass, PassContext, PassInfo, Properties, SimpleIpaPass, Todo};
-use crate::rtl;
+use crate::pipeline::{IpaContext, Pass, PassInfo, PlainPass, Properties, SimpleIpaPass, on_ssa};
 use crate::support::memory::AddressSpace;
 use crate::target::Passes;
 
@@ -33,31 +32,31 @@ pub const PASSES: Passes = Passes {
         Pass::SimpleIpa(&OnUnit("check_unit", check::run)),
         Pass::SimpleIpa(&OnUnit("global_space", unit::place_globals)),
         Pass::SimpleIpa(&OnUnit("valid_names", unit::make_names_valid)),
-        Pass::Gimple(&on_tree("reflect", always, reflect::run)),
-        Pass::Gimple(&on_tree("lower_varargs", always, varargs::run)),
-        Pass::Gimple(&on_tree("lower_copies", always, copies::run)),
-        Pass::Gimple(&on_tree("lower_kernel_args", Options::optimize, lower::kernel_arguments)),
-        Pass::Gimple(&OnFunction(
+        Pass::Gimple(&on_ssa("reflect", always, reflect::run)),
+        Pass::Gimple(&on_ssa("lower_varargs", always, varargs::run)),
+        Pass::Gimple(&on_ssa("lower_copies", always, copies::run)),
+        Pass::Gimple(&on_ssa("lower_kernel_args", Options::optimize, lower::kernel_arguments)),
+        Pass::Gimple(&PlainPass(
             PassInfo::new("lower_objects").requires(Properties::SSA).provides(Properties::TARGET_LOWERED),
             always,
             lower::objects,
         )),
-        Pass::Gimple(&on_tree("split_offsets", Options::optimize, split_offsets::run)),
-        Pass::Gimple(&on_tree("infer_spaces", always, infer_spaces::run)),
-        Pass::Rtl(&on_rtl(
+        Pass::Gimple(&on_ssa("split_offsets", Options::optimize, split_offsets::run)),
+        Pass::Gimple(&on_ssa("infer_spaces", always, infer_spaces::run)),
+        Pass::Rtl(&PlainPass(
             PassInfo::new("predicates").requires(Properties::PSEUDOS),
             Options::optimize,
             predicates::run,
         )),
-        Pass::Rtl(&on_rtl(PassInfo::new("narrow").requires(Properties::PSEUDOS), Options::optimize, narrow::run)),
-        Pass::Rtl(&on_rtl(
+        Pass::Rtl(&PlainPass(PassInfo::new("narrow").requires(Properties::PSEUDOS), Options::optimize, narrow::run)),
+        Pass::Rtl(&PlainPass(
             PassInfo::new("merge_accesses").requires(Properties::PSEUDOS),
             Options::optimize,
             merge_accesses::run,
         )),
-        Pass::Rtl(&on_rtl(PassInfo::new("resize").requires(Properties::LAID_OUT), always, finish::resize_registers)),
-        Pass::Rtl(&on_rtl(PassInfo::new("exit"), always, finish::add_exits)),
-        Pass::Rtl(&on_rtl(
+        Pass::Rtl(&PlainPass(PassInfo::new("resize").requires(Properties::LAID_OUT), always, finish::resize_registers)),
+        Pass::Rtl(&PlainPass(PassInfo::new("exit"), always, finish::add_exits)),
+        Pass::Rtl(&PlainPass(
             PassInfo::new("local_frame")
                 .requires(Properties::TARGET_LOWERED.union(Properties::LAID_OUT))
                 .provides(Properties::FRAMED),
@@ -68,37 +67,10 @@ pub const PASSES: Passes = Passes {
     insertions: include_str!("passes.def"),
 };
 
-type Gate = fn(&Options) -> bool;
-type Run<F> = fn(&mut PassContext, &mut F) -> Todo;
-
-struct OnFunction<F>(PassInfo, Gate, Run<F>);
-
 struct OnUnit(&'static str, fn(&mut IpaContext));
 
 fn always(_: &Options) -> bool {
     true
-}
-
-const fn on_tree(name: &'static str, gate: Gate, run: Run<gimple::Function>) -> OnFunction<gimple::Function> {
-    OnFunction(PassInfo::new(name).requires(Properties::SSA), gate, run)
-}
-
-const fn on_rtl(info: PassInfo, gate: Gate, run: Run<rtl::Function>) -> OnFunction<rtl::Function> {
-    OnFunction(info, gate, run)
-}
-
-impl<F> FunctionPass<F> for OnFunction<F> {
-    fn info(&self) -> PassInfo {
-        self.0
-    }
-
-    fn gate(&self, options: &Options) -> bool {
-        self.1(options)
-    }
-
-    fn execute(&self, cx: &mut PassContext, func: &mut F) -> Todo {
-        self.2(cx, func)
-    }
 }
 
 impl SimpleIpaPass for OnUnit {
