@@ -1,7 +1,7 @@
 //! GIMPLE as text, for dumps and for testing a pass alone. `docs/gimple.md` gives the grammar.
 //!
-//! Invariant: reading what was printed gives the same program. Source locations are not kept, nor is what
-//! the IPA passes found out about memory.
+//! Invariant: reading what was printed gives the same program. Source locations are not kept, nor are the
+//! options of an `optimize` attribute and what the IPA passes found out about memory.
 
 mod print;
 mod read_body;

@@ -171,7 +171,8 @@ fn write_param(f: &mut Formatter, param: &Param) -> fmt::Result {
     setting(f, "copied", param.copied_bytes)?;
     setting(f, "at", param.part.map(|part| part.offset))?;
     setting(f, "of", param.part.map(|part| part.whole))?;
-    word_if(f, param.is_restrict, "restrict")
+    word_if(f, param.is_restrict, "restrict")?;
+    word_if(f, param.is_static_chain, "static_chain")
 }
 
 fn write_op(f: &mut Formatter, func: &Function, op: Op) -> fmt::Result {

@@ -166,6 +166,7 @@ impl<'t> Reader<'t> {
         let part = self.setting("at", Self::number)?.zip(self.setting("of", Self::number)?);
         param.part = part.map(|(offset, whole)| Part { offset, whole });
         param.is_restrict = self.accept("restrict");
+        param.is_static_chain = self.accept("static_chain");
         Ok(param)
     }
 }
