@@ -1,4 +1,4 @@
-//! Reads the string syntax of both IRs' text, which is that of `<[u8]>::escape_ascii`.
+//! The string syntax of both IRs' text, which is that of `<[u8]>::escape_ascii`.
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take};
@@ -7,6 +7,11 @@ use nom::combinator::value;
 use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
+use std::fmt::{Display, from_fn};
+
+pub fn quoted(bytes: &[u8]) -> impl Display {
+    from_fn(move |f| write!(f, "\"{}\"", bytes.escape_ascii()))
+}
 
 /// The bytes that the text up to the next bare quote or newline stands for.
 pub fn unescape(input: &str) -> IResult<&str, Vec<u8>> {

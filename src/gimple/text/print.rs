@@ -3,6 +3,7 @@
 use super::{PLAIN_OPS, PROMISES};
 use crate::gimple::*;
 use crate::support::cfg::Block;
+use crate::support::escape::quoted;
 use crate::support::float;
 use crate::support::memory::{AddressSpace, Align};
 use crate::target::abi::{Extension, Param, Signature};
@@ -77,10 +78,6 @@ fn list<'a, T>(items: &'a [T], write: impl Fn(&mut Formatter, &'a T) -> fmt::Res
             write(f, item)
         })
     })
-}
-
-fn quoted(bytes: &[u8]) -> impl Display {
-    from_fn(move |f| write!(f, "\"{}\"", bytes.escape_ascii()))
 }
 
 fn name(module: &Module, symbol: Symbol) -> impl Display {

@@ -5,6 +5,7 @@ use crate::rtl::{
     Code, Function, Insn, InsnKind, LiteralContents, MemAttrs, MemBase, Pool, Reg, RegSet, Rtx, SymbolInfo,
 };
 use crate::support::cfg::Block;
+use crate::support::escape::quoted;
 use crate::support::mode::Mode;
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
@@ -79,10 +80,6 @@ fn spaced<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 
 fn flags<const N: usize>(flags: [(bool, &str); N]) -> String {
     spaced(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1))
-}
-
-fn quoted(text: &[u8]) -> String {
-    format!("\"{}\"", text.escape_ascii())
 }
 
 struct Printer<'a> {
