@@ -1,8 +1,8 @@
 //! Places the function's slots in its frame. Slots that are never in use at the same time share space.
 //!
 //! A slot is in use from any mention of its address, or of a value computed from that, until its `EndLifetime`.
-//! The optimizer may have dropped a mention that stores the address or gives it to a pure function, if it repeats one
-//! from an earlier lifetime. So such a slot stays in use until its last `EndLifetime`.
+//! The optimizer may have dropped a mention that stores the address or gives it to a pure function or builtin, if it
+//! repeats one from an earlier lifetime. So such a slot stays in use until its last `EndLifetime`.
 
 use super::Expander;
 use crate::diagnostics::msg;
@@ -121,6 +121,11 @@ impl Expander<'_> {
     }
 }
 
+/// Whether a use of the result counts as a mention of the arguments.
+fn is_traced(op: Op) -> bool {
+    matches!(op, Op::Phi | Op::PointerAdd | Op::Select | Op::Convert(_) | Op::Binary(..) | Op::Unary(_))
+}
+
 /// Which slots are in use together. Sets hold positions in the list of slots.
 struct Lifetimes<'a> {
     func: &'a Function,
@@ -170,7 +175,7 @@ impl<'a> Lifetimes<'a> {
     /// Passes the origin of an argument on to the result. Returns whether that is news.
     fn trace(&mut self, stmt: Stmt) -> bool {
         let data = &self.func[stmt];
-        if !matches!(data.op, Op::Phi | Op::PointerAdd | Op::Select | Op::Convert(_) | Op::Binary(..) | Op::Unary(_)) {
+        if !is_traced(data.op) {
             return false;
         }
         let known = self.origins[data.result()];
@@ -195,8 +200,9 @@ impl<'a> Lifetimes<'a> {
         for stmt in order.iter().flat_map(|&block| func.stmts_in(block)) {
             let kept = match func[stmt].op {
                 Op::Store(_) => &func[stmt].args[1..],
-                Op::Call(_) if func.effects(module, stmt) != Effects::Any => &func[stmt].args[1..],
-                _ => continue,
+                Op::Load(_) | Op::Compare(_) => continue,
+                op if is_traced(op) || func.effects(module, stmt) == Effects::Any => continue,
+                _ => &func[stmt].args[..],
             };
             lent.extend(kept.iter().filter_map(|&address| self.position(address)));
         }
