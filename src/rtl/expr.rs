@@ -2,6 +2,9 @@
 //!
 //! Equal expressions have equal ids, so comparing is free and a rewrite that is thrown away needs no undoing.
 //! The constructors here build exactly what they are given; `simplify` has the ones that fold.
+//!
+//! An expression is looked up in a short chain that hangs from its newest operand, and only then in a hash table. That
+//! operand was usually just made, so the search stays in the cache, which a large function's table would not.
 
 use super::code::Code;
 use super::reg::Reg;
@@ -10,10 +13,15 @@ use crate::gimple::{AliasTag, Slot, Symbol, TlsModel};
 use crate::support::Name;
 use crate::support::memory::{AddressSpace, Align};
 use crate::support::mode::Mode;
-use cranelift_entity::entity_impl;
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{SecondaryMap, entity_impl};
 use hashbrown::{DefaultHashBuilder, HashTable};
 use indexmap::IndexSet;
 use std::hash::BuildHasher;
+
+const LONGEST_CHAIN: usize = 2;
+/// Registers below this have a chain for their modes. The highest numbers serve as placeholders.
+const CHAINED_REGS: u32 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rtx(u32);
@@ -35,6 +43,14 @@ impl Node {
         let [a, b, c] = self.fields.map(|field| u128::from(field.0));
         a | b << 32 | c << 64 | u128::from(self.mode.to_bits() << 8 | self.code as u32) << 96
     }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Links {
+    /// Starts the chain of the expressions whose newest operand this is.
+    first_user: PackedOption<Rtx>,
+    /// Continues the chain that this is in.
+    next: PackedOption<Rtx>,
 }
 
 bitflags::bitflags! {
@@ -113,6 +129,9 @@ pub struct Pool {
     mentions: Vec<Mention>,
     /// For each expression, where its part of `mentions` starts and ends.
     mention_spans: Vec<[u32; 2]>,
+    links: Vec<Links>,
+    reg_chains: SecondaryMap<Reg, PackedOption<Rtx>>,
+    /// The expressions that are in no chain.
     table: HashTable<Rtx>,
     hasher: DefaultHashBuilder,
     vectors: Vec<Rtx>,
@@ -131,8 +150,9 @@ impl Pool {
     /// Makes room for about this many more expressions.
     pub fn reserve(&mut self, count: usize) {
         let Self { nodes, table, hasher, .. } = self;
-        table.reserve(count, |x| hasher.hash_one(nodes[x.0 as usize].key()));
+        table.reserve(count / 3, |x| hasher.hash_one(nodes[x.0 as usize].key()));
         self.nodes.reserve(count);
+        self.links.reserve(count);
         self.contents.reserve(count);
         self.mention_spans.reserve(count);
         self.mentions.reserve(count);
@@ -336,15 +356,46 @@ impl Pool {
         start
     }
 
-    fn intern(&mut self, node: Node) -> Rtx {
-        let Self { nodes, table, hasher, .. } = self;
-        let (key, x) = (node.key(), Rtx(nodes.len() as u32));
+    /// The id that `node` has, or else `new`, under which it will be found from now on.
+    #[inline]
+    fn find_or_enter(&mut self, node: Node, new: Rtx) -> Rtx {
+        let (Self { nodes, links, reg_chains, table, hasher, .. }, key) = (self, node.key());
+        let [a, b, c] = node.fields;
+        let start = match node.code.arity() {
+            Some(0) if node.code == Code::Reg && a.0 < CHAINED_REGS => Some(&mut reg_chains[Reg::numbered(a.0)]),
+            Some(0) | None => None,
+            Some(1) => Some(&mut links[a.0 as usize].first_user),
+            Some(2) => Some(&mut links[a.max(b).0 as usize].first_user),
+            Some(_) => Some(&mut links[a.max(b).max(c).0 as usize].first_user),
+        };
+        if let Some(mut link) = start {
+            for _ in 0..LONGEST_CHAIN {
+                let Some(x) = link.expand() else {
+                    *link = new.into();
+                    return new;
+                };
+                if nodes[x.0 as usize].key() == key {
+                    return x;
+                }
+                link = &mut links[x.0 as usize].next;
+            }
+        }
         let hash = hasher.hash_one(key);
         if let Some(&known) = table.find(hash, |x| nodes[x.0 as usize].key() == key) {
             return known;
         }
-        table.insert_unique(hash, x, |x| hasher.hash_one(nodes[x.0 as usize].key()));
+        table.insert_unique(hash, new, |x| hasher.hash_one(nodes[x.0 as usize].key()));
+        new
+    }
+
+    fn intern(&mut self, node: Node) -> Rtx {
+        let new = Rtx(self.nodes.len() as u32);
+        let x = self.find_or_enter(node, new);
+        if x != new {
+            return x;
+        }
         self.nodes.push(node);
+        self.links.push(Links::default());
         let inner = self.operands(x).iter().map(|operand| self.contents[operand.0 as usize]);
         let mut contents = inner.fold(self.own_contents(x), Contents::union);
         if node.mode.is_scalable() {
