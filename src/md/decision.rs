@@ -2,11 +2,14 @@
 //!
 //! Each level looks at the code, mode or number at one place in the first element of the pattern. A branch is built
 //! when RTL first takes it, so a small file pays for a small part of the tree.
+//! Where all the tests leave a crowd, as generated overlays do, an index tells its patterns apart by their literal parts.
 //!
 //! Invariant: a pattern that matches is among the candidates, and candidates keep their order of priority.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::Machine;
@@ -41,6 +44,9 @@ const TESTS: [(Feature, &[usize]); 14] = [
     (Feature::Code, &[1, 2]),
 ];
 
+/// This many candidates are tried in turn.
+const LARGEST_UNINDEXED: usize = 32;
+
 type Keys = SmallVec<[u32; 8]>;
 
 pub struct Tree {
@@ -50,6 +56,7 @@ pub struct Tree {
     /// Most RTL matches none of the patterns, so a test is worth asking even if they all want the same answer.
     expects_none: bool,
     decision: OnceLock<Option<Box<Decision>>>,
+    index: OnceLock<Box<Index>>,
 }
 
 struct Decision {
@@ -68,7 +75,7 @@ impl Default for Tree {
 
 impl Tree {
     pub fn new(candidates: Vec<InsnCode>) -> Self {
-        Self { candidates, level: 0, expects_none: false, decision: OnceLock::new() }
+        Self { candidates, level: 0, expects_none: false, decision: OnceLock::new(), index: OnceLock::new() }
     }
 
     pub fn expecting_none(candidates: Vec<InsnCode>) -> Self {
@@ -79,8 +86,8 @@ impl Tree {
         &self.candidates
     }
 
-    pub fn candidates(&self, machine: &Machine, pool: &Pool, pattern: Rtx) -> &[InsnCode] {
-        let Some(first) = pool.elements(pattern).next() else { return &[] };
+    pub fn candidates(&self, machine: &Machine, pool: &Pool, pattern: Rtx) -> Cow<'_, [InsnCode]> {
+        let Some(first) = pool.elements(pattern).next() else { return Cow::Borrowed(&[]) };
         let mut tree = self;
         while let Some(decision) = tree.decision.get_or_init(|| tree.decide(machine)) {
             let (feature, path) = TESTS[decision.test];
@@ -93,7 +100,11 @@ impl Tree {
             let found = key.and_then(|key| decision.keys.binary_search(&key).ok());
             tree = found.map_or(&decision.otherwise, |index| &decision.branches[index]);
         }
-        &tree.candidates
+        if tree.candidates.len() <= LARGEST_UNINDEXED {
+            return Cow::Borrowed(&tree.candidates);
+        }
+        let index = tree.index.get_or_init(|| Box::new(Index::new(machine, &tree.candidates)));
+        index.positions(pool, first).into_iter().map(|position| tree.candidates[position]).collect()
     }
 
     fn decide(&self, machine: &Machine) -> Option<Box<Decision>> {
@@ -124,14 +135,68 @@ impl Tree {
     }
 }
 
+/// The depth, code and payload of a part of an expression. Swapping operands changes none of them.
+type Part = (u32, u32, i64);
+
+/// Files each spelling of each candidate under the rarest of its literal parts.
+struct Index {
+    by_part: HashMap<Part, Vec<usize>>,
+    without_parts: Vec<usize>,
+}
+
+impl Index {
+    fn new(machine: &Machine, candidates: &[InsnCode]) -> Self {
+        let (mut spellings, mut counts) = (Vec::new(), HashMap::<Part, u32>::new());
+        for (position, &code) in candidates.iter().enumerate() {
+            for spelling in machine.pattern(code).spellings() {
+                let mut parts = Vec::new();
+                first_element(spelling).inspect(|first| add_literal_parts(first, 0, &mut parts));
+                parts.iter().for_each(|&part| *counts.entry(part).or_default() += 1);
+                spellings.push((position, parts));
+            }
+        }
+        let mut index = Self { by_part: HashMap::new(), without_parts: Vec::new() };
+        for (position, parts) in spellings {
+            match parts.into_iter().min_by_key(|part| counts[part]) {
+                Some(rarest) => index.by_part.entry(rarest).or_default().push(position),
+                None => index.without_parts.push(position),
+            }
+        }
+        index
+    }
+
+    /// The positions, in order, of the candidates that are filed under some part of `x`.
+    fn positions(&self, pool: &Pool, x: Rtx) -> Vec<usize> {
+        let (mut positions, mut pending) = (self.without_parts.clone(), vec![(x, 0)]);
+        while let Some((x, depth)) = pending.pop() {
+            positions.extend(self.by_part.get(&(depth, pool.code(x) as u32, payload(pool, x))).into_iter().flatten());
+            pending.extend(pool.operands(x).iter().map(|&operand| (operand, depth + 1)));
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        positions
+    }
+}
+
+fn add_literal_parts(template: &Template, depth: u32, parts: &mut Vec<Part>) {
+    if let TemplateKind::Literal(code, number) = template.kind {
+        parts.push((depth, code as u32, number));
+    }
+    template.operands.iter().for_each(|operand| add_literal_parts(operand, depth + 1, parts));
+}
+
+fn first_element(mut template: &Template) -> Option<&Template> {
+    while template.code() == Some(Code::Parallel) || matches!(template.kind, TemplateKind::Parallel(_)) {
+        template = template.operands.first()?;
+    }
+    Some(template)
+}
+
 /// The answers to a test with which `pattern` may match; `None` if it may with any.
 fn keys_of(machine: &Machine, pattern: &Pattern, test: usize) -> Option<Keys> {
     let mut keys = Keys::new();
-    for mut first in pattern.spellings() {
-        while first.code() == Some(Code::Parallel) || matches!(first.kind, TemplateKind::Parallel(_)) {
-            first = first.operands.first()?;
-        }
-        add_keys(machine, pattern, first, TESTS[test], &mut keys)?;
+    for spelling in pattern.spellings() {
+        add_keys(machine, pattern, first_element(spelling)?, TESTS[test], &mut keys)?;
     }
     keys.sort_unstable();
     keys.dedup();
