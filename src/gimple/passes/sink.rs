@@ -3,11 +3,12 @@
 //! A load moves only into a block that its own leads straight to, and only if nothing after it writes memory.
 
 use crate::gimple::analysis::uses::UseLists;
-use crate::gimple::{Effects, Function, Op, Stmt, Type, text};
+use crate::gimple::{Effects, Function, Op, Stmt, Type, Value, text};
 use crate::pipeline::{PassContext, Todo};
 use crate::support::cfg::Block;
 use crate::support::frequency::Frequencies;
 use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
 
 /// The new block may run at most this often, beside the old.
 const MOST_REMAINING: f32 = 0.92;
@@ -21,7 +22,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     }
     func.split_critical_edges();
     let module = cx.module;
-    let (uses, frequencies) = (UseLists::new(func), Frequencies::new(&func.cfg));
+    let (uses, frequencies) = (Uses::new(func), Frequencies::new(&func.cfg));
     // What has moved into each block, last first.
     let mut arrivals = SecondaryMap::<Block, Vec<Stmt>>::new();
     for &block in func.cfg.reverse_postorder().iter().rev() {
@@ -48,19 +49,39 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     Todo::CLEANUP_CFG
 }
 
-fn best_block(func: &Function, uses: &UseLists, frequencies: &Frequencies, stmt: Stmt, is_load: bool) -> Option<Block> {
+struct Uses {
+    lists: UseLists,
+    /// The lowest block that dominates all the edges along which phis read the value.
+    above_phis: SecondaryMap<Value, PackedOption<Block>>,
+}
+
+impl Uses {
+    fn new(func: &Function) -> Self {
+        let (lists, dominators) = (UseLists::new(func), func.cfg.dominators());
+        let mut above_phis = crate::support::side_table::<Value, PackedOption<Block>>(func.value_count());
+        for &block in func.cfg.reverse_postorder().iter() {
+            for &phi in &func[block].phis {
+                for (&arg, source) in func[phi].args.iter().zip(func.cfg.predecessors(block)) {
+                    if lists.of(arg).len() <= MOST_USES && dominators.is_reachable(source) {
+                        let above = above_phis[arg].expand().unwrap_or(source);
+                        above_phis[arg] = dominators.common_ancestor(above, source).into();
+                    }
+                }
+            }
+        }
+        Self { lists, above_phis }
+    }
+}
+
+fn best_block(func: &Function, uses: &Uses, frequencies: &Frequencies, stmt: Stmt, is_load: bool) -> Option<Block> {
     let (home, result) = (func[stmt].block, func[stmt].result());
-    let users = Some(uses.of(result)).filter(|users| users.len() <= MOST_USES)?;
+    let users = Some(uses.lists.of(result)).filter(|users| users.len() <= MOST_USES)?;
     if users.iter().any(|&user| func[user].block == home && func[user].op != Op::Phi) {
         return None;
     }
     let (dominators, loops) = (func.cfg.dominators(), func.cfg.loops());
-    let places = users.iter().flat_map(|&user| {
-        let (data, edges) = (&func[user], func.cfg.in_edges(func[user].block));
-        let positions = (0..data.args.len()).filter(move |&index| data.args[index] == result);
-        positions.map(move |index| if data.op == Op::Phi { func.cfg.source(edges[index]) } else { data.block })
-    });
-    let lowest = places.reduce(|a, b| dominators.common_ancestor(a, b))?;
+    let places = users.iter().filter(|&&user| func[user].op != Op::Phi).map(|&user| func[user].block);
+    let lowest = places.chain(uses.above_phis[result].expand()).reduce(|a, b| dominators.common_ancestor(a, b))?;
     let above = std::iter::successors(Some(lowest), |&block| dominators.parent(block));
     let is_suitable = |&block: &Block| {
         let is_jump_only = func[block].stmts.len() == 1 && func.cfg.out_edges(block).len() == 1;

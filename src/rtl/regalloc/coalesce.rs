@@ -9,9 +9,12 @@ use super::web::{Segments, Uses, Webs, append};
 use super::{RegisterFile, confine, liveness};
 use crate::rtl::{Function, Reg};
 use cranelift_entity::{EntitySet, SecondaryMap};
+use smallvec::{SmallVec, smallvec};
 
 /// A class of fewer registers than this is too tight for a whole web.
 const SMALLEST_CLASS: u32 = 4;
+/// How many segments a timeline keeps together, give or take as many.
+const CHUNK: usize = 128;
 
 /// A live segment, and the pseudo whose value is there.
 #[derive(Clone, Copy)]
@@ -63,7 +66,7 @@ struct Coalescer<'a> {
     steps: &'a Steps,
     webs: &'a mut Webs,
     /// For the leader of each web that has a copy. It takes the place of the web's segments until the end.
-    held: SecondaryMap<Reg, Vec<Held>>,
+    held: SecondaryMap<Reg, Timeline>,
     /// The pseudos that are SSA values.
     values: EntitySet<Reg>,
     /// The steps of the copies that are now within one web.
@@ -76,7 +79,8 @@ impl Coalescer<'_> {
         for reg in copies.iter().flat_map(|copy| [copy.to, copy.from]) {
             if self.held[reg].is_empty() {
                 let (web, held) = (&self.webs[reg], |start, end| Held { start, end, value: reg, is_copy: false });
-                self.held[reg] = web.segments.iter().map(|it| held(it.start, it.end)).collect();
+                self.held[reg] = Timeline(smallvec![web.segments.iter().map(|it| held(it.start, it.end)).collect()]);
+                self.held[reg].divide(0);
                 self.values.extend(web.only_write().map(|_| reg));
             }
         }
@@ -84,7 +88,7 @@ impl Coalescer<'_> {
             let are_values = self.values.contains(copy.to) && self.values.contains(copy.from);
             let Some(home) = are_values.then(|| self.common_home(file, copy)).flatten() else { return true };
             let value = self.value_of(copy.from);
-            self.held[self.webs.leader(copy.to)].iter_mut().for_each(|it| it.value = value);
+            self.held[self.webs.leader(copy.to)].0.iter_mut().flatten().for_each(|it| it.value = value);
             self.join(copy, home);
             false
         });
@@ -92,7 +96,7 @@ impl Coalescer<'_> {
 
     /// Holds only until webs of different values are joined.
     fn value_of(&self, reg: Reg) -> Reg {
-        self.held[self.webs.leader(reg)][0].value
+        self.held[self.webs.leader(reg)].0[0][0].value
     }
 
     /// From a copy of an SSA value to the next write or the end of the block, a variable has that value.
@@ -103,8 +107,8 @@ impl Coalescer<'_> {
         let (start, value, uses) = (2 * copy.step + 1, self.value_of(copy.from), &self.webs[copy.to].uses);
         let mut later = uses[uses.partition_point(|it| it.step <= copy.step)..].iter();
         let limit = later.next().map_or(Point::MAX, |it| 2 * it.step).min(self.steps.end(self.steps.block_at(start)));
-        let held = &mut self.held[copy.to];
-        let index = held.partition_point(|it| it.end <= start);
+        let (chunk, index) = self.held[copy.to].place_of(start);
+        let held = &mut self.held[copy.to].0[chunk];
         let whole = held[index];
         if whole.start == start {
             held[index] = Held { end: limit.min(whole.end), value, is_copy: true, ..whole };
@@ -154,10 +158,10 @@ impl Coalescer<'_> {
             (leader, member) = (member, leader);
         }
         let (mut small, mut large) = (std::mem::take(&mut self.held[member]), std::mem::take(&mut self.held[leader]));
-        if small.len() > large.len() {
+        if small.size() > large.size() {
             (small, large) = (large, small);
         }
-        small.into_iter().for_each(|new| insert(&mut large, new));
+        small.iter().for_each(|&new| large.insert(new));
         self.held[leader] = large;
         let uses = self.webs.merge_into(member, leader).uses;
         self.webs[leader].uses.extend(uses);
@@ -180,27 +184,70 @@ impl Coalescer<'_> {
 }
 
 /// The copy whose result starts at `joined` does not remain if the webs are joined.
-fn interfere(a: &[Held], b: &[Held], joined: Point) -> bool {
+fn interfere(a: &Timeline, b: &Timeline, joined: Point) -> bool {
     let may_be_partial = |it: &Held| it.is_copy && it.start != joined;
-    let (small, large) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    let (small, large) = if a.size() < b.size() { (a, b) } else { (b, a) };
     small.iter().any(|own| {
-        let mut overlapping =
-            large[large.partition_point(|it| it.end <= own.start)..].iter().take_while(|it| it.start < own.end);
+        let mut overlapping = large.ending_after(own.start).take_while(|it| it.start < own.end);
         overlapping.any(|other| other.value != own.value || (may_be_partial(other) && may_be_partial(own)))
     })
 }
 
-/// Whatever `new` overlaps has the same value.
-fn insert(held: &mut Vec<Held>, mut new: Held) {
-    let first = held.partition_point(|it| it.end <= new.start);
-    let count = held[first..].iter().take_while(|it| it.start < new.end).count();
-    for old in &held[first..first + count] {
-        new = Held {
-            start: new.start.min(old.start),
-            end: new.end.max(old.end),
-            is_copy: new.is_copy && old.is_copy,
-            ..new
-        };
+/// Sorted and disjoint segments, in chunks so that an insertion moves few of them. No chunk is empty.
+#[derive(Clone, Default)]
+struct Timeline(SmallVec<[Vec<Held>; 1]>);
+
+impl Timeline {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
-    held.splice(first..first + count, [new]);
+
+    /// Orders timelines roughly by length.
+    fn size(&self) -> (usize, usize) {
+        (self.0.len(), self.0.first().map_or(0, Vec::len))
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &Held> {
+        self.0.iter().flatten()
+    }
+
+    /// The chunk and index of the first segment that ends after `point`, or else the end of the last chunk.
+    fn place_of(&self, point: Point) -> (usize, usize) {
+        let chunk = self.0[..self.0.len() - 1].partition_point(|chunk| chunk[chunk.len() - 1].end <= point);
+        (chunk, self.0[chunk].partition_point(|it| it.end <= point))
+    }
+
+    fn ending_after(&self, point: Point) -> impl Iterator<Item = &Held> {
+        let (chunk, index) = self.place_of(point);
+        self.0[chunk][index..].iter().chain(self.0[chunk + 1..].iter().flatten())
+    }
+
+    /// Whatever `new` overlaps has the same value.
+    fn insert(&mut self, mut new: Held) {
+        let (chunk, first) = self.place_of(new.start);
+        while self.0.get(chunk + 1).is_some_and(|next| next[0].start < new.end) {
+            let next = self.0.remove(chunk + 1);
+            self.0[chunk].extend(next);
+        }
+        let held = &mut self.0[chunk];
+        let count = held[first..].iter().take_while(|it| it.start < new.end).count();
+        for old in &held[first..first + count] {
+            new = Held {
+                start: new.start.min(old.start),
+                end: new.end.max(old.end),
+                is_copy: new.is_copy && old.is_copy,
+                ..new
+            };
+        }
+        held.splice(first..first + count, [new]);
+        self.divide(chunk);
+    }
+
+    fn divide(&mut self, chunk: usize) {
+        while self.0[chunk].len() > 2 * CHUNK {
+            let kept = self.0[chunk].len() - CHUNK;
+            let rest = self.0[chunk].split_off(kept);
+            self.0.insert(chunk + 1, rest);
+        }
+    }
 }
