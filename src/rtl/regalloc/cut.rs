@@ -24,6 +24,8 @@ pub struct Network {
     /// Distances to the sink along arcs that have room.
     distances: Vec<u32>,
     queue: Vec<Node>,
+    /// The nodes of all the cuts so far.
+    pub work: usize,
 }
 
 impl Network {
@@ -49,6 +51,7 @@ impl Network {
 
     /// For each node, whether it is on the source's side. Among equal cuts, that side is the smallest.
     pub fn cut(&mut self) -> Vec<bool> {
+        self.work += self.first_arcs.len();
         let mut is_settled = false;
         for _ in 0..MOST_PHASES {
             self.search(SINK, 0.0);

@@ -18,6 +18,10 @@ use smallvec::{SmallVec, smallvec};
 const MOST_SPLITS: u8 = 4;
 /// How many of the least obstructed registers get a cut of their own.
 const CANDIDATES: usize = 2;
+/// A cut has nodes for each block in which its piece is live, so all cuts would cost pieces times blocks. After this many
+/// nodes, and some more for each point, the pieces that are left, which matter least, are only split into runs.
+const MOST_NODES: usize = 1 << 20;
+const MOST_NODES_PER_POINT: usize = 16;
 
 /// A use, or an end of a block.
 struct Site {
@@ -54,7 +58,8 @@ impl Assigner<'_> {
         let splits = if let Stage::Split(count) = piece.stage { count } else { 0 };
         let ends = piece.segments.first().zip(piece.segments.last());
         let is_local = ends.is_none_or(|(first, last)| last.end < self.steps.end(self.steps.block_at(first.start)));
-        if is_local || splits >= MOST_SPLITS || !self.split_by_region(id, splits + 1) {
+        let is_spent = self.network.work > MOST_NODES + MOST_NODES_PER_POINT * self.steps.point_count() as usize;
+        if is_local || is_spent || splits >= MOST_SPLITS || !self.split_by_region(id, splits + 1) {
             self.split_into_runs(id);
         }
     }
