@@ -17,6 +17,8 @@ const LEAF_GROWTH: f32 = 6.0;
 const WRAPPER_GROWTH: f32 = 1.0;
 /// No callee with more statements than this can be small enough.
 const MOST_STATEMENTS_COUNTED: usize = 80;
+/// Inlining copies the callee's record of the calls that were inlined into it, which grows along a chain of wrappers.
+const MOST_SITES_COPIED: usize = 256;
 /// Each round inlines the calls that the round before copied or made direct.
 const MOST_ROUNDS: usize = 8;
 /// Even `always_inline` stops here, since nesting can double the code at each level.
@@ -87,6 +89,9 @@ fn choose<'a>(cx: &mut PassContext<'a>, func: &Function, call: Stmt) -> Option<&
 }
 
 fn is_tiny(cx: &PassContext, func: &Function, call: Stmt, callee: &Function) -> bool {
+    if callee.inline_sites.len() > MOST_SITES_COPIED {
+        return false;
+    }
     let (hidden, mut size, mut is_leaf) = (HiddenSize::new(cx), 0.0, true);
     for (count, stmt) in callee.all_stmts().enumerate() {
         if count == MOST_STATEMENTS_COUNTED {
