@@ -8,8 +8,8 @@ use std::thread;
 
 /// A thread starts with a cold heap and cold caches, which fewer statements than this do not repay.
 const WORTH_A_THREAD: usize = 8_000;
-/// Only the pages that deep recursion touches are ever committed.
-const STACK_BYTES: usize = 256 << 20;
+/// No pass recurses as deeply as its function is large. A limit on the address space counts even untouched stack.
+const STACK_BYTES: usize = 16 << 20;
 
 // SAFETY: `from_env` trusts that the descriptors named in the environment are make's. `check_pipe` rejects
 // any that is not a pipe, and this is the only client in the process.
