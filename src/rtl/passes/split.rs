@@ -26,12 +26,16 @@ impl FunctionPass<Function> for Split {
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let first_new = func.insn_count();
         let mut pending = Vec::from_iter(func.cfg.blocks());
-        let mut splits = 0;
+        let (mut splits, mut set_aside) = (0, Vec::new());
         while let Some(block) = pending.pop() {
             let (mut position, blocks) = (0, func.cfg.block_count());
-            while let Some(&insn) = func[block].insns.get(position) {
+            loop {
+                if position == func[block].insns.len() {
+                    func[block].insns.extend(set_aside.pop());
+                }
+                let Some(&insn) = func[block].insns.get(position) else { break };
                 splits = if insn.index() < first_new { 0 } else { splits };
-                let Some(code) = split(cx, func, insn, block, position) else {
+                let Some(code) = split(cx, func, block, position, &mut set_aside) else {
                     position += 1;
                     continue;
                 };
@@ -47,7 +51,15 @@ impl FunctionPass<Function> for Split {
     }
 }
 
-fn split(cx: &PassContext, func: &mut Function, insn: Insn, block: Block, position: usize) -> Option<InsnCode> {
+/// The rest of the block goes to `set_aside`, last first, so that the next split need not move it again.
+fn split(
+    cx: &PassContext,
+    func: &mut Function,
+    block: Block,
+    position: usize,
+    set_aside: &mut Vec<Insn>,
+) -> Option<InsnCode> {
+    let insn = func[block].insns[position];
     if !matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump | InsnKind::Call(_)) {
         return None;
     }
@@ -58,7 +70,11 @@ fn split(cx: &PassContext, func: &mut Function, insn: Insn, block: Block, positi
         return None;
     }
     hand_over_call(&mut emitter, insn);
-    emitter.replace(block, position);
+    set_aside.extend(emitter.func[block].insns.drain(position + 1..).rev());
+    let (tail, _) = emitter.replace(block, position);
+    if tail != block {
+        emitter.func[tail].insns.extend(set_aside.drain(..).rev());
+    }
     Some(code)
 }
 
