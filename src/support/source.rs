@@ -8,6 +8,7 @@
 //! Invariant: the text of a file has no byte-order mark, ends its lines with `\n` alone, and ends in `\n`.
 
 use crate::diagnostics::msg;
+use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -17,6 +18,8 @@ use std::sync::{Arc, OnceLock};
 pub struct Location(u32);
 
 const FIRST_EXPANSION: u32 = 1 << 31;
+/// Stops headers that each include the next one twice.
+const MOST_OPENED_FILES: usize = 1_000_000;
 
 impl Location {
     pub const UNKNOWN: Self = Self(0);
@@ -46,7 +49,7 @@ pub struct SourceText {
 impl SourceText {
     /// Takes the bytes of a file as it was saved.
     pub fn new(mut bytes: Vec<u8>) -> io::Result<Arc<Self>> {
-        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+        if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [(1..), 0, (1..), 0, ..] | [0, (1..), 0, (1..), ..]) {
             return Err(io::Error::new(
                 io::ErrorKind::InvalidData,
                 msg!("the file is encoded as UTF-16; save it as UTF-8").to_string(),
@@ -77,6 +80,12 @@ impl SourceText {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// The text at the same offsets, with ASCII's substitute for each byte that is not UTF-8. Comments may hold those.
+    pub fn text(&self) -> Cow<'_, str> {
+        let mend = |chunk: std::str::Utf8Chunk| chunk.valid().to_owned() + &"\x1a".repeat(chunk.invalid().len());
+        str::from_utf8(&self.bytes).map_or_else(|_| self.bytes.utf8_chunks().map(mend).collect(), Cow::Borrowed)
     }
 
     /// The zero-based line that holds byte `offset`, and the offset at which that line starts.
@@ -146,9 +155,10 @@ impl SourceMap {
         let start = Location(self.file_bytes + 1);
         let end = start.0 as usize + text.bytes.len();
         if end >= FIRST_EXPANSION as usize {
-            return Err(io::Error::new(
-                io::ErrorKind::FileTooLarge,
-                msg!("more than 2 GiB of source text in all").to_string(),
+            return Err(io::Error::other(msg!("more than 2 GiB of source text in all").to_string()));
+        } else if self.files.len() == MOST_OPENED_FILES {
+            return Err(io::Error::other(
+                msg!("files were included more than {0} times", MOST_OPENED_FILES).to_string(),
             ));
         }
         self.file_bytes = end as u32;

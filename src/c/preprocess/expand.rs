@@ -18,6 +18,8 @@ use crate::support::source::Location;
 const MAX_ARGUMENT_DEPTH: usize = 1000;
 /// The most tokens that one use of a macro in the source may make, counting those that are expanded further.
 const MAX_EXPANSION_WORK: usize = 1 << 24;
+/// A buffer with room for more tokens than this is not kept for the next use of a macro.
+const LARGEST_SPARE_BUFFER: usize = 1 << 16;
 
 const SPACING: TokenFlags = TokenFlags::SPACE_BEFORE.union(TokenFlags::STARTS_LINE);
 /// Stands for an empty operand of `##` until pasting is over.
@@ -91,7 +93,13 @@ impl Preprocessor<'_> {
     /// The expanded tokens up to the next `Eof`, which is consumed.
     fn expand_to_end(&mut self, tokens: &mut Vec<Token>) {
         self.open_arguments += 1;
-        tokens.extend(std::iter::repeat_with(|| self.next_expanded()).take_while(|token| token.kind != TokenKind::Eof));
+        loop {
+            match self.next_expanded() {
+                token if token.kind == TokenKind::Eof => break,
+                _ if self.stopped => {}
+                token => tokens.push(token),
+            }
+        }
         self.open_arguments -= 1;
     }
 
@@ -177,12 +185,13 @@ impl Preprocessor<'_> {
         } else {
             let mut result = self.spare_buffers.pop().unwrap_or_default();
             self.substitute(body, &mut invocation, &mut result);
-            self.pending.extend(result.drain(..).rev().filter(|token| token.kind != PLACEMARKER));
-            self.spare_buffers.push(result);
+            if !self.stopped {
+                self.pending.extend(result.drain(..).rev().filter(|token| token.kind != PLACEMARKER));
+            }
+            self.keep_spare(result);
         }
         if kind != MacroKind::Object {
-            invocation.tokens.clear();
-            self.spare_buffers.push(invocation.tokens);
+            self.keep_spare(invocation.tokens);
         }
         if let Some(first) = self.pending[floor..].last_mut() {
             first.flags -= SPACING;
@@ -193,6 +202,13 @@ impl Preprocessor<'_> {
         self.active.push((id, floor));
         self.count_work(self.pending.len() - floor + 1);
         true
+    }
+
+    fn keep_spare(&mut self, mut buffer: Vec<Token>) {
+        if buffer.capacity() <= LARGEST_SPARE_BUFFER {
+            buffer.clear();
+            self.spare_buffers.push(buffer);
+        }
     }
 
     fn count_work(&mut self, tokens: usize) {
@@ -322,7 +338,7 @@ impl Preprocessor<'_> {
                 result[start - 1] = pasted;
                 result.remove(start);
             }
-            if result.len() > MAX_EXPANSION_WORK {
+            if self.expansion_work + result.len() > MAX_EXPANSION_WORK {
                 self.count_work(result.len());
             }
             index = end;

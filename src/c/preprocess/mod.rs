@@ -270,8 +270,11 @@ impl<'a> Preprocessor<'a> {
         match &mut self.printer {
             Some(printer) => printer.token(token, self.outermost, self.sources, self.interner),
             None if token.kind == TokenKind::Other => self.report_stray(token),
-            None if self.output.len() < MAX_TOKENS => self.output.push(token),
-            None => self.fatal(token.location, msg!("more than {0} tokens after preprocessing", MAX_TOKENS)),
+            None if self.output.len() >= MAX_TOKENS => {
+                self.fatal(token.location, msg!("more than {0} tokens after preprocessing", MAX_TOKENS))
+            }
+            None if self.output.try_reserve(1).is_ok() => self.output.push(token),
+            None => self.fatal(token.location, msg!("out of memory after {0} tokens", self.output.len())),
         }
     }
 

@@ -174,6 +174,7 @@ struct Entry {
     kind: TypeKind,
     variant: Variant,
     main: Type,
+    derivations: u32,
 }
 
 pub struct Types {
@@ -206,8 +207,16 @@ impl Types {
 
     pub fn intern(&mut self, kind: TypeKind) -> Type {
         let ty = *self.plain.entry(kind).or_insert_with(|| {
-            let main = Type::at(self.entries.len());
-            self.entries.push(Entry { kind, variant: Variant::default(), main });
+            let (main, count) = (Type::at(self.entries.len()), |ty: Type| self.entries[ty.index()].derivations);
+            let derivations = match kind {
+                TypeKind::Pointer(inner) | TypeKind::Array { element: inner, .. } => count(inner).saturating_add(1),
+                TypeKind::Function(id) => {
+                    let Signature { result, parameters, .. } = &self.signatures[id];
+                    parameters.iter().chain([result]).fold(1, |sum: u32, &ty| sum.saturating_add(count(ty)))
+                }
+                _ => 0,
+            };
+            self.entries.push(Entry { kind, variant: Variant::default(), main, derivations });
             main
         });
         match kind {
@@ -234,6 +243,11 @@ impl Types {
         self.entries[ty.index()].kind
     }
 
+    /// How many `*`, `[]` and `()` it takes to write the type without typedefs. Walking it costs as much.
+    pub fn derivations(&self, ty: Type) -> u32 {
+        self.entries[ty.index()].derivations
+    }
+
     /// `ty` without its variant and its outermost qualifiers.
     pub fn main(&self, ty: Type) -> Type {
         self.entries[ty.index()].main
@@ -244,12 +258,12 @@ impl Types {
     }
 
     pub fn with_variant(&mut self, ty: Type, variant: Variant) -> Type {
-        let (kind, main) = (self.kind(ty), self.main(ty));
+        let main = self.main(ty);
         if variant == Variant::default() || ty.is_error() {
             return main.with(ty.qualifiers());
         }
         let interned = *self.variants.entry((main, variant)).or_insert_with(|| {
-            self.entries.push(Entry { kind, variant, main });
+            self.entries.push(Entry { variant, ..self.entries[main.index()] });
             Type::at(self.entries.len() - 1)
         });
         interned.with(ty.qualifiers())

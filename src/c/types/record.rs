@@ -32,6 +32,8 @@ pub struct Record {
     pub align: u32,
     /// The qualifiers of its members, at any depth.
     pub member_qualifiers: Qualifiers,
+    /// How many levels of records and arrays it has.
+    pub depth: u32,
     /// For the composite of two records, the one that it copies but for the types of its fields.
     pub original: Option<RecordId>,
     /// It ends in a flexible array, or is a union with a member that does.
@@ -98,6 +100,7 @@ impl Types {
             size: Size::Unknown,
             align: 1,
             member_qualifiers: Qualifiers::empty(),
+            depth: 0,
             original: None,
             has_flexible_array: false,
             variably_modified: false,
@@ -122,9 +125,19 @@ impl Types {
         }
     }
 
+    /// How many levels of records and arrays an object of the type has.
+    pub fn depth(&self, ty: Type) -> u32 {
+        match self.kind(ty) {
+            TypeKind::Record(id) => self.records[id].depth,
+            TypeKind::Array { element, .. } => 1 + self.depth(element),
+            _ => 0,
+        }
+    }
+
     /// Completes a record. `pack` is the limit that `#pragma pack` sets. A member of variable size counts as empty:
     /// the checker then places it and those after it. A size too large for a `u64` becomes `u64::MAX`.
     pub fn lay_out(&mut self, id: RecordId, members: &[Member], least_align: u32, pack: Option<u32>) {
+        self.records[id].depth = 1 + members.iter().map(|member| self.depth(member.ty)).max().unwrap_or(0);
         let is_union = self.records[id].is_union;
         let (mut end, mut record_align) = (0u128, least_align);
         for member in members {

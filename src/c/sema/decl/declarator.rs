@@ -15,6 +15,9 @@ use crate::diagnostics::{Warning, msg};
 use crate::options::Standard;
 use crate::support::source::Location;
 
+/// Typedefs can make a type that is exponentially longer than its source.
+const MOST_DERIVATIONS: u32 = 10_000;
+
 impl Checker<'_> {
     /// The declared type. Attributes inside the declarator that belong to the declaration move to its own list.
     pub(super) fn declared_type(
@@ -53,6 +56,11 @@ impl Checker<'_> {
                 }
                 Derivation::Function(parameters) => self.function_type(ty, parameters, location),
             };
+            if self.types().derivations(ty) > MOST_DERIVATIONS {
+                let message = msg!("the type has more than {0} pointers, arrays and functions in it", MOST_DERIVATIONS);
+                self.error(location, message);
+                return Type::ERROR;
+            }
         }
         ty
     }

@@ -10,6 +10,9 @@ use crate::diagnostics::msg;
 use crate::options::Standard;
 use crate::support::source::Location;
 
+/// Whatever walks an object recurses this deeply, and typedefs get round the parser's limit.
+const MOST_LEVELS: u32 = 10_000;
+
 pub struct RecordBuilder {
     definition: TagDefinition,
     members: Vec<Member>,
@@ -57,6 +60,8 @@ impl Checker<'_> {
             Some(msg!("field '{0}' cannot have the sizeless type '{1}'", self.text(name), self.spell(ty)))
         } else if !types.is_complete(ty) && types.length(ty) != Some(Length::Unknown) {
             Some(msg!("field '{0}' has incomplete type", self.text(name)))
+        } else if types.depth(ty) > MOST_LEVELS {
+            Some(msg!("field '{0}' has more than {1} levels of members and elements", self.text(name), MOST_LEVELS))
         } else if types.is_variably_modified(ty) && self.at_file_scope() {
             Some(msg!("variably modified '{0}' at file scope", self.text(name)))
         } else {
