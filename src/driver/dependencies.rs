@@ -70,7 +70,7 @@ fn quote(name: &str) -> String {
     let mut backslashes = 0;
     for character in name.trim_start_matches("./").chars() {
         match character {
-            ' ' | '\t' | '#' => quoted.extend(std::iter::repeat_n('\\', backslashes + 1)),
+            ' ' | '\t' | '#' | ':' => quoted.extend(std::iter::repeat_n('\\', backslashes + 1)),
             '$' => quoted.push('$'),
             _ => {}
         }

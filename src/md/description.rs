@@ -171,11 +171,9 @@ impl Description {
             |error: io::Error| -> Fault { fault(included_at, msg!("cannot read '{0}': {1}", name, error)) };
         let text = bytes.and_then(SourceText::new).map_err(unreadable)?;
         let start = self.sources.add_file(&name, text.clone(), Location::UNKNOWN).map_err(unreadable)?;
-        let text = std::str::from_utf8(text.bytes())
-            .map_err(|error| fault(start.plus(error.valid_up_to()), msg!("this is not UTF-8")))?;
         let (layer, is_emulable, index) = (file.layer, file.is_emulable, self.files.len());
         self.files.push(file);
-        for node in sexpr::parse(text, start)? {
+        for node in sexpr::parse(&text.text(), start)? {
             let form = Form { node, layer, is_emulable, file: index };
             match form.node.form() {
                 Some(("include", [_])) => self.include(&form, forms)?,

@@ -21,7 +21,7 @@ pub fn read_dump(
 ) -> Result<Unit, Box<Diagnostic>> {
     let unreadable = |cause: &dyn Display| Diagnostic::error(Location::UNKNOWN, msg!("{0}: {1}", name, cause));
     let start = sources.add_file(name, text.clone(), Location::UNKNOWN).map_err(|cause| unreadable(&cause))?;
-    let text = str::from_utf8(text.bytes()).map_err(|cause| unreadable(&cause))?;
+    let text = &*text.text();
     let (module, expanded) = if language == Language::Rtl {
         rtl::text::read_unit(text, start, target)?
     } else {

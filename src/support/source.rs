@@ -49,7 +49,10 @@ pub struct SourceText {
 impl SourceText {
     /// Takes the bytes of a file as it was saved.
     pub fn new(mut bytes: Vec<u8>) -> io::Result<Arc<Self>> {
-        if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [(1..), 0, (1..), 0, ..] | [0, (1..), 0, (1..), ..]) {
+        if matches!(
+            bytes[..],
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [(1..), 0, (1..), 0, ..] | [0, (1..), 0, (1..), ..]
+        ) {
             return Err(io::Error::new(
                 io::ErrorKind::InvalidData,
                 msg!("the file is encoded as UTF-16; save it as UTF-8").to_string(),
