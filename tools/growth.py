@@ -74,8 +74,10 @@ def cases(count: int) -> str:
     """An interpreter's loop, whose labels are dense in some stretches and sparse in others."""
     arms = each(
         count,
-        lambda i: f"case {i * 50 if i % 100 >= 80 else i // 100 * 5000 + i % 100}:"
-        f" a = (a {operator(i)} b) + {i}; {'b = step (a);' * (i % 3 == 0)} {'break;' * (i % 5 != 0)}",
+        lambda i: (
+            f"case {i * 50 if i % 100 >= 80 else i // 100 * 5000 + i % 100}:"
+            f" a = (a {operator(i)} b) + {i}; {'b = step (a);' * (i % 3 == 0)} {'break;' * (i % 5 != 0)}"
+        ),
     )
     return function(f"while (*p) switch (*p++) {{\n{arms}}}\n")
 
@@ -91,6 +93,17 @@ def live_in_loop(count: int) -> str:
     updates = each(count, lambda i: f"v{i} = (v{i} {operator(i)} v{(i * 7 + 1) % count}) + a;")
     stores = each(count, lambda i: f"q[{i}] = v{i};")
     return function(f"{loads}while (a = step (a)) {{\n{updates}}}\n{stores}")
+
+
+def live_across_blocks(count: int) -> str:
+    loads = each(count, lambda i: f"int v{i} = p[{i}];")
+    tests = each(count, lambda i: f"if (step ({i})) v{i}++;")
+    return function(loads + tests + each(count, lambda i: f"q[{i}] = v{i};"))
+
+
+def wrappers(count: int) -> str:
+    chain = each(count, lambda i: f"static int f{i + 1} (int a) {{ return f{i} (a * 3) + {i}; }}")
+    return f"static int f0 (int a) {{ return a; }}\n{chain}int f (int a) {{ return f{count} (a); }}\n"
 
 
 def loops(count: int) -> str:
@@ -127,11 +140,13 @@ def macros(count: int) -> str:
 def patterns(count: int) -> str:
     return each(
         count,
-        lambda i: f"""(define_insn "mix{i}"
+        lambda i: (
+            f"""(define_insn "mix{i}"
   [(set (match_operand:DI 0 "register_operand" "=r")
         (xor:DI (plus:DI (match_operand:DI 1 "register_operand" "r") (const_int {i + 1}))
                 (match_operand:DI 2 "register_operand" "r")))]
-  "TARGET_64BIT" "mix{i}\\t%0,%1,%2" [(set_attr "type" "arith")])""",
+  "TARGET_64BIT" "mix{i}\\t%0,%1,%2" [(set_attr "type" "arith")])"""
+        ),
     )
 
 
@@ -149,6 +164,7 @@ class Dimension:
 
 DIMENSIONS = {
     "functions": Dimension(500, functions),
+    "wrappers": Dimension(1000, wrappers),
     "statements": Dimension(4000, statements),
     "calls": Dimension(2000, calls),
     "variables": Dimension(1000, variables),
@@ -156,6 +172,7 @@ DIMENSIONS = {
     "cases": Dimension(2000, cases),
     "live-values": Dimension(2000, live_values),
     "live-in-loop": Dimension(1000, live_in_loop),
+    "live-across-blocks": Dimension(300, live_across_blocks),
     "loops": Dimension(300, loops),
     "nested-loops": Dimension(100, nested_loops),
     "initializers": Dimension(50000, initializers),

@@ -4,12 +4,14 @@ mod debugging;
 mod diagnostics;
 mod driver;
 mod library;
+mod limits;
 mod linking;
 mod looking_inside;
 mod md_tool;
 mod mips;
 mod ptx;
 mod runner;
+mod saved_files;
 mod stability;
 mod workspace;
 
