@@ -12,6 +12,9 @@ from ptx.cases import Extent
 LIBRARY = "libcuda.so.1"
 NO_DEVICE, STUB_LIBRARY = 100, 34
 COMPUTE_CAPABILITY_MAJOR = 75
+STACK_LIMIT = 0
+# The driver works out the stack of a kernel without recursion, and gives any other only 1 KiB.
+STACK_BYTES = 16 << 10
 
 
 class DriverError(Exception):
@@ -26,6 +29,7 @@ class Driver:
         self.call("cuDeviceGetAttribute", byref(major), c_int(COMPUTE_CAPABILITY_MAJOR), device)
         self.call("cuDevicePrimaryCtxRetain", byref(context), device)
         self.call("cuCtxSetCurrent", context)
+        self.call("cuCtxSetLimit", c_int(STACK_LIMIT), c_size_t(STACK_BYTES))
         self.level = 10 * major.value
 
     def call(self, name: str, *arguments: object) -> None:
@@ -63,10 +67,13 @@ class Gpu:
         self.call("cuMemcpyDtoH_v2", buffer, c_uint64(address), c_size_t(size))
         return buffer.raw
 
-    def write_variable(self, name: str, contents: bytes) -> None:
+    def address_of(self, variable: str) -> int:
         address, size = c_uint64(), c_size_t()
-        self.call("cuModuleGetGlobal_v2", byref(address), byref(size), self.module, name.encode())
-        self.call("cuMemcpyHtoD_v2", address, contents, c_size_t(len(contents)))
+        self.call("cuModuleGetGlobal_v2", byref(address), byref(size), self.module, variable.encode())
+        return address.value
+
+    def write_variable(self, name: str, contents: bytes) -> None:
+        self.call("cuMemcpyHtoD_v2", c_uint64(self.address_of(name)), contents, c_size_t(len(contents)))
 
     def launch(self, name: str, grid: Extent, block: Extent, arguments: Sequence[bytes], shared_bytes: int = 0) -> None:
         """The driver prints on this process's standard output, so that goes to a file meanwhile."""
