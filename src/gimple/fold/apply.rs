@@ -14,8 +14,8 @@ const NUMBER: Type = Type::of(Mode::DI);
 
 pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> {
     let (cx, func) = (b.cx, &*b.func);
-    let candidates = rules::with_root(rules::key_of_operation(func, op, args));
-    if candidates.is_empty() || ty.mode.is_vector() {
+    let shelf = rules::with_root(rules::key_of_operation(func, op, args));
+    if shelf.is_empty() || ty.mode.is_vector() {
         return None;
     }
     let is_strict = cx.options.flags.rounding_math || cx.options.flags.signaling_nans;
@@ -23,7 +23,7 @@ pub fn fold(b: &mut Builder, op: Op, args: &[Value], ty: Type) -> Option<Value> 
         return None;
     }
     let below = [0, 1, 2].map(|index| args.get(index).map_or(0, |&arg| rules::key_of_value(func, arg)));
-    let (result, bindings) = candidates.iter().filter(|rule| rule.admits(below)).find_map(|rule| {
+    let (result, bindings) = rules::admitting(shelf, below).find_map(|rule| {
         let Term::Operation(root) = &rule.pattern else { return None };
         let mut attempt = Match { cx, func, bindings: [None; MOST_VARIABLES], result: ty };
         let applies = attempt.matches_operation(root, op, args)

@@ -2,7 +2,7 @@
 //!
 //! Each rule is stored once for each order of its commutative operands, under the opcode at its root, and with the
 //! opcodes that it needs directly below. Comparing those few bytes turns nearly all rules away.
-//! An opcode's rules are read when it is first folded, since every compilation would pay for reading them all.
+//! A rule is read when an operation first has those opcodes below it, since reading all costs more than a small file.
 
 use crate::gimple::{Def, Function, NoWrap, Op, Value, text};
 use crate::support::arith::{BinaryOp, Comparison, Conversion, UnaryOp};
@@ -18,7 +18,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 pub const MOST_VARIABLES: usize = 8;
 
 pub static TABLE: &str = include_str!("match.pd");
-/// For each key, the rules with that operation at the root: as they stand in the text, and once somebody has asked, read.
+/// For each key, the rules with that operation at the root.
 static SHELVES: LazyLock<Vec<Shelf>> = LazyLock::new(|| {
     let (_, items) = all_consuming(preceded(blank, many0(item))).parse(TABLE).expect("match.pd is well formed");
     let mut shelves = Vec::new();
@@ -33,18 +33,72 @@ type Choices = Vec<(&'static str, &'static str)>;
 #[derive(Default)]
 struct Shelf {
     texts: Vec<(&'static str, Arc<Choices>)>,
+    entries: OnceLock<Vec<Entry>>,
+}
+
+/// One rule of the text, on one shelf.
+pub struct Entry {
+    /// The keys that have to be directly below the root, in any order.
+    needs: KeySet,
+    root: Key,
+    text: &'static str,
+    choices: &'static Choices,
     rules: OnceLock<Vec<Rule>>,
 }
 
-/// The table is part of the compiler, so a fault in it is a panic.
-pub fn with_root(key: Key) -> &'static [Rule] {
-    let shelf = &SHELVES[usize::from(key)];
-    let read = |(text, choices): &(&'static str, Arc<Choices>)| Scope { choices, variables: Vec::new() }.rules(text);
-    shelf.rules.get_or_init(|| shelf.texts.iter().flat_map(read).filter(|rule| rule.pattern.key() == key).collect())
+impl Entry {
+    /// The table is part of the compiler, so a fault in it is a panic.
+    fn rules(&self) -> &[Rule] {
+        self.rules.get_or_init(|| {
+            let mut rules = Scope { choices: self.choices, variables: Vec::new() }.rules(self.text);
+            rules.retain(|rule| rule.pattern.key() == self.root);
+            debug_assert!(rules.iter().all(|rule| self.needs & !set_of(rule.below) == 0), "{}", self.text);
+            rules
+        })
+    }
+}
+
+pub fn with_root(root: Key) -> &'static [Entry] {
+    let shelf = &SHELVES[usize::from(root)];
+    let entry = |(text, choices): &'static (&str, Arc<Choices>)| Entry {
+        needs: needs_of(text, choices),
+        root,
+        text,
+        choices,
+        rules: OnceLock::new(),
+    };
+    shelf.entries.get_or_init(|| shelf.texts.iter().map(entry).collect())
+}
+
+/// Those rules of `entries` that may match an operation whose operands have these keys.
+pub fn admitting(entries: &[Entry], below: [Key; 3]) -> impl Iterator<Item = &Rule> {
+    let absent = !set_of(below);
+    let possible = entries.iter().filter(move |entry| entry.needs & absent == 0);
+    possible.flat_map(Entry::rules).filter(move |rule| rule.admits(below))
 }
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    (0..OTHER).flat_map(with_root)
+    (0..OTHER).flat_map(with_root).flat_map(Entry::rules)
+}
+
+/// What the operands of a rule's root have to be, from a glance at its text.
+fn needs_of(text: &'static str, choices: &Choices) -> KeySet {
+    let (mut depth, mut needs) = (0, 0);
+    for word in text.split_ascii_whitespace().take_while(|&word| word != "=>") {
+        let (inside, bare) = (word.strip_prefix('('), word.trim_end_matches(')'));
+        if depth == 1 {
+            let name = inside.unwrap_or(bare);
+            let name = chosen(choices, &name[..name.bytes().take_while(|byte| !b":@".contains(byte)).count()]);
+            let is_constant = name.starts_with(|first: char| !first.is_ascii_lowercase());
+            let key = match inside {
+                Some(_) => find_operation(name).map(|(op, on_floats)| key(op, on_floats)),
+                None => is_constant.then_some(CONSTANT),
+            };
+            needs |= key.map_or(0, bit_of);
+        }
+        depth = depth + usize::from(inside.is_some()) - (word.len() - bare.len());
+    }
+    needs
 }
 
 /// An operation and whether it works on floats, or one of the classes below.
@@ -52,6 +106,24 @@ pub type Key = u8;
 const CONSTANT: Key = 253;
 const OTHER: Key = 254;
 const ANYTHING: Key = 255;
+
+const FIRST_BINARY: usize = UnaryOp::ALL.len();
+const FIRST_COMPARISON: usize = FIRST_BINARY + BinaryOp::ALL.len();
+const FIRST_FLOAT: usize = FIRST_COMPARISON + Comparison::ALL.len();
+const FIRST_CONVERSION: usize = 2 * FIRST_FLOAT;
+
+/// Keys may share a bit, and all comparisons do, as a comparison matches its mirror image too.
+type KeySet = u64;
+
+fn bit_of(key: Key) -> KeySet {
+    let key = usize::from(key);
+    let place = if key < FIRST_CONVERSION { (key % FIRST_FLOAT).min(FIRST_COMPARISON) } else { key - FIRST_FLOAT };
+    1 << if key == usize::from(CONSTANT) { KeySet::BITS - 1 } else { place as u32 % (KeySet::BITS - 1) }
+}
+
+fn set_of(keys: [Key; 3]) -> KeySet {
+    bit_of(keys[0]) | bit_of(keys[1]) | bit_of(keys[2])
+}
 
 pub struct Rule {
     below: [Key; 3],
@@ -113,17 +185,13 @@ named_enum! {
 }
 
 pub fn key(op: Op, on_floats: bool) -> Key {
-    const BINARY: usize = UnaryOp::ALL.len();
-    const COMPARE: usize = BINARY + BinaryOp::ALL.len();
-    const FLOAT: usize = COMPARE + Comparison::ALL.len();
-    const CONVERT: usize = 2 * FLOAT;
-    const REST: usize = CONVERT + Conversion::ALL.len();
-    let class = if on_floats { FLOAT } else { 0 };
+    const REST: usize = FIRST_CONVERSION + Conversion::ALL.len();
+    let class = if on_floats { FIRST_FLOAT } else { 0 };
     (match op {
         Op::Unary(unary) => class + unary as usize,
-        Op::Binary(binary, _) => class + BINARY + binary as usize,
-        Op::Compare(comparison) => class + COMPARE + comparison as usize,
-        Op::Convert(conversion) => CONVERT + conversion as usize,
+        Op::Binary(binary, _) => class + FIRST_BINARY + binary as usize,
+        Op::Compare(comparison) => class + FIRST_COMPARISON + comparison as usize,
+        Op::Convert(conversion) => FIRST_CONVERSION + conversion as usize,
         Op::PointerAdd => REST,
         Op::Select => REST + 1,
         _ => OTHER.into(),
@@ -148,7 +216,7 @@ pub fn key_of_value(func: &Function, value: Value) -> Key {
 }
 
 impl Rule {
-    pub fn admits(&self, below: [Key; 3]) -> bool {
+    fn admits(&self, below: [Key; 3]) -> bool {
         (0..3).all(|index| self.below[index] == below[index] || self.below[index] == ANYTHING)
     }
 }
@@ -252,10 +320,13 @@ fn chosen(choices: &Choices, word: &'static str) -> &'static str {
 }
 
 /// The operation, and whether it is on floats.
-fn operation_named(word: &str) -> (Op, bool) {
+fn find_operation(word: &str) -> Option<(Op, bool)> {
     let on_floats = || Some((text::simple_op(word.strip_prefix('f')?)?, true));
-    let found = text::simple_op(word).map(|op| (op, false)).or_else(on_floats);
-    found.unwrap_or_else(|| panic!("match.pd has no operation '{word}'"))
+    text::simple_op(word).map(|op| (op, false)).or_else(on_floats)
+}
+
+fn operation_named(word: &str) -> (Op, bool) {
+    find_operation(word).unwrap_or_else(|| panic!("match.pd has no operation '{word}'"))
 }
 
 struct Scope<'c> {
