@@ -77,13 +77,15 @@ impl KnownBits {
         let order = func.cfg.reverse_postorder();
         let mut assignments = Vec::with_capacity(func.insn_count());
         let ends = Vec::from_iter(order.iter().map(|&block| {
-            assignments.extend(func[block].insns.iter().filter_map(|&insn| ssa.assignment(func, insn)));
+            let insns = func[block].insns.iter();
+            assignments.extend(insns.filter_map(|&insn| Some((func[insn].pattern, ssa.assignment(func, insn)?))));
             assignments.len()
         }));
         let mut seen = side_table::<Block, bool>(func.cfg.block_count());
+        // After the first round, only what reads a value that this round has changed can change.
+        let mut changed_in = side_table::<Reg, u32>(func.reg_count());
         for round in 0.. {
             let (mut settled, mut start) = (true, 0);
-            // After the first round, only what follows a phi that got worse can change.
             let mut is_stale = round == 0;
             for (&block, &end) in order.iter().zip(&ends) {
                 for phi in func[block].phis.iter().filter(|phi| ssa.is_value(phi.result)) {
@@ -103,10 +105,19 @@ impl KnownBits {
                     settled &= !worsened;
                     let gives_up = changes[phi.result] > PATIENCE || round >= MOST_ROUNDS;
                     known.regs[phi.result] = if gives_up { Some(Bits::unknown(mode)) } else { merged };
-                    is_stale |= known.regs[phi.result] != old;
+                    if known.regs[phi.result] != old {
+                        (is_stale, changed_in[phi.result]) = (true, round);
+                    }
                 }
-                if is_stale {
-                    assignments[start..end].iter().for_each(|&(reg, source)| known.record(func, reg, source));
+                for &(pattern, (reg, source)) in if is_stale { &assignments[start..end] } else { &[] } {
+                    let (old, mut is_affected) = (known.regs[reg], round == 0);
+                    if round > 0 {
+                        func.pool.visit_regs(pattern, &mut |read, _, _| is_affected |= changed_in[read] == round);
+                    }
+                    if is_affected {
+                        known.record(func, reg, source);
+                        changed_in[reg] = if known.regs[reg] == old { 0 } else { round };
+                    }
                 }
                 start = end;
                 seen[block] = true;
