@@ -268,7 +268,19 @@ impl Constrainer<'_> {
             }
         }
         for &(input, output) in &ties {
+            let value = reloads.operands[input];
             self.tie(&alternative.operands[output], input, output, reloads)?;
+            // Other readers take the copy too, or the original would live beside it and the two could not be joined.
+            let is_pseudo = self.func.pool.as_reg(value).is_some_and(|reg| reg.is_pseudo());
+            if is_pseudo && !alternative.operands[output].early_clobber {
+                let is_free =
+                    |&it: &usize| constraints.access[it] == Direction::Read && ties.iter().all(|tie| tie.0 != it);
+                for number in numbers.clone().filter(is_free) {
+                    if reloads.operands[number] == value {
+                        reloads.operands[number] = reloads.operands[input];
+                    }
+                }
+            }
         }
         for number in numbers.clone().filter(|&number| ties.iter().all(|tie| tie.0 != number)) {
             let (constraint, direction) = (&alternative.operands[number], constraints.access[number]);
