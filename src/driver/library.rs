@@ -87,7 +87,7 @@ impl Compiler {
         let (source, mut messages) = (source.into(), Vec::new());
         let output = on_large_stack(|| self.translate(&mut Session::new(&mut messages), name, source));
         let messages = String::from_utf8_lossy(&messages).into_owned();
-        match output.unwrap_or_else(|payload| std::panic::resume_unwind(payload)) {
+        match output {
             Some(output) => Ok(Compiled { output, messages }),
             None => Err(CompileError { messages }),
         }

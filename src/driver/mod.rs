@@ -49,7 +49,7 @@ fn run_program(command_line: impl IntoIterator<Item = OsString>, run: fn(Vec<OsS
     let command_line: Vec<_> = command_line.into_iter().collect();
     let words: Vec<_> = command_line.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     std::panic::set_hook(Box::new(report_panic));
-    match on_large_stack(|| run(command_line)) {
+    match std::panic::catch_unwind(|| on_large_stack(|| run(command_line))) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(_) => {
@@ -62,11 +62,9 @@ fn run_program(command_line: impl IntoIterator<Item = OsString>, run: fn(Vec<OsS
     }
 }
 
-fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::thread::Result<T> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.map_err(|error| Box::new(error) as _).and_then(|thread| thread.join())
-    })
+/// Stays on this thread: starting another would cost an empty file an eighth of its time.
+fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_BYTES, work)
 }
 
 fn report_panic(panic: &std::panic::PanicHookInfo) {

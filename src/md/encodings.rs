@@ -67,11 +67,11 @@ impl Encoding {
 
 impl Machine {
     /// The definitions of the macros for the described mnemonics that `assembly` uses.
-    pub fn encoding_macros(&self, assembly: &str) -> String {
+    pub fn encoding_macros(&self, assembly: &[u8]) -> String {
         let mut macros = String::new();
         if !self.encodings.is_empty() {
             let mut is_used = vec![false; self.encodings.len()];
-            words(assembly)
+            words(&String::from_utf8_lossy(assembly))
                 .filter_map(|word| self.encodings.get_index_of(word))
                 .for_each(|index| is_used[index] = true);
             let used = || self.encodings.values().zip(&is_used).filter(|it| *it.1).map(|it| it.0);

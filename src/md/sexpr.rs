@@ -5,6 +5,7 @@
 //!
 //! Not here: what any form means.
 
+use compact_str::CompactString;
 use nom::bytes::complete::{take_till, take_till1};
 use nom::error::{ErrorKind, ParseError};
 use nom::{IResult, Parser};
@@ -23,11 +24,11 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub enum NodeKind {
-    Atom(Box<str>),
+    Atom(CompactString),
     /// The text between the quotes, as written.
-    String(Box<str>),
+    String(CompactString),
     /// The text of `{ … }`, with its braces.
-    Block(Box<str>),
+    Block(CompactString),
     List(Vec<Node>),
     Vector(Vec<Node>),
 }

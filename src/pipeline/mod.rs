@@ -34,7 +34,7 @@ use crate::target::{Target, Targets};
 use manager::Manager;
 use plugins::Plugins;
 use std::io::Write;
-use tree::Pipeline;
+use tree::{PassNames, Pipeline};
 
 const PASSES: &[&[Pass]] = &[groups::PASSES, crate::gimple::passes::PASSES, crate::ipa::PASSES, rtl::passes::PASSES];
 
@@ -90,6 +90,7 @@ fn load(
         }
         passes.push(Pass::Custom(name));
     }
+    let passes = PassNames::of(&passes);
     for (name, text) in files {
         let unreadable = |cause| Diagnostic::fatal(Location::UNKNOWN, msg!("{0}: {1}", name, cause));
         let text = text.map_err(unreadable)?;

@@ -1,5 +1,7 @@
 //! The pipeline as a tree of pass instances, built from `passes.def` and the target's additions to it.
 
+use hashbrown::HashMap;
+
 use super::body::print_declarations;
 use super::pass::{Pass, PassInfo};
 use super::syntax::Directive;
@@ -62,7 +64,7 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// Carries out the directives of one file, which may name any pass in `known`.
-    pub fn extend(&mut self, directives: &[Directive], known: &[Pass]) -> Result<(), Diagnostic> {
+    pub fn extend(&mut self, directives: &[Directive], known: &PassNames) -> Result<(), Diagnostic> {
         let mut reader = Reader { rest: directives, known };
         while let Some(directive) = reader.next() {
             let error = |message| Diagnostic::error(directive.location, message);
@@ -100,10 +102,12 @@ impl Pipeline {
 
     /// Numbers the instances, and checks that each pass stands where its kind can run.
     pub fn finish(&mut self) -> Result<(), Diagnostic> {
-        let passes: Vec<_> = self.nodes().iter().map(|(node, _)| (node.pass.family(), node.info.name)).collect();
-        let mut next = 0;
+        let (mut tallies, mut next) = (Tallies::new(), 0);
+        for (node, _) in self.nodes() {
+            tallies.entry((node.pass.family().name(), node.info.name)).or_default().total += 1;
+        }
         for (list, name) in self.lists.iter_mut().zip(LISTS) {
-            number(list, &passes, &mut next);
+            number(list, &mut tallies, &mut next);
             check_kinds(list, name, |pass| match pass {
                 Pass::Gimple(_) | Pass::Custom(_) => !name.contains("ipa"),
                 Pass::Expand(_) | Pass::Rtl(_) => name == "all_passes",
@@ -140,7 +144,7 @@ impl Pipeline {
 
 struct Reader<'a> {
     rest: &'a [Directive<'a>],
-    known: &'a [Pass],
+    known: &'a PassNames,
 }
 
 impl<'a> Reader<'a> {
@@ -173,19 +177,32 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&self, name: &str, location: Location) -> Result<Node, Diagnostic> {
-        let pass = self.known.iter().copied().find(|&pass| spells(name, pass));
+        let pass = self.known.0.get(name).copied();
         let pass = pass.ok_or_else(|| Diagnostic::error(location, msg!("there is no pass '{0}'", name)))?;
         Ok(Node::new(pass, location))
     }
 }
 
-fn spells(word: &str, pass: Pass) -> bool {
-    let prefix = match pass {
+/// Passes by the names that they have in a `passes.def`.
+pub struct PassNames(HashMap<String, Pass>);
+
+impl PassNames {
+    /// Of two passes with one name, the first counts.
+    pub fn of(passes: &[Pass]) -> Self {
+        Self(passes.iter().rev().map(|&pass| ([prefix(pass), pass.info().name].concat(), pass)).collect())
+    }
+}
+
+fn prefix(pass: Pass) -> &'static str {
+    match pass {
         Pass::Gimple(_) | Pass::Custom(_) | Pass::Expand(_) => "pass_",
         Pass::Rtl(_) => "pass_rtl_",
         Pass::SimpleIpa(_) | Pass::Ipa(_) => "pass_ipa_",
-    };
-    word.strip_prefix(prefix) == Some(pass.info().name)
+    }
+}
+
+fn spells(word: &str, pass: Pass) -> bool {
+    word.strip_prefix(prefix(pass)) == Some(pass.info().name)
 }
 
 fn unexpected(directive: &Directive) -> Diagnostic {
@@ -227,16 +244,27 @@ fn count_instances(list: &[Node], name: &str) -> usize {
     list.iter().map(|node| usize::from(spells(name, node.pass)) + count_instances(&node.children, name)).sum()
 }
 
-fn number(list: &mut [Node], passes: &[(PassFamily, &str)], next: &mut usize) {
+/// The instances of a pass.
+#[derive(Default)]
+struct Tally {
+    total: usize,
+    numbered: usize,
+}
+
+/// By the names of the family and of the pass.
+type Tallies = HashMap<(&'static str, &'static str), Tally>;
+
+fn number(list: &mut [Node], tallies: &mut Tallies, next: &mut usize) {
     for node in list {
-        let instances = |among: &[(PassFamily, &str)]| among.iter().filter(|&&pass| pass == passes[*next]).count();
+        let tally = tallies.entry((node.pass.family().name(), node.info.name)).or_default();
+        tally.numbered += 1;
         node.index = *next;
-        node.name = match instances(passes) {
+        node.name = match tally.total {
             1 => node.info.name.to_owned(),
-            _ => format!("{}{}", node.info.name, instances(&passes[..=*next])),
+            _ => format!("{}{}", node.info.name, tally.numbered),
         };
         *next += 1;
-        number(&mut node.children, passes, next);
+        number(&mut node.children, tallies, next);
     }
 }
 

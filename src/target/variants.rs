@@ -76,8 +76,7 @@ impl<'a> Targets<'a> {
         let mut defined = HashSet::new();
         for (symbol, text) in functions.iter_mut().filter(|it| module.symbols[it.0].target_attribute().is_some()) {
             let variant = self.of(&module.symbols[*symbol]);
-            let [common, own] =
-                [self.unit, variant].map(|target| target.machine().encoding_macros(&String::from_utf8_lossy(text)));
+            let [common, own] = [self.unit, variant].map(|target| target.machine().encoding_macros(text));
             let is_new = |definition: &&str| !common.contains(definition) && defined.insert(definition.to_string());
             let macros: String = own.split_inclusive(".endm\n").filter(is_new).collect();
             let [before, after] = variant.variant_directives();

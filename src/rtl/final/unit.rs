@@ -34,7 +34,7 @@ pub fn write_unit(
     let mut out = Vec::with_capacity(body.len() + 4096);
     let file_name = module.file_name.rsplit('/').next().unwrap_or_default();
     put!(out, "\t.file\t\"{}\"\n{}\t.text", Escaped(file_name.as_bytes()), target.assembler().file_start);
-    out.extend(target.machine().encoding_macros(&String::from_utf8_lossy(&body)).bytes());
+    out.extend(target.machine().encoding_macros(&body).bytes());
     let address_bytes = target.layout().pointer.bytes();
     if let Some(info) = &module.debug_info {
         debug::write_head(&mut out, module, info, options, sources, address_bytes);
