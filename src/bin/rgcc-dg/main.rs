@@ -5,6 +5,7 @@
 //!
 //! Invariant: whatever is not understood, be it a directive, a selector or a pattern, is UNRESOLVED and fails the run.
 
+mod arguments;
 mod bodies;
 mod messages;
 mod report;
@@ -24,8 +25,7 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use clap::Parser;
-
+use arguments::Arguments;
 use report::Report;
 use tools::Tools;
 use translation::{msg, parse_command_line};
@@ -33,45 +33,6 @@ use translation::{msg, parse_command_line};
 /// Whatever keeps a test, or the whole run, from reaching a verdict.
 type Error = Box<dyn std::error::Error + Send + Sync>;
 type Result<T> = std::result::Result<T, Error>;
-
-/// Runs DejaGnu-style tests against rgcc
-#[derive(Parser)]
-#[command(name = "rgcc-dg", version)]
-struct Arguments {
-    /// Test files, and folders of them
-    #[arg(default_value = "testsuite")]
-    paths: Vec<PathBuf>,
-    /// Run only tests whose path contains GLOB (repeatable)
-    #[arg(short, long, value_name = "GLOB")]
-    filter: Vec<String>,
-    /// Run each test once for each of these comma-separated flags, in place of its dg-levels
-    #[arg(long, value_name = "FLAGS,...", value_delimiter = ',', allow_hyphen_values = true)]
-    levels: Vec<String>,
-    /// Flags for every test, before its own
-    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
-    flags: String,
-    /// The compiler [default: the rgcc beside this program]
-    #[arg(long, value_name = "FILE")]
-    rgcc: Option<PathBuf>,
-    /// The command that runs a test program [default: QEMU for the test's target]
-    #[arg(long, value_name = "COMMAND")]
-    emulator: Option<String>,
-    /// Write every result to FILE in DejaGnu's summary format
-    #[arg(long, value_name = "FILE")]
-    sum: Option<PathBuf>,
-    /// Leave the working folder of each test in FOLDER
-    #[arg(long, value_name = "FOLDER")]
-    keep: Option<PathBuf>,
-    /// Seconds allowed for each compilation and each run
-    #[arg(long, default_value_t = 60, value_name = "SECONDS")]
-    timeout: u32,
-    /// How many tests to run at once [default: one for each processor]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// Print the results that are as expected too
-    #[arg(short, long)]
-    verbose: bool,
-}
 
 fn main() -> ExitCode {
     match run(&parse_command_line(std::env::args_os())) {

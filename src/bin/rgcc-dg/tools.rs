@@ -11,8 +11,9 @@ use std::time::Duration;
 use wait_timeout::ChildExt;
 use wildmatch::WildMatch;
 
+use crate::Result;
+use crate::arguments::Arguments;
 use crate::translation::msg;
-use crate::{Arguments, Result};
 
 /// A program that loops while printing must not exhaust the memory.
 const MOST_OUTPUT_BYTES: u64 = 16 << 20;
