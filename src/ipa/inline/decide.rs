@@ -43,6 +43,8 @@ const UNIT_GROWTH: f32 = 0.6;
 const SMALL_UNIT_GROWTH: f32 = 5000.0;
 /// Known arguments are followed through this many levels of inlined calls.
 const DEEPEST_ESTIMATE: usize = 4;
+/// The second sweep stops this many levels of inlined calls down, since a body is copied once for each level above it.
+const DEEPEST_PLACEMENT: u32 = 100;
 
 pub fn decide(cx: &mut IpaContext, summaries: &[(Symbol, InlineSummary)]) -> SecondaryMap<Symbol, Vec<Stmt>> {
     let mut nodes = SecondaryMap::<Symbol, Option<Node>>::new();
@@ -122,6 +124,8 @@ struct Placement {
     copies: f32,
     /// One of the emitted functions that hold a copy.
     host: Option<Symbol>,
+    /// The most levels of inlined calls that lead to a copy.
+    depth: u32,
 }
 
 struct Decider<'a, 'c> {
@@ -343,7 +347,7 @@ impl<'a> Decider<'a, '_> {
         let mut growth = -(whole.cost.size + whole.frame().size + 1.0);
         for &(caller, index) in calls {
             let call = &self.node(caller).body.calls[index];
-            if !self.is_possible(caller, call) {
+            if !self.is_possible(caller, call) || placements[caller].depth >= DEEPEST_PLACEMENT {
                 return false;
             }
             let size = self.estimate(callee, &arguments[caller][index], 1).cost.size;
@@ -364,7 +368,8 @@ impl<'a> Decider<'a, '_> {
 
 /// Records that each copy of `caller` holds one of `callee`.
 fn place_copies(placements: &mut SecondaryMap<Symbol, Placement>, caller: Symbol, callee: Symbol) {
-    let (copies, host) = (placements[caller].copies, placements[caller].host);
+    let Placement { copies, host, depth, .. } = placements[caller];
+    placements[callee].depth = placements[callee].depth.max(depth + 1);
     placements[callee].inlined_copies += copies;
     placements[callee].host = host;
 }
