@@ -245,7 +245,9 @@ impl<'a> Preprocessor<'a> {
         }
         self.read_file(main_file);
         self.warn_of_unused_macros();
-        self.output.push(Token::new(TokenKind::Eof, Symbol::EMPTY, end));
+        if !self.stopped {
+            self.output.push(Token::new(TokenKind::Eof, Symbol::EMPTY, end));
+        }
     }
 
     /// Reads a file that no other includes, and all that it includes.
