@@ -65,7 +65,7 @@ pub struct DumpRequest {
 impl DumpRequest {
     /// Writes a dump to a file, or to the stream that `path` names. `log` stands for standard error.
     pub fn write(path: &Path, text: &str, log: &mut dyn Write) -> io::Result<()> {
-        Self::write_stream(path, text, log).unwrap_or_else(|| std::fs::write(path, text))
+        Self::write_stream(path, text, log).unwrap_or_else(|| crate::support::files::replace(path, text.as_bytes()))
     }
 
     /// `None` if `path` names no stream.

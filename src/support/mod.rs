@@ -7,6 +7,7 @@ pub mod chance;
 pub mod debug;
 pub mod dominators;
 pub mod escape;
+pub mod files;
 pub mod float;
 pub mod frequency;
 pub mod loops;

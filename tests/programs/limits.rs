@@ -119,7 +119,7 @@ fn a_closed_pipe_is_an_error_and_leaves_no_file() {
 fn a_write_that_fails_halfway_harms_no_file() {
     let source = each(300, |n| format!("int f{n}(int a) {{ return a + {n}; }}"));
     let workspace = Workspace::with(&[("a.c", &source), ("old", "old")]);
-    for flags in ["-E -o old", "-S -o old", "-c -o old"] {
+    for flags in ["-E -o old", "-S -o old", "-c -o old", "-S -fdump-tree-optimized=old", "-S --explore=old"] {
         workspace.shell(&format!("trap '' XFSZ; ulimit -f 4; rgcc {flags} a.c")).fails_with("File too large");
         assert_eq!(workspace.files(), ["a.c", "old"], "{flags}");
         assert_eq!(workspace.read("old"), "old", "{flags}");
