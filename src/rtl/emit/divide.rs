@@ -40,7 +40,7 @@ impl Emitter<'_> {
             (true, false) => self.signed_quotient(mode, x, magnitude),
         };
         Some(match op {
-            Div if magnitude != bits => self.unary(UnaryOp::Neg, mode, quotient),
+            Div if mode.signed(bits) < 0 => self.unary(UnaryOp::Neg, mode, quotient),
             Div | UDiv => quotient,
             _ => {
                 let product = self.binary_constant(Mul, mode, quotient, magnitude as i128);
