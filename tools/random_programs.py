@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Compiles csmith's random programs with rgcc and with GCC, runs them under QEMU, and compares their checksums.
+"""Compiles random programs with rgcc and with GCC, runs them under QEMU, and compares their checksums.
 
-rgcc runs with its verifiers on. A program that GCC's build does not finish in time is skipped, and the next seed takes
+The programs are csmith's, or for what it misses those of tools/generators. rgcc runs with its verifiers on. A program that GCC's build does not finish in time is skipped, and the next seed takes
 its place. The programs and GCC's checksums are kept, so a second run over the same seeds only pays for rgcc.
 """
 
@@ -17,14 +17,20 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
+
+from generators import borders, floats
 
 TOOLS = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", TOOLS.parent / "target"))
 RUNTIME = TOOLS / "random-runtime"
-COMMON_FLAGS = ["-w", f"-I{RUNTIME}", "-I/usr/include/csmith"]
+GENERATORS = {"borders": borders.generate, "floats": floats.generate}
+COMMON_FLAGS = ["-w", "-ffp-contract=off", f"-I{RUNTIME}", "-I/usr/include/csmith"]
 LINUX_FLAGS = ["-static", "-nostdlib"]
-THEAD = "".join(f",xthead{name}=true" for name in ("ba", "bb", "bs", "condmov", "fmemidx", "mac", "memidx", "mempair"))
+THEAD = "".join(
+    f",xthead{name}=true" for name in ("ba", "bb", "bs", "condmov", "fmemidx", "fmv", "mac", "memidx", "mempair")
+)
 # The programs that end at all do so almost at once. This is processor time, so that a busy machine skips no more.
 REFERENCE_SECONDS = 0.4
 SUBJECT_SECONDS = 120
@@ -59,7 +65,7 @@ MACHINES = {
     "mips": Machine(["--target=mips-linux-gnu"], ["mips-linux-gnu-gcc"], ["qemu-mips"]),
 }
 # With the sizes of types that the boards have.
-HOST = Machine([], ["gcc", "-m32", "-fno-pie", "-no-pie"], [])
+HOST = Machine([], ["gcc", "-m32", "-msse2", "-mfpmath=sse", "-fno-pie", "-no-pie"], [])
 BOARDS = {
     "tricore": Board(["--target=tricore-elf", "-Wa,--no-reloc"], TOOLS / "tricore_link.py", TOOLS / "tricore-run")
 }
@@ -119,7 +125,8 @@ class Comparison:
         with tempfile.TemporaryDirectory() as folder:
             work = Path(folder)
             csmith = ["csmith", "--seed", str(seed), "--no-argc", "--concise", *shlex.split(self.arguments.csmith)]
-            remembered(source, lambda: run(csmith, work))
+            generate = GENERATORS.get(self.arguments.kind)
+            remembered(source, lambda: generate(seed) if generate else run(csmith, work))
             expected = remembered(source.with_suffix(f".{self.arguments.machine}"), lambda: self.expect(source, work))
             if not expected:
                 return "skipped"
@@ -142,7 +149,10 @@ class Comparison:
             run([*command, "-o", "subject.o"], work)
             printed = self.link_and_run(work)
             if printed != expected:
-                raise Failure(f"printed {printed.strip()!r}, not {expected.strip()!r}")
+                pairs = enumerate(zip_longest(printed.splitlines(), expected.splitlines()))
+                raise Failure(
+                    "\n".join(f"checksum {at} is {ours}, not {right}" for at, (ours, right) in pairs if ours != right)
+                )
         except (Failure, subprocess.TimeoutExpired) as failure:
             print(f"FAIL: {shlex.join(command)}\n{failure}", flush=True)
             return False
@@ -163,6 +173,8 @@ def prepare(arguments: argparse.Namespace) -> Comparison:
     board = BOARDS.get(arguments.machine)
     machine = HOST if board else MACHINES[arguments.machine]
     recipe = [arguments.csmith, *((RUNTIME / name).read_text() for name in ("csmith.h", "checksum.c"))]
+    if arguments.kind in GENERATORS:
+        recipe += [(TOOLS / "generators" / f"{name}.py").read_text() for name in (arguments.kind, "program")]
     corpus = arguments.keep.resolve() / hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
     corpus.mkdir(parents=True, exist_ok=True)
     runtime = corpus / f"runtime-{arguments.machine}-{os.getpid()}.o"
@@ -192,6 +204,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("count", type=int, help="how many programs to compare")
     parser.add_argument("--first", type=int, default=1, help="the first seed")
+    parser.add_argument("--kind", choices=["csmith", *GENERATORS], default="csmith")
     parser.add_argument("--machine", choices=[*MACHINES, *BOARDS], default="rv64")
     parser.add_argument("--levels", default="-O1,-O2,-O3,-Os", help="write --levels=-O0,-O2 (default: %(default)s)")
     parser.add_argument("--flags", default="", help="more flags for rgcc; write --flags=-march=rv64gc_xthead")

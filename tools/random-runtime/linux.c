@@ -83,6 +83,7 @@ int64_t __divdi3(int64_t dividend, int64_t divisor) {
 
 uint64_t __umoddi3(uint64_t dividend, uint64_t divisor) { return dividend - __udivdi3(dividend, divisor) * divisor; }
 int64_t __moddi3(int64_t dividend, int64_t divisor) { return dividend - __divdi3(dividend, divisor) * divisor; }
+int __ucmpdi2(uint64_t a, uint64_t b) { return (a >= b) + (a > b); }
 uint64_t __ashldi3(uint64_t value, int count) { return value << count; }
 uint64_t __lshrdi3(uint64_t value, int count) { return value >> count; }
 int64_t __ashrdi3(int64_t value, int count) { return value >> count; }
