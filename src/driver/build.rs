@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::installation::Installation;
 use super::link::Link;
-use super::output::{self, STANDARD_STREAM, Scratch};
+use super::output::{self, STANDARD_STREAM};
 use super::programs::{Assembly, Programs};
 use super::session::{Session, Translated, Unit};
 use super::source::{Source, adapt_options};
@@ -15,6 +15,7 @@ use super::{arguments, dependencies, file_error, print_message, query, text_link
 use crate::c::preprocess::Dependency;
 use crate::diagnostics::{Message, msg};
 use crate::options::{Input, Language, MacroDump, Options, Stage};
+use crate::support::files::Scratch;
 use crate::target::Target;
 use crate::target::toolchain::TextLinker;
 

@@ -49,6 +49,7 @@ fn run_program(command_line: impl IntoIterator<Item = OsString>, run: fn(Vec<OsS
     let command_line: Vec<_> = command_line.into_iter().collect();
     let words: Vec<_> = command_line.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     std::panic::set_hook(Box::new(report_panic));
+    crate::support::files::take_over_signals();
     match std::panic::catch_unwind(|| on_large_stack(|| run(command_line))) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
