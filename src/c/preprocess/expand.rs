@@ -293,6 +293,10 @@ impl Preprocessor<'_> {
         if invocation.tokens[written.clone()].iter().any(|&token| self.expandable(token).is_some()) {
             self.count_work(written.len());
             expanded.start = invocation.tokens.len();
+            // Each level of nesting holds its arguments, so large ones give up their spare room.
+            if written.len() > LARGEST_SPARE_BUFFER.max(invocation.tokens.len() / 2) {
+                invocation.tokens = invocation.tokens.clone();
+            }
             self.nested(|this| {
                 this.push_isolated(&invocation.tokens[written], invocation.used_at);
                 this.expand_to_end(&mut invocation.tokens);
