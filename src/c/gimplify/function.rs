@@ -285,7 +285,9 @@ impl<'a> Lowering<'_, 'a> {
             if let Some(cleanup) = self.tree[id].attributes.cleanup {
                 self.discard(cleanup);
             }
-            if let Local::Allocated { stack, .. } = self.storage(id) {
+            if let Local::Allocated { stack, .. } = self.storage(id)
+                && !self.tree[id].flags.contains(DeclFlags::KEEPS_STACK)
+            {
                 let saved = self.load(stack).scalar();
                 self.emit_statement(Op::Intrinsic(Intrinsic::StackRestore), &[saved], &[]);
             }

@@ -97,6 +97,8 @@ bitflags! {
         const ARRAY_PARAMETER = 1 << 18;
         /// Its initializer is being read, and gives it its type or its constant value.
         const UNDERSPECIFIED = 1 << 19;
+        /// `alloca` is called in its scope, so the end of that frees no stack.
+        const KEEPS_STACK = 1 << 20;
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::c::builtins::Builtin;
 use crate::c::sema::{Checker, Name};
-use crate::c::tree::{ExprFlags, ExprId, ExprKind};
-use crate::c::types::Type;
+use crate::c::tree::{DeclFlags, ExprFlags, ExprId, ExprKind};
+use crate::c::types::{FieldId, Type, Types};
 
 impl Checker<'_> {
     pub(super) fn alloca(&mut self, (name, location): Name, arguments: &[ExprId], ty: Type) -> ExprId {
@@ -14,6 +14,10 @@ impl Checker<'_> {
             .and_then(|bits| self.int_value(bits))
             .map_or(self.types().layout.largest_align.into(), |bits| bits / 8);
         let align = self.int(align, self.types().size_t(), location);
+        // The memory outlives the block, so the arrays that lie above it on the stack have to stay too.
+        if !self.functions.is_empty() {
+            self.leave_all().into_iter().for_each(|variable| self.tree[variable].flags |= DeclFlags::KEEPS_STACK);
+        }
         self.builtin(Builtin::Alloca, &[arguments[0], align], ty, location)
     }
 
@@ -53,12 +57,9 @@ impl Checker<'_> {
         let (types, ty) = (self.types(), self.ty(place));
         match self.tree[place].kind {
             ExprKind::Element { base, offset } => Some(self.bytes_from(base, innermost)? - self.int_value(offset)?),
-            // A last member that is an array may stand for a longer one.
+            // An array at the end of its record may stand for a longer one.
             ExprKind::Member { base, field }
-                if !innermost
-                    || types.is_array(ty)
-                        && self.root(place).is_none()
-                        && types[types[field].record].fields.last() == Some(&field) =>
+                if !innermost || types.is_array(ty) && self.root(place).is_none() && is_at_end(types, field) =>
             {
                 let offset = i128::from(types[field].offset);
                 Some(self.bytes_from(base, false)? - offset)
@@ -68,4 +69,9 @@ impl Checker<'_> {
             _ => types.fixed_size(ty).map(i128::from),
         }
     }
+}
+
+fn is_at_end(types: &Types, field: FieldId) -> bool {
+    let record = &types[types[field].record];
+    record.is_union || record.fields.last() == Some(&field)
 }
