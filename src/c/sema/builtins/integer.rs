@@ -3,7 +3,7 @@
 use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
 use crate::c::tree::{BinaryOp, Comparison, ExprId, ExprKind};
-use crate::c::types::{Type, TypeKind};
+use crate::c::types::{Type, TypeKind, Variant};
 use crate::support::source::Location;
 
 impl Checker<'_> {
@@ -24,6 +24,9 @@ impl Checker<'_> {
         if stores {
             return Some(self.builtin(Builtin::Overflow(operation), values, Type::BOOL, location));
         }
+        let precision = self.bit_field_width(third).or(types.variant(ty).precision);
+        let ty = self.tree.types.with_variant(ty, Variant { precision, ..Variant::default() });
+        let types = self.types();
         let operands = self
             .int_value(left)
             .zip(self.int_value(right))
@@ -38,14 +41,31 @@ impl Checker<'_> {
                 let overflows = types.wrap(ty, exact) != exact || exact < 0 && !types.is_signed(ty);
                 self.folded(ExprKind::Int(overflows.into()), Type::BOOL, &[left, right], location)
             }
-            None => {
-                let scratch = self.hidden_variable(ty, location);
-                let scratch = self.reference(scratch, location);
-                let pointer = self.address(scratch, ty, location);
-                self.builtin(Builtin::Overflow(operation), &[left, right, pointer], Type::BOOL, location)
-            }
+            None => self.overflow_test(operation, [left, right], ty, location),
         };
         Some(self.keeping_effects(&[third], result))
+    }
+
+    /// Whether the exact result does not fit `ty`, which may have the precision of a bit-field.
+    fn overflow_test(
+        &mut self,
+        operation: BinaryOp,
+        [left, right]: [ExprId; 2],
+        ty: Type,
+        location: Location,
+    ) -> ExprId {
+        let whole = self.types().main(ty);
+        let scratch = self.hidden_variable(whole, location);
+        let scratch = self.reference(scratch, location);
+        let pointer = self.address(scratch, whole, location);
+        let overflows = self.builtin(Builtin::Overflow(operation), &[left, right, pointer], Type::BOOL, location);
+        if whole == ty {
+            return overflows;
+        }
+        let stored = self.load(scratch);
+        let kept = self.convert(stored, ty);
+        let loses_bits = self.compare(Comparison::NotEqual, stored, kept, Type::BOOL, location);
+        self.binary(BinaryOp::Or, overflows, loses_bits, location)
     }
 
     /// The arguments are two operands, the carry or borrow in, and where to store that which goes out.

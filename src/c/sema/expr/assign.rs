@@ -214,8 +214,9 @@ impl Checker<'_> {
             return self.erroneous(location);
         }
         if self.has(right, Flags::SIDE_EFFECTS) || self.ty(place).is_atomic() {
-            let promoted = self.promote(right);
-            right = self.shared(promoted, &mut setup);
+            // A variable would forget the width of a bit-field.
+            let value = if self.bit_field_width(right).is_some() { self.promote(right) } else { right };
+            right = self.shared(value, &mut setup);
         }
         let modify = self.modify(operator, place, right, false, location);
         self.after(setup, modify)

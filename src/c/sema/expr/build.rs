@@ -189,7 +189,8 @@ impl Checker<'_> {
         }
         let variable = self.hidden_variable(ty, location);
         setup.push(self.store_variable(variable, value));
-        self.load_variable(variable, location)
+        let place = self.reference(variable, location);
+        self.load(place)
     }
 
     /// The size of a type as a value of type `result`. As in GNU C, `void` and functions have size one.

@@ -72,7 +72,7 @@ impl Checker<'_> {
     }
 
     /// The width of the bit-field that a value was read from or stored to.
-    fn bit_field_width(&self, value: ExprId) -> Option<u8> {
+    pub fn bit_field_width(&self, value: ExprId) -> Option<u8> {
         match self.tree[value].kind {
             _ if self.has(value, Flags::CAST) => None,
             ExprKind::Member { field, .. } => self.types()[field].bits.map(|bits| bits.width),

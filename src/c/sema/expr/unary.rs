@@ -41,7 +41,11 @@ impl Checker<'_> {
                 self.unary(UnaryOp::Conjugate, promoted, location)
             }
             Punct::Tilde => self.unary(UnaryOp::Complement, promoted, location),
-            _ => self.retyped(promoted, self.ty(promoted)),
+            _ => {
+                let copy = self.retyped(promoted, self.ty(promoted));
+                // As for a cast, the result is no longer a bit-field.
+                self.flagged(copy, self.tree[promoted].flags & Flags::CAST)
+            }
         };
         self.warn_overflow(result, &[value]);
         result
