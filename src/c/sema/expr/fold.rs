@@ -9,7 +9,7 @@ use super::build::NOT_CONSTANT;
 use crate::c::builtins::Builtin;
 use crate::c::sema::Checker;
 use crate::c::tree::{BinaryOp, Comparison, ExprFlags as Flags, ExprId, ExprKind, UnaryOp};
-use crate::c::types::Type;
+use crate::c::types::{FloatKind, Type};
 use crate::options::Standard;
 use crate::support::mode::Mode;
 use crate::support::source::Location;
@@ -81,6 +81,7 @@ impl Checker<'_> {
         let (from_mode, mode) = (types.mode(from), types.mode(ty));
         let mut flags = Flags::empty();
         let bits = match self.tree[value].kind {
+            ExprKind::Int(address) if types.is_pointer(from) => Some(from_mode.signed(address as u128) as u128),
             ExprKind::Int(int) if !mode.is_float() => Some(int as u128),
             ExprKind::Int(int) if types.is_signed(from) => self.foldable(float::from_signed(mode, int)),
             ExprKind::Int(int) => self.foldable(float::from_unsigned(mode, int as u128)),
@@ -209,6 +210,11 @@ impl Checker<'_> {
         {
             return None;
         }
+        // The products would overflow or round in the parts' own format.
+        let part = self.ty(a);
+        let is_widened = self.types().is_float(part) && matches!(operator, Multiply | Divide);
+        let working = if is_widened { Type::float(FloatKind::Float128) } else { part };
+        let [a, b, c, d] = [a, b, c, d].map(|value| self.convert(value, working));
         let mut products = |[w, x]: [ExprId; 2], operator, [y, z]: [ExprId; 2]| {
             let (first, second) = (self.binary(Multiply, w, x, location), self.binary(Multiply, y, z, location));
             self.binary(operator, first, second, location)
@@ -222,6 +228,7 @@ impl Checker<'_> {
             }
             _ => (self.binary(operator, a, c, location), self.binary(operator, b, d, location)),
         };
+        let [real, imaginary] = [real, imaginary].map(|value| self.convert(value, part));
         Some(self.node(ExprKind::Complex { real, imaginary }, self.ty(left), location))
     }
 
