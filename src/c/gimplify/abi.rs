@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::emit::{int_type, scalar_type};
 use super::place::Place;
 use super::{CType, Lowering, Unit};
@@ -77,9 +79,27 @@ impl Unit<'_> {
 
     /// `named` is the number of named parameters of a variadic function.
     pub(super) fn plan(&self, arguments: impl Iterator<Item = CType>, named: Option<usize>, result: CType) -> CallPlan {
-        let arguments: Vec<_> = arguments.map(|ty| self.abi_type(ty)).collect();
+        let types: SmallVec<[CType; 8]> = arguments.collect();
+        let stand_in =
+            |index| self.transparent_member(types[index]).filter(|_| named.is_none_or(|count| index < count));
+        let arguments: Vec<_> =
+            (0..types.len()).map(|index| self.abi_type(stand_in(index).unwrap_or(types[index]))).collect();
         let result = self.has_values(result).then(|| self.abi_type(result));
-        self.target.classify_call(&arguments, named, result.as_ref())
+        let mut plan = self.target.classify_call(&arguments, named, result.as_ref());
+        for (index, (passing, argument)) in plan.params.iter_mut().zip(&arguments).enumerate() {
+            if let (Some(_), Passing::Direct, &Shape::Scalar { ty, .. }) = (stand_in(index), &*passing, &argument.shape)
+            {
+                *passing = Passing::Pieces(vec![Piece { offset: 0, bytes: ty.bytes(), ty }]);
+            }
+        }
+        plan
+    }
+
+    /// The type as which a transparent union is passed: that of its first member.
+    fn transparent_member(&self, ty: CType) -> Option<CType> {
+        let types = &self.tree.types;
+        let first = types[*types.transparent_members(ty).first()?].ty;
+        ((types.is_integer(first) || types.is_pointer(first)) && types.size(first) == types.size(ty)).then_some(first)
     }
 
     /// How to call a function of type `function` with arguments of the given types.
