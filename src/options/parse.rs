@@ -4,7 +4,7 @@ use super::ignored::is_ignored;
 use super::refused::is_refused;
 use super::switches::{SWITCHES, Switch, implied_switches};
 use super::table::{Argument, FLAGS, Flag};
-use super::{Dialect, Flags, Input, Language, Options, Stage, Standard};
+use super::{Dialect, Flags, Input, Language, OptimizationLevel, Options, Stage, Standard};
 use crate::diagnostics::{Message, msg};
 
 impl Options {
@@ -26,6 +26,8 @@ pub struct Parser {
     pub preprocessor_flags: Vec<String>,
     /// Switches wait for the end, because they override the defaults of an `-O` that comes later.
     pub(super) switches: Vec<(&'static Switch, bool)>,
+    /// The last `-O` is `-Ofast`.
+    is_fast: bool,
     errors: Vec<Message>,
 }
 
@@ -34,6 +36,7 @@ impl Parser {
     pub(super) fn of_flag(flag: &str) -> Option<Self> {
         let mut parser = Self::default();
         parser.read_flag(flag, &mut std::iter::empty()).ok()?;
+        parser.add_level_switches();
         Some(parser)
     }
 
@@ -84,7 +87,21 @@ impl Parser {
         self.read(&mut words);
     }
 
-    fn finish(self) -> Result<Options, Vec<Message>> {
+    pub fn set_level(&mut self, level: OptimizationLevel, is_fast: bool) {
+        (self.options.level, self.is_fast) = (level, is_fast);
+    }
+
+    /// What `-Ofast` implies is a default, which the switches that were written override wherever they stand.
+    fn add_level_switches(&mut self) {
+        if self.is_fast {
+            let written = std::mem::take(&mut self.switches);
+            self.set_switch("fast-math", true);
+            self.switches.extend(written);
+        }
+    }
+
+    fn finish(mut self) -> Result<Options, Vec<Message>> {
+        self.add_level_switches();
         if !self.errors.is_empty() {
             return Err(self.errors);
         }
@@ -102,6 +119,9 @@ impl Parser {
     pub fn set_switch(&mut self, name: &str, on: bool) -> Option<()> {
         let switch = SWITCHES.iter().find(|switch| switch.name == name);
         self.switches.extend(switch.map(|switch| (switch, on)));
+        if name == "trapv" && on {
+            self.set_switch("wrapv", false)?;
+        }
         let implied = implied_switches(name);
         for &(name, value) in implied {
             self.set_switch(name, value == on)?;

@@ -187,11 +187,8 @@ flags! {
         };
     }
     Optimization {
-        "-O" [Joined "LEVEL"] "Optimize: 0 to 3 for speed, s or z for size, g for debugging" => o.level = level(value)?;
-        "-Ofast" "Same as -O3 -ffast-math" => {
-            o.level = OptimizationLevel::O3;
-            parser.set_switch("fast-math", true)?;
-        };
+        "-O" [Joined "LEVEL"] "Optimize: 0 to 3 for speed, s or z for size, g for debugging" => parser.set_level(level(value)?, false);
+        "-Ofast" "Same as -O3 -ffast-math" => parser.set_level(OptimizationLevel::O3, true);
         "-fvect-cost-model=" [Joined "MODEL"] "Which loops to vectorize: very-cheap, cheap, dynamic or unlimited"
             => o.vector_cost_model = Some(super::VectorCostModel::from_name(value)?);
         "--param" [Either "NAME=VALUE"] "Accepted for GCC's sake, without effect" => value.find('=')?;
