@@ -204,11 +204,7 @@ impl<'a> State<'a> {
         let pool = &self.func.pool;
         let mode = Some(pool.mode(x)).filter(|mode| *mode != Mode::VOID).unwrap_or(expected);
         let term = self.operation(script, x, mode)?;
-        if term.bits == mode.bits() && !mode.is_scalable() {
-            Ok(term)
-        } else {
-            Err(msg!("the modes in a '{0}' do not agree", pool.code(x)).to_string())
-        }
+        if term.bits == mode.bits() && !mode.is_scalable() { Ok(term) } else { Err(disagreement(pool.code(x))) }
     }
 
     fn operation(&mut self, script: &mut Script, x: Rtx, mode: Mode) -> Modelled<Term> {
@@ -225,24 +221,7 @@ impl<'a> State<'a> {
             Code::Successor => Term::constant(pool.number(x).into(), bits),
             Code::LabelRef | Code::Const => operand(script, 0, mode)?,
             Code::SymbolRef => script.opaque(pool.as_symbol(x).map_or("", |symbol| &symbol.name), &[], bits),
-            Code::Reg => {
-                let written = pool.as_reg(x).and_then(|reg| self.registers.get(&reg));
-                self.reads_undefined_bits |= written.is_some_and(|(term, known)| *known < bits.min(term.bits));
-                let parts = pool
-                    .as_reg(x)
-                    .into_iter()
-                    .flat_map(|first| self.span(first, mode))
-                    .map(|reg| self.register(script, reg));
-                let parts: Vec<_> = parts.collect();
-                if parts.len() > 1 && pool.big_endian {
-                    return Err("big-endian register groups are not modelled".into());
-                }
-                parts
-                    .into_iter()
-                    .reduce(|low, high| concatenate(script, &high, &low))
-                    .ok_or("no register")?
-                    .resized(bits, false)
-            }
+            Code::Reg => self.read(script, x, mode)?,
             Code::Subreg => {
                 let inner = operand(script, 0, inner_mode)?;
                 let position = pool.subreg_position(mode, inner_mode, pool.as_subreg(x).map_or(0, |it| it.1));
@@ -253,18 +232,10 @@ impl<'a> State<'a> {
                     inner.extract(position.min(inner.bits - bits), bits)
                 }
             }
-            Code::Mem => {
-                let address = self.address(script, x)?;
-                let bytes = (0..bits / 8)
-                    .map(|byte| format!("(select {} {})", self.memory, self.byte_address(&address, bits / 8, byte)));
-                let value = bytes.reduce(|low, high| format!("(concat {high} {low})")).ok_or("no bytes")?;
-                script.term(bits, &value, &[&address], "true")
-            }
+            Code::Mem => self.load(script, x, bits)?,
             Code::IfThenElse => {
                 let parts = [operand(script, 0, Mode::BI)?, operand(script, 1, mode)?, operand(script, 2, mode)?];
-                if parts[1].bits != parts[2].bits {
-                    return Err(msg!("the modes in a '{0}' do not agree", code).to_string());
-                }
+                check_widths(code, &parts[1], &parts[2])?;
                 script.choose(&parts[0], &parts[1], &parts[2])
             }
             Code::SignExtract | Code::ZeroExtract => {
@@ -293,30 +264,59 @@ impl<'a> State<'a> {
             _ if let Some(conversion) = code.conversion() => {
                 operand(script, 0, inner_mode).map(|it| script.convert(conversion, mode, &it))?
             }
-            _ if code.binary_op().is_some() || code.comparison().is_some() => {
-                let operand_mode = if code.comparison().is_some() { inner_mode } else { mode };
-                let (a, b) = (operand(script, 0, operand_mode)?, operand(script, 1, operand_mode)?);
-                match (code.binary_op(), code.comparison()) {
-                    (Some(op), _) if a.bits == b.bits || op.is_shift() => script.binary(op, mode, &a, &b),
-                    (_, Some(comparison)) if a.bits == b.bits => {
-                        script.compare(comparison, inner_mode, &a, &b).resized(bits, false)
-                    }
-                    _ => return Err(msg!("the modes in a '{0}' do not agree", code).to_string()),
+            _ if let Some(op) = code.binary_op() => {
+                let (a, b) = (operand(script, 0, mode)?, operand(script, 1, mode)?);
+                if !op.is_shift() {
+                    check_widths(code, &a, &b)?;
                 }
+                script.binary(op, mode, &a, &b)
+            }
+            _ if let Some(comparison) = code.comparison() => {
+                let (a, b) = (operand(script, 0, inner_mode)?, operand(script, 1, inner_mode)?);
+                check_widths(code, &a, &b)?;
+                script.compare(comparison, inner_mode, &a, &b).resized(bits, false)
             }
             _ if operands.is_empty() && code != Code::Unspec => return Err(format!("'{code}' is not modelled")),
-            _ => {
-                let parts =
-                    (0..operands.len()).map(|index| operand(script, index, word)).collect::<Modelled<Vec<_>>>()?;
-                let name = self.machine.unspec_name(code, pool.number(x)).filter(|_| code == Code::Unspec);
-                let name = format!(
-                    "{code}:{mode} {}",
-                    name.map_or_else(|| crate::md::template::payload(pool, x).to_string(), String::from)
-                );
-                script.opaque(&name, &Vec::from_iter(&parts), bits)
-            }
+            _ => self.opaque(script, x, mode)?,
         })
     }
+
+    fn read(&mut self, script: &mut Script, x: Rtx, mode: Mode) -> Modelled<Term> {
+        let first = self.func.pool.as_reg(x).ok_or("no register")?;
+        let written = self.registers.get(&first);
+        self.reads_undefined_bits |= written.is_some_and(|(term, known)| *known < mode.bits().min(term.bits));
+        let parts: Vec<_> = self.span(first, mode).into_iter().map(|reg| self.register(script, reg)).collect();
+        if parts.len() > 1 && self.func.pool.big_endian {
+            return Err("big-endian register groups are not modelled".into());
+        }
+        let whole = parts.into_iter().reduce(|low, high| concatenate(script, &high, &low)).ok_or("no register")?;
+        Ok(whole.resized(mode.bits(), false))
+    }
+
+    fn load(&mut self, script: &mut Script, memory: Rtx, bits: u32) -> Modelled<Term> {
+        let address = self.address(script, memory)?;
+        let byte = |index| format!("(select {} {})", self.memory, self.byte_address(&address, bits / 8, index));
+        let value = (0..bits / 8).map(byte).reduce(|low, high| format!("(concat {high} {low})")).ok_or("no bytes")?;
+        Ok(script.term(bits, &value, &[&address], "true"))
+    }
+
+    /// An operation of which nothing is known but that equal operands give equal results.
+    fn opaque(&mut self, script: &mut Script, x: Rtx, mode: Mode) -> Modelled<Term> {
+        let (pool, word) = (&self.func.pool, self.machine.word_mode());
+        let parts = pool.operands(x).iter().map(|&it| self.value(script, it, word)).collect::<Modelled<Vec<_>>>()?;
+        let code = pool.code(x);
+        let name = self.machine.unspec_name(code, pool.number(x)).filter(|_| code == Code::Unspec);
+        let name = name.map_or_else(|| crate::md::template::payload(pool, x).to_string(), String::from);
+        Ok(script.opaque(&format!("{code}:{mode} {name}"), &Vec::from_iter(&parts), mode.bits()))
+    }
+}
+
+fn disagreement(code: Code) -> String {
+    msg!("the modes in a '{0}' do not agree", code).to_string()
+}
+
+fn check_widths(code: Code, one: &Term, other: &Term) -> Modelled<()> {
+    if one.bits == other.bits { Ok(()) } else { Err(disagreement(code)) }
 }
 
 fn concatenate(script: &mut Script, high: &Term, low: &Term) -> Term {
