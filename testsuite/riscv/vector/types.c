@@ -23,3 +23,9 @@ void missing (vint32m1_t a, vuint32m1_t u, int mode)
   __riscv_vaadd (a, a, 4, 4); /* { dg-error "" } */
   __riscv_vadd_vv_i32m3 (a, a, 4); /* { dg-error "no intrinsic" } */
 }
+
+void unprototyped ();
+void pass (vint32m1_t a)
+{
+  unprototyped (a); /* { dg-error "without a prototype" } */
+}

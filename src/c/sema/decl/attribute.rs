@@ -1,22 +1,16 @@
 //! Applies attributes to declarations and types.
 
-use hashbrown::HashMap;
-
 use crate::c::attributes::{AttributeInfo, AttributeKind as Kind, Subjects, without_underscores};
 use crate::c::sema::Checker;
 use crate::c::token::Symbol;
-use crate::c::tree::{
-    AttributeFlags, Attributes, DeclFlags, DeclId, DeclKind, ExprId, ExprKind, FormatAttribute, Linkage, Storage,
-};
-use crate::c::types::{FieldId, FloatKind, Type, TypeKind, Variant};
-use crate::diagnostics::{Diagnostic, Warning, msg, msg_plural};
-use crate::support::mode::Mode;
+use crate::c::tree::{AttributeFlags, Attributes, DeclKind, ExprId, ExprKind, FormatAttribute, Storage};
+use crate::c::types::Type;
+use crate::diagnostics::{Warning, msg};
 use crate::support::named::Named;
 use crate::support::source::Location;
 
 /// The greatest alignment that an object file can hold.
 const MAX_ALIGN: i128 = 1 << 28;
-const MAX_LANES: u64 = 1 << 16;
 
 /// An attribute as it was written.
 #[derive(Clone, Debug)]
@@ -31,13 +25,6 @@ pub struct Attribute {
     /// The first argument, for the attributes that take an identifier there.
     pub word: Option<Symbol>,
     pub arguments: Vec<ExprId>,
-}
-
-/// The attributes of tagged types and members, for those that have one that a use must heed.
-#[derive(Default)]
-pub struct Notes {
-    pub tags: HashMap<Type, Attributes>,
-    pub fields: HashMap<FieldId, Attributes>,
 }
 
 impl Attributes {
@@ -100,7 +87,7 @@ impl Checker<'_> {
         choose(&self.text(word)).or_else(|| self.bad_argument(attribute))
     }
 
-    fn number_argument<T: TryFrom<i128>>(&mut self, attribute: &Attribute, index: usize) -> Option<T> {
+    pub(super) fn number_argument<T: TryFrom<i128>>(&mut self, attribute: &Attribute, index: usize) -> Option<T> {
         let Some(&argument) = attribute.arguments.get(index) else { return self.bad_argument(attribute) };
         let number = self.integer_constant(argument, msg!("the argument of '{0}'", self.attribute_name(attribute)))?;
         number.try_into().ok().or_else(|| self.bad_argument(attribute))
@@ -161,7 +148,7 @@ impl Checker<'_> {
     }
 
     fn resolve_attribute(&mut self, attribute: &Attribute, resolved: &mut Attributes) -> Option<()> {
-        let (count, is_bare) = (attribute.arguments.len(), attribute.arguments.is_empty());
+        let is_bare = attribute.arguments.is_empty();
         match attribute.info.kind {
             Kind::Flag(flags) => {
                 if flags == AttributeFlags::NODISCARD {
@@ -177,23 +164,12 @@ impl Checker<'_> {
                 attribute.location,
                 msg!("the '{0}' attribute is not supported", self.attribute_name(attribute)),
             ),
-            Kind::Aligned => {
-                let align = match attribute.arguments[..] {
-                    [] => self.types().layout.largest_align as u32,
-                    [only] => self.requested_alignment(only).filter(|&align| align > 0)?,
-                    _ => return self.bad_argument(attribute),
-                };
-                resolved.align = resolved.align.max(Some(align));
-            }
+            Kind::Aligned => resolved.align = resolved.align.max(self.aligned_attribute(attribute)),
             Kind::AddressSpace(space) if is_bare && resolved.space.is_none_or(|it| it == space) => {
                 resolved.space = Some(space)
             }
             Kind::AddressSpace(_) => return self.bad_argument(attribute),
-            Kind::Claimed => {
-                let numbers = (0..count).map(|index| Some(self.number_argument::<u32>(attribute, index)?.to_string()));
-                let text = numbers.collect::<Option<Vec<_>>>()?.join(",");
-                resolved.claimed.push((self.attribute_name(attribute), Some(text).filter(|_| !is_bare)));
-            }
+            Kind::Claimed => resolved.claimed.push(self.claimed_attribute(attribute)?),
             Kind::Alias => resolved.alias = self.text_argument(attribute, false),
             Kind::Weakref => {
                 resolved.flags |= AttributeFlags::WEAKREF;
@@ -205,51 +181,77 @@ impl Checker<'_> {
                 [function] if self.types().is_function(self.ty(function)) => resolved.cleanup = Some(function),
                 _ => return self.bad_argument(attribute),
             },
-            Kind::Constructor => {
-                resolved.constructor = if is_bare { Some(u16::MAX) } else { self.number_argument(attribute, 0) }
-            }
-            Kind::Destructor => {
-                resolved.destructor = if is_bare { Some(u16::MAX) } else { self.number_argument(attribute, 0) }
-            }
+            Kind::Constructor => resolved.constructor = self.priority(attribute),
+            Kind::Destructor => resolved.destructor = self.priority(attribute),
             Kind::Deprecated => resolved.deprecated = self.text_argument(attribute, true),
             Kind::Unavailable => resolved.unavailable = self.text_argument(attribute, true),
             Kind::Format => resolved.format = self.format_attribute(attribute),
             Kind::Interrupt => resolved.interrupt = self.text_argument(attribute, true),
-            Kind::Nonnull if is_bare => resolved.nonnull = u32::MAX,
-            Kind::Nonnull => {
-                for index in 0..count {
-                    resolved.nonnull |=
-                        1u32.checked_shl(self.number_argument::<u32>(attribute, index)?.wrapping_sub(1)).unwrap_or(0);
-                }
-            }
-            Kind::Optimize => {
-                let word = |&argument: &ExprId| match self.literal_text(argument) {
-                    Some(text) => Some(String::from_utf8_lossy(text).into_owned()),
-                    None => self.int_value(argument).map(|level| level.to_string()),
-                };
-                let words = attribute.arguments.iter().map(word).collect::<Option<Vec<_>>>().filter(|_| !is_bare);
-                let words = words.or_else(|| self.bad_argument(attribute))?;
-                let before = resolved.options.take().or_else(|| self.pragmas.options.clone());
-                resolved.options = Some(self.tuned_options(before, &words, Warning::Attributes, attribute.location));
-            }
+            Kind::Nonnull => resolved.nonnull |= self.nonnull_attribute(attribute)?,
+            Kind::Optimize => self.optimize_attribute(attribute, resolved)?,
             Kind::Section => resolved.section = self.text_argument(attribute, false),
-            Kind::StorageOrder => {
-                let big_endian = self.choice_argument(attribute, |order| {
-                    ["little-endian", "big-endian"].iter().position(|&known| known == order)
-                })? == 1;
-                resolved.flags.set(AttributeFlags::REVERSE_ORDER, big_endian != self.types().layout.big_endian);
-            }
-            Kind::Target => {
-                let text = self.text_argument(attribute, false)?;
-                match self.unit_target.variant(&self.text(text), self.options) {
-                    Ok(_) => resolved.target = Some(text),
-                    Err(reason) => self.error(attribute.location, msg!("invalid 'target' attribute: {0}", reason)),
-                }
-            }
+            Kind::StorageOrder => resolved.flags.set(AttributeFlags::REVERSE_ORDER, self.is_reverse_order(attribute)?),
+            Kind::Target => resolved.target = Some(self.target_attribute(attribute)?),
             Kind::TlsModel => resolved.tls_model = self.choice_argument(attribute, Named::from_name),
             Kind::Visibility => resolved.visibility = self.choice_argument(attribute, Named::from_name),
         }
         Some(())
+    }
+
+    fn aligned_attribute(&mut self, attribute: &Attribute) -> Option<u32> {
+        match attribute.arguments[..] {
+            [] => Some(self.types().layout.largest_align as u32),
+            [only] => self.requested_alignment(only).filter(|&align| align > 0),
+            _ => self.bad_argument(attribute),
+        }
+    }
+
+    /// Its name, and its arguments with commas between them.
+    fn claimed_attribute(&mut self, attribute: &Attribute) -> Option<(String, Option<String>)> {
+        let indexes = 0..attribute.arguments.len();
+        let numbers = indexes.map(|index| Some(self.number_argument::<u32>(attribute, index)?.to_string()));
+        let text = numbers.collect::<Option<Vec<_>>>()?.join(",");
+        Some((self.attribute_name(attribute), Some(text).filter(|text| !text.is_empty())))
+    }
+
+    fn priority(&mut self, attribute: &Attribute) -> Option<u16> {
+        if attribute.arguments.is_empty() { Some(u16::MAX) } else { self.number_argument(attribute, 0) }
+    }
+
+    /// A bit for each parameter.
+    fn nonnull_attribute(&mut self, attribute: &Attribute) -> Option<u32> {
+        let all = if attribute.arguments.is_empty() { u32::MAX } else { 0 };
+        (0..attribute.arguments.len()).try_fold(all, |bits, index| {
+            let position = self.number_argument::<u32>(attribute, index)?;
+            Some(bits | 1u32.checked_shl(position.wrapping_sub(1)).unwrap_or(0))
+        })
+    }
+
+    fn optimize_attribute(&mut self, attribute: &Attribute, resolved: &mut Attributes) -> Option<()> {
+        let word = |&argument: &ExprId| match self.literal_text(argument) {
+            Some(text) => Some(String::from_utf8_lossy(text).into_owned()),
+            None => self.int_value(argument).map(|level| level.to_string()),
+        };
+        let words = attribute.arguments.iter().map(word).collect::<Option<Vec<_>>>();
+        let words = words.filter(|words| !words.is_empty()).or_else(|| self.bad_argument(attribute))?;
+        let before = resolved.options.take().or_else(|| self.pragmas.options.clone());
+        resolved.options = Some(self.tuned_options(before, &words, Warning::Attributes, attribute.location));
+        Some(())
+    }
+
+    fn is_reverse_order(&mut self, attribute: &Attribute) -> Option<bool> {
+        let is_big_endian =
+            |order: &str| (order == "big-endian" || order == "little-endian").then_some(order == "big-endian");
+        Some(self.choice_argument(attribute, is_big_endian)? != self.types().layout.big_endian)
+    }
+
+    fn target_attribute(&mut self, attribute: &Attribute) -> Option<Symbol> {
+        let text = self.text_argument(attribute, false)?;
+        if let Err(reason) = self.unit_target.variant(&self.text(text), self.options) {
+            self.error(attribute.location, msg!("invalid 'target' attribute: {0}", reason));
+            return None;
+        }
+        Some(text)
     }
 
     fn format_attribute(&mut self, attribute: &Attribute) -> Option<FormatAttribute> {
@@ -284,135 +286,6 @@ impl Checker<'_> {
         variant.may_alias |= attributes.flags.contains(AttributeFlags::MAY_ALIAS);
         variant.transparent_union |= attributes.flags.contains(AttributeFlags::TRANSPARENT_UNION);
         self.tree.types.with_variant(ty, variant)
-    }
-
-    /// Applies the attributes that make a different type.
-    pub(super) fn shaped_type(&mut self, mut ty: Type, list: &[Attribute]) -> Type {
-        for attribute in list {
-            let shaped = match attribute.info.kind {
-                _ if ty.is_error() => break,
-                Kind::Mode => self.type_with_mode(ty, attribute),
-                Kind::VectorSize => {
-                    self.number_argument(attribute, 0).and_then(|bytes| self.vector_type(ty, bytes, attribute))
-                }
-                _ => continue,
-            };
-            let variant = Variant { typedef: None, align: None, ..self.types().variant(ty) };
-            let shaped = self.tree.types.with_variant(shaped.unwrap_or(Type::ERROR), variant);
-            ty = self.tree.types.qualified(shaped, ty.qualifiers());
-        }
-        ty
-    }
-
-    fn vector_type(&mut self, element: Type, bytes: u64, attribute: &Attribute) -> Option<Type> {
-        let types = self.types();
-        let size = types.fixed_size(element).filter(|_| types.is_real(element) && !types.is_bool(element));
-        let Some(lanes) = size.filter(|&size| bytes.is_multiple_of(size)).map(|size| bytes / size) else {
-            self.error(
-                attribute.location,
-                msg_plural!(
-                    bytes,
-                    "a vector of {0} byte cannot be made of '{1}'",
-                    "a vector of {0} bytes cannot be made of '{1}'",
-                    bytes,
-                    self.spell(element)
-                ),
-            );
-            return None;
-        };
-        if !lanes.is_power_of_two() || lanes > MAX_LANES {
-            self.error(
-                attribute.location,
-                msg!("the number of vector components, {0}, is not a power of two up to {1}", lanes, MAX_LANES),
-            );
-            return None;
-        }
-        let element = types.int_kind(element).map_or(types.main(element), Type::int);
-        Some(self.tree.types.intern(TypeKind::Vector { element, lanes: lanes as u32 }))
-    }
-
-    fn type_with_mode(&mut self, ty: Type, attribute: &Attribute) -> Option<Type> {
-        let (types, name) = (self.types(), without_underscores(&self.text(attribute.word)).to_string());
-        let mode = match name.as_str() {
-            "byte" => Some(Mode::QI),
-            "word" | "unwind_word" | "libgcc_cmp_return" | "libgcc_shift_count" => Some(types.layout.word),
-            "pointer" => Some(types.layout.pointer),
-            _ if types.is_complex(ty) => Mode::parse(&name.replace('C', "F")),
-            _ => Mode::parse(&name),
-        };
-        let (part, lane) = (types.element(ty).filter(|_| types.is_complex(ty)), mode.unwrap_or(Mode::VOID).element());
-        let scalar = if types.is_float(part.unwrap_or(ty)) {
-            let kinds = [FloatKind::Float16, FloatKind::Float, FloatKind::Double, FloatKind::LongDouble];
-            kinds
-                .map(Type::float)
-                .into_iter()
-                .find(|&candidate| types.mode(candidate) == lane && types.is_available(candidate))
-        } else if types.is_integer(ty) && lane.is_int() {
-            types.int_of_bits(lane.bits(), types.is_signed(ty))
-        } else {
-            Some(ty).filter(|_| types.is_pointer(ty) && lane == types.layout.pointer)
-        };
-        match (scalar, mode) {
-            (Some(scalar), Some(mode)) if mode.is_vector() => self.vector_type(scalar, mode.bytes().into(), attribute),
-            (Some(scalar), _) if part.is_some() => Some(self.complex_of(scalar)),
-            (Some(scalar), _) => Some(scalar),
-            (None, _) => {
-                self.error(
-                    attribute.location,
-                    msg!("mode '{0}' cannot be applied to type '{1}'", name, self.spell(ty)),
-                );
-                None
-            }
-        }
-    }
-
-    /// Records that an identifier was used, and heeds its attributes.
-    pub fn note_use(&mut self, decl: DeclId, location: Location) {
-        self.tree[decl].flags |=
-            if self.unevaluated { DeclFlags::USED } else { DeclFlags::USED | DeclFlags::EVALUATED };
-        let data = &self.tree[decl];
-        if data.attributes.concerns_uses() {
-            self.heed(&data.attributes.clone(), (data.name, data.location), location);
-        }
-        let data = &self.tree[decl];
-        if data.linkage == Linkage::Internal && !self.unevaluated && !data.flags.contains(DeclFlags::CONSTEXPR) {
-            self.inline_fault(location, |checker, function| {
-                msg!(
-                    "'{0}' is static but used in inline function '{1}' which is not static",
-                    checker.name_of(decl),
-                    function
-                )
-            });
-        }
-    }
-
-    pub fn note_member_use(&mut self, field: FieldId, location: Location) {
-        if let Some(attributes) = self.notes.fields.get(&field).cloned() {
-            self.heed(&attributes, (self.types()[field].name, self.types()[field].location), location);
-        }
-    }
-
-    /// Reports the use of something that is deprecated or unavailable.
-    pub(super) fn heed(
-        &mut self,
-        attributes: &Attributes,
-        (name, declared): (Option<Symbol>, Location),
-        location: Location,
-    ) {
-        let reason =
-            |text: Symbol| if text == Symbol::EMPTY { String::new() } else { format!(": {}", self.text(text)) };
-        let diagnostic = match (attributes.unavailable, attributes.deprecated) {
-            (Some(text), _) => {
-                Diagnostic::error(location, msg!("'{0}' is unavailable{1}", self.text(name), reason(text)))
-            }
-            (_, Some(text)) => Diagnostic::warning(
-                Warning::DeprecatedDeclarations,
-                location,
-                msg!("'{0}' is deprecated{1}", self.text(name), reason(text)),
-            ),
-            _ => return,
-        };
-        self.diagnostics.report(diagnostic.with_note(declared, msg!("declared here")));
     }
 }
 

@@ -41,7 +41,17 @@ impl Checker<'_> {
         let (closest, location) = (declarator.closest(), declarator.location);
         for (index, derivation) in declarator.derivations.iter().enumerate().rev() {
             ty = match derivation {
-                Derivation::Attributes(list) => self.attributed_type(ty, list, &mut declarator.attributes),
+                Derivation::Attributes(list) => {
+                    // In `void (__attribute__((noreturn)) *get(void))(void)`, it is not `get` that never returns.
+                    let is_function = |inner: &Derivation| matches!(inner, Derivation::Function(_));
+                    let is_of_result =
+                        self.types().is_function(ty) && declarator.derivations[..index].iter().any(is_function);
+                    let mut passed_on = Vec::new();
+                    let attributed = self.attributed_type(ty, list, &mut passed_on);
+                    passed_on.retain(|attribute| !is_of_result || attribute.info.subjects != Subjects::CALLABLE);
+                    declarator.attributes.append(&mut passed_on);
+                    attributed
+                }
                 Derivation::Pointer(qualifiers) => {
                     let pointer = self.tree.types.pointer_to(ty);
                     self.qualify(pointer, *qualifiers, location)

@@ -8,13 +8,16 @@ mod function;
 mod parameters;
 mod record;
 mod redeclare;
+mod shape;
 mod specifiers;
 mod tag;
+mod uses;
 
-pub use attribute::{Attribute, Notes};
+pub use attribute::Attribute;
 pub use parameters::Parameters;
 pub use record::RecordBuilder;
 pub use specifiers::{SpecifierList, TypeWords};
+pub use uses::Notes;
 
 use crate::c::token::Symbol;
 use crate::c::tree::ExprId;

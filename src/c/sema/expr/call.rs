@@ -98,6 +98,13 @@ impl Checker<'_> {
         for (index, argument) in arguments.iter_mut().enumerate() {
             let at = self.location(*argument);
             *argument = match signature.parameters.get(index) {
+                None if !signature.prototyped && self.types().sizeless(self.ty(*argument)).is_some() => {
+                    let ty = self.spell(self.ty(*argument));
+                    self.fail(
+                        at,
+                        msg!("the sizeless type '{0}' cannot be passed to a function without a prototype", ty),
+                    )
+                }
                 None => self.default_argument(*argument),
                 Some(&ty) if self.is_complete_or_sizeless(ty) => {
                     self.convert_for(Purpose::Argument(index + 1, name), ty, *argument, at)
