@@ -5,7 +5,7 @@ use super::stores::Mark;
 use crate::c::sema::expr::Purpose;
 use crate::c::sema::{Checker, Name};
 use crate::c::tree::{DeclFlags, ExprFlags, ExprId, ExprKind, InitializerEntry};
-use crate::c::types::{FieldId, IntKind, Length, Type, TypeKind};
+use crate::c::types::{FieldId, IntKind, Length, Size, Type, TypeKind, Types};
 use crate::diagnostics::msg;
 use crate::options::Standard;
 use crate::support::source::Location;
@@ -34,13 +34,13 @@ pub struct Frame {
     index: u64,
     /// The count and stride of each `[first ... last]` in the current designation, which stands at `last`.
     ranges: Vec<(u64, u64)>,
-    /// Where the stores of the current designation begin.
-    mark: Mark,
+    /// Where the stores of the current designation begin, and the unions that it enters.
+    mark: (Mark, usize),
 }
 
 impl Frame {
     fn new(object: Slot, single: bool, braced: bool) -> Self {
-        Self { object, single, braced, index: 0, ranges: Vec::new(), mark: Mark::default() }
+        Self { object, single, braced, index: 0, ranges: Vec::new(), mark: Default::default() }
     }
 
     pub fn whole(ty: Type) -> Self {
@@ -54,6 +54,31 @@ const NOWHERE: Slot = Slot { ty: Type::ERROR, offset: 0, bit_field: None, revers
 impl InitializerBuilder {
     fn top(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("the whole object's frame is never popped")
+    }
+
+    /// Makes `field` the member of the union at `offset`, which starts afresh if it had another.
+    fn choose_member(&mut self, types: &Types, offset: u64, field: FieldId) {
+        let union = types[field].record;
+        if self.active.insert((offset, union), field).is_some_and(|last| last != field)
+            && let Size::Fixed(size) = types[union].size
+        {
+            self.stores.erase(offset, size);
+        }
+    }
+
+    /// Makes what has been done since `mark` and since `entered` unions the last of `count` copies, `stride` bytes apart.
+    fn repeat(&mut self, types: &Types, (mark, entered): (Mark, usize), count: u64, stride: u64) -> Option<()> {
+        let (stores, unions) = (self.stores.take_since(mark), self.entered.split_off(entered));
+        let each = stores.len().max(unions.len()) as u64;
+        (count.saturating_mul(each).saturating_add(self.stores.count()) <= MAX_STORES).then_some(())?;
+        for back in (0..if each == 0 { 0 } else { count }).rev().map(|copies| copies * stride) {
+            for &(offset, field) in &unions {
+                self.choose_member(types, offset - back, field);
+                self.entered.push((offset - back, field));
+            }
+            self.stores.add_moved(&stores, back);
+        }
+        Some(())
     }
 
     /// Leaves the objects that were entered without a brace.
@@ -87,10 +112,11 @@ impl Checker<'_> {
                 let (field, data) = (rest[skipped], types[rest[skipped]]);
                 frame.index =
                     if types[id].is_union { types[id].fields.len() as u64 } else { index + skipped as u64 + 1 };
-                if types[id].is_union
-                    && builder.active.insert((object.offset, id), field).is_some_and(|last| last != field)
-                {
-                    builder.stores.erase(object.offset, types.fixed_size(object.ty).unwrap_or(0));
+                if types[id].is_union {
+                    builder.choose_member(types, object.offset, field);
+                    if builder.frames.iter().any(|frame| !frame.ranges.is_empty()) {
+                        builder.entered.push((object.offset, field));
+                    }
                 }
                 let offset = object.offset + if data.bits.is_some() { 0 } else { data.offset };
                 return Some(Slot {
@@ -319,7 +345,7 @@ impl Checker<'_> {
         location: Location,
     ) -> &'b mut Frame {
         if first {
-            let mark = builder.stores.mark();
+            let mark = (builder.stores.mark(), builder.entered.len());
             builder.return_to_braces().mark = mark;
         } else {
             let slot = self.next_slot(builder, location);
@@ -389,13 +415,13 @@ impl Checker<'_> {
             return;
         };
         let (ranges, mark) = (std::mem::take(&mut braces.ranges), braces.mark);
-        for value in builder.stores.values_since(mark) {
+        for value in builder.stores.values_since(mark.0) {
             if self.has(*value, ExprFlags::SIDE_EFFECTS) {
                 *value = self.shared(*value, &mut builder.setup);
             }
         }
         for (count, stride) in ranges.into_iter().rev() {
-            if !builder.stores.repeat(mark, count, stride, MAX_STORES) {
+            if builder.repeat(self.types(), mark, count, stride).is_none() {
                 let message = msg!("the ranges of this initializer stand for more than {0} elements", MAX_STORES);
                 return self.error(self.tree[builder.decl].location, message);
             }

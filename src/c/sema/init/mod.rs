@@ -38,6 +38,8 @@ pub struct InitializerBuilder {
     length: u64,
     /// The member last initialized of the union at each offset.
     active: HashMap<(u64, RecordId), FieldId>,
+    /// The offset and member of each union that has been entered within a range of elements.
+    entered: Vec<(u64, FieldId)>,
 }
 
 impl Checker<'_> {
@@ -51,8 +53,17 @@ impl Checker<'_> {
             self.error(location, msg!("'{0}' has initializer but incomplete type", self.name_of(decl)));
             (ty, self.tree[decl].ty) = (Type::ERROR, Type::ERROR);
         }
-        let (stores, setup, active) = Default::default();
-        InitializerBuilder { decl, frames: vec![Frame::whole(ty)], stores, setup, extent: 0, length: 0, active }
+        let (stores, setup, active, entered) = Default::default();
+        InitializerBuilder {
+            decl,
+            frames: vec![Frame::whole(ty)],
+            stores,
+            setup,
+            extent: 0,
+            length: 0,
+            active,
+            entered,
+        }
     }
 
     /// An initializer that is one expression.

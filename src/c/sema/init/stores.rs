@@ -11,7 +11,7 @@ use crate::c::types::FieldId;
 use crate::diagnostics::{Warning, msg};
 
 #[derive(Clone, Copy)]
-struct Store {
+pub struct Store {
     offset: u64,
     bit_field: Option<FieldId>,
     reversed: bool,
@@ -91,17 +91,18 @@ impl Stores {
         self.list[mark.length..].iter_mut().filter_map(|store| store.value.as_mut())
     }
 
-    /// Makes the stores since `mark` the last of `count` copies, `stride` bytes apart. False if that is too many.
-    pub fn repeat(&mut self, mark: Mark, count: u64, stride: u64, limit: u64) -> bool {
-        let last = self.list.split_off(mark.length);
+    pub fn count(&self) -> u64 {
+        self.list.len() as u64
+    }
+
+    pub fn take_since(&mut self, mark: Mark) -> Vec<Store> {
         self.state = mark;
-        if count.saturating_mul(last.len() as u64).saturating_add(mark.length as u64) > limit {
-            return false;
-        }
-        for back in (0..if last.is_empty() { 0 } else { count }).rev() {
-            last.iter().for_each(|store| self.add(Store { offset: store.offset - back * stride, ..*store }));
-        }
-        true
+        self.list.split_off(mark.length)
+    }
+
+    /// Adds copies of `stores` that lie `back` bytes earlier.
+    pub fn add_moved(&mut self, stores: &[Store], back: u64) {
+        stores.iter().for_each(|store| self.add(Store { offset: store.offset - back, ..*store }));
     }
 }
 
