@@ -93,7 +93,8 @@ impl Checker<'_> {
             size.count_ones() == 1 && size <= types.layout.widest_atomic.into() && is_aligned(size)
         });
         if is_free || always {
-            return size.map(|_| self.int(is_free.into(), Type::BOOL, location));
+            let answer = size.map(|_| self.int(is_free.into(), Type::BOOL, location))?;
+            return Some(if always { answer } else { self.keeping_effects(&values[1..], answer) });
         }
         let is_scalar =
             values.iter().all(|&value| types.is_integer(self.ty(value)) || types.is_pointer(self.ty(value)));
@@ -118,7 +119,8 @@ impl Checker<'_> {
             arguments.push(self.convert(pointer, Type::VOID_POINTER));
         }
         arguments.extend(orders.iter().map(|&order| self.convert_for(Purpose::Assignment, Type::INT, order, location)));
-        Some(self.runtime_call(name, &arguments, if is_comparison { Type::BOOL } else { Type::VOID }, location))
+        let call = self.runtime_call(name, &arguments, if is_comparison { Type::BOOL } else { Type::VOID }, location);
+        Some(if is_comparison { self.keeping_effects(&values[3..4], call) } else { call })
     }
 
     fn converted_argument(&mut self, access: &Access<'_>, index: usize, ty: Type) -> ExprId {
@@ -188,12 +190,8 @@ impl Checker<'_> {
                     self.converted_argument(access, 4, Type::INT),
                 );
                 let builtin = Builtin::AtomicCompareExchange { weak: self.known_truth(access.values[3]) == Some(true) };
-                return Some(self.builtin(
-                    builtin,
-                    &[pointer, expected, desired, success, order],
-                    Type::BOOL,
-                    location,
-                ));
+                let stored = self.builtin(builtin, &[pointer, expected, desired, success, order], Type::BOOL, location);
+                return Some(self.keeping_effects(&access.values[3..4], stored));
             }
             Atomic::CompareAndSwap { yields_old } => return self.compare_and_swap(access, pointer, order, yields_old),
             Atomic::Clear | Atomic::Unlock | Atomic::TestAndSet => {
