@@ -6,7 +6,7 @@
 use super::{
     ArrayDeclarator, Attribute, Context, Declarator, Derivation, Parameters, Specifiers, StorageClass, TypeName,
 };
-use crate::c::attributes::Subjects;
+use crate::c::attributes::{AttributeKind, Subjects};
 use crate::c::sema::Checker;
 use crate::c::sema::scope::ScopeKind;
 use crate::c::tree::{BinaryOp, DeclId, ExprFlags, ExprId, StmtId, StmtKind};
@@ -30,15 +30,18 @@ impl Checker<'_> {
             let message = msg!("type defaults to 'int' in declaration of '{0}'", self.text(declarator.name));
             self.obsolete(Warning::ImplicitInt, declarator.location, message);
         }
-        let ty = self.shaped_type(specifiers.ty, &specifiers.attributes);
-        let mut ty = self.shaped_type(ty, &declarator.attributes);
+        let (closest, location) = (declarator.closest(), declarator.location);
+        // The mode of a pointer is its own, whereas `vector_size` always goes to the innermost type.
+        let is_pointer = closest.is_some_and(|index| matches!(declarator.derivations[index], Derivation::Pointer(_)));
+        let comes_last = |attribute: &&Attribute| is_pointer && attribute.info.kind == AttributeKind::Mode;
+        let first = Self::all_attributes(specifiers, declarator).filter(|attribute| !comes_last(attribute));
+        let mut ty = self.shaped_type(specifiers.ty, first);
         let is_automatic = matches!(
             specifiers.storage,
             None | Some(StorageClass::Auto | StorageClass::Register | StorageClass::Typedef)
         );
         let may_vary =
             context != Context::Member && !self.at_file_scope() && (is_automatic || declarator.derivations.len() > 1);
-        let (closest, location) = (declarator.closest(), declarator.location);
         for (index, derivation) in declarator.derivations.iter().enumerate().rev() {
             ty = match derivation {
                 Derivation::Attributes(list) => {
@@ -72,7 +75,7 @@ impl Checker<'_> {
                 return Type::ERROR;
             }
         }
-        ty
+        self.shaped_type(ty, Self::all_attributes(specifiers, declarator).filter(comes_last))
     }
 
     fn check_array_declarator(&mut self, array: &ArrayDeclarator, is_parameter: bool, location: Location) {

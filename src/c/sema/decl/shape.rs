@@ -10,7 +10,7 @@ use crate::support::mode::Mode;
 const MAX_LANES: u64 = 1 << 16;
 
 impl Checker<'_> {
-    pub(super) fn shaped_type(&mut self, mut ty: Type, list: &[Attribute]) -> Type {
+    pub(super) fn shaped_type<'l>(&mut self, mut ty: Type, list: impl IntoIterator<Item = &'l Attribute>) -> Type {
         for attribute in list {
             let shaped = match attribute.info.kind {
                 _ if ty.is_error() => break,
