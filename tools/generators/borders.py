@@ -57,9 +57,10 @@ class Function:
 
     def divisor(self) -> int:
         """Neither 0 nor -1."""
-        value = (self.border() + 2 ** (self.bits - 1)) % 2**self.bits - 2 ** (self.bits - 1)
+        half = 1 << self.bits - 1
+        value = (self.border() + half) % (2 * half) - half
         self.numbers.append(value)
-        return (value if value not in (0, -1) else 3) % 2**self.bits
+        return (value if value not in (0, -1) else 3) % (2 * half)
 
     def value(self, depth: int) -> str:
         if depth == 0:
