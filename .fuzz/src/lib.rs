@@ -1,7 +1,10 @@
 //! What the fuzz targets share. Any input may be refused; a panic, a hang or a stack overflow is a fault.
 
+mod mutate;
+
 use std::io::Write;
 
+pub use mutate::mutate;
 use rgcc::Compiler;
 
 /// Has a loop, a call, a branch and memory, so that most passes and many patterns have work.

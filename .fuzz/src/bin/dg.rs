@@ -37,3 +37,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let Ok(test) = suite::directives(&String::from_utf8_lossy(text)).and_then(read) else { return };
     test.finals.iter().flatten().chain(&test.output).for_each(|pattern| drop(tcl::regex(pattern)));
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    rgcc_fuzz::mutate(data, size, most, seed)
+});
