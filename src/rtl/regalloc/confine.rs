@@ -14,7 +14,9 @@ pub fn run(steps: &Steps, webs: &mut Webs, copies: impl Iterator<Item = (Reg, Re
     let is_confined = |webs: &Webs, reg: Reg| webs[reg].home.mode.is_scalable() && webs[reg].home.starts.len() == 1;
     let mut sources = SecondaryMap::<Reg, PackedOption<Reg>>::new();
     let mut wishes = Vec::new();
-    for (to, from) in copies.filter(|&(to, from)| is_confined(webs, to) && !is_confined(webs, from)) {
+    // A source that is set again may differ from its copy while both live, and then the two cannot share the register.
+    let may_follow = |from: Reg| !is_confined(webs, from) && webs[from].only_write().is_some();
+    for (to, from) in copies.filter(|&(to, from)| is_confined(webs, to) && may_follow(from)) {
         sources[to] = from.into();
         wishes.push((steps.weight_at(webs[to].segments[0].start), from, webs[to].home));
     }
