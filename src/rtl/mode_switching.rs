@@ -6,6 +6,7 @@
 //! 2. What a whole loop needs, and nothing in it disturbs, becomes a need on the way into the loop.
 //! 3. Forward, the state is followed through the graph, and switched to the wish wherever a need is not met.
 //! 4. Where only the rarer ways into a block fail its wish, the need moves to those, and 3 runs again.
+//! 5. A loop may disturb the state and yet restore it. So its wish is tried as a need on the way in, and kept if that pays.
 //!
 //! Invariant: only step 3 decides what is correct; the others just make needs earlier. No edge is split.
 
@@ -89,6 +90,9 @@ pub fn plan<S: Setting>(
     planner.solve(entry);
     if optimizes && planner.move_to_rare_ways() {
         planner.solve(entry);
+    }
+    if optimizes {
+        planner.try_wishes_before_loops(entry);
     }
     let switches_of = |&block: &Block| {
         let mut switches = Vec::new();
@@ -191,6 +195,37 @@ impl<S: Setting> Planner<'_, S> {
             state = step.effect.map_or(state, |effect| state.after(effect));
         }
         state
+    }
+
+    /// All loops are tried at once, which keeps the work linear.
+    fn try_wishes_before_loops(&mut self, entry: S) {
+        let (cfg, loops, mut additions) = (self.cfg, self.cfg.loops(), Vec::new());
+        for it in loops.iter() {
+            let Some(wish) = self.wishes_at_start[loops.header(it)] else { continue };
+            let fails = |&source: &Block| self.at_ends[source].is_some_and(|state| !state.satisfies(wish));
+            let entries = cfg.predecessors(loops.header(it)).filter(|&source| !loops.contains(it, source));
+            additions.extend(entries.filter(fails).map(|source| (source, wish)));
+        }
+        if additions.is_empty() {
+            return;
+        }
+        let frequencies = Frequencies::new(cfg);
+        let (cost, blocks) = (self.cost(&frequencies), self.blocks.clone());
+        additions.iter().for_each(|&(block, need)| self.add_need_at_end(block, need));
+        self.solve(entry);
+        if self.cost(&frequencies) >= cost {
+            self.blocks = blocks;
+            self.solve(entry);
+        }
+    }
+
+    /// How many switches one call of the function is expected to make.
+    fn cost(&self, frequencies: &Frequencies) -> f32 {
+        let mut total = 0.0;
+        for &block in self.order {
+            self.run(block, |_| total += frequencies.block(block));
+        }
+        total
     }
 
     /// Returns whether any need was added.
