@@ -40,7 +40,7 @@ impl<'a> Installation<'a> {
             let linker = find_on_path(&format!("{triple}-ld"))?.canonicalize().ok()?;
             Some((triple.clone(), linker.parent()?.parent()?.to_owned()))
         });
-        let (triple, prefix) = installed.or_else(|| Some((toolchain.triples.last()?.clone(), SYSTEM_PREFIX.into())))?;
+        let (triple, prefix) = installed.unwrap_or_else(|| (toolchain.usual_triple.clone(), SYSTEM_PREFIX.into()));
         let own_sysroots =
             [prefix.join("sysroot"), prefix.join(&triple).join("sysroot"), prefix.join(&triple).join("libc")];
         let sysroot = options.sysroot.clone().or_else(|| own_sysroots.into_iter().find(|folder| folder.is_dir()));
@@ -74,7 +74,7 @@ impl<'a> Installation<'a> {
     }
 
     /// The folder of the newest libgcc.
-    fn libgcc_folder(&self) -> Option<PathBuf> {
+    pub fn libgcc_folder(&self) -> Option<PathBuf> {
         let version = |folder: &PathBuf| -> Vec<u32> {
             folder
                 .file_name()

@@ -57,6 +57,10 @@ impl<'a> Link<'a> {
                 Ok(Some(msg!("the installed libraries use instructions beyond '{0}'", flags)))
             }
             _ => {
+                if installation.libgcc_folder().is_none() {
+                    // Nothing is installed, so the message should name the packages.
+                    self.required_file("libgcc.a")?;
+                }
                 let default_name = msg!("the default for {0}", installation.triple).to_string();
                 let name = |variant| if variant == DEFAULT_VARIANT { default_name.clone() } else { variant };
                 let names: Vec<_> = installation.variants().into_iter().map(name).collect();

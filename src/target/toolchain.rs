@@ -7,6 +7,8 @@ use crate::diagnostics::Message;
 pub struct Toolchain {
     /// The triples that it may be installed under, best first. `TRIPLE-as` is the assembler.
     pub triples: Vec<String>,
+    /// The one that is assumed, and named in messages, when none is on `PATH`.
+    pub usual_triple: String,
     /// The program interpreter on a hosted system; `None` on bare metal.
     pub dynamic_linker: Option<String>,
     /// Whether executables are position-independent unless `-no-pie` or `-static` is given.

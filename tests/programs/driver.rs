@@ -17,7 +17,10 @@ fn each_stage_names_its_output_after_the_source() {
 fn compiling_to_assembly_needs_no_tools() {
     let workspace = Workspace::with(&[ANSWER]);
     assert_contains(&workspace.shell(&format!("PATH=/none {RGCC} -S a.c -o -")).succeeds(), "answer:");
-    workspace.shell(&format!("PATH=/none {RGCC} -c a.c")).fails_with("install binutils-riscv64-linux-gnu");
+    let advice = "cannot find 'riscv64-linux-gnu-as'; on Debian, install binutils-riscv64-linux-gnu";
+    for flags in ["-c", "-c -march=rv32gc", ""] {
+        workspace.shell(&format!("PATH=/none {RGCC} {flags} a.c")).fails_with(advice);
+    }
 }
 
 #[test]

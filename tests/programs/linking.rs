@@ -85,6 +85,8 @@ fn bare_metal_links_take_the_best_library_that_fits() {
     rgcc("--specs=picolibc.specs -march=rv64imaf -mabi=lp64f").fails_with("rv64i/lp64, rv64imac/lp64");
     rgcc("-S --specs=picolibc.specs").succeeds();
     rgcc("-S").fails_with("--specs=picolibc.specs");
+    workspace.shell("rm -r kit/lib/gcc").succeeds();
+    rgcc("--specs=picolibc.specs -march=rv32imac").fails_with("cannot find 'libgcc.a'; on Debian, install");
 }
 
 #[test]

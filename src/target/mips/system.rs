@@ -75,6 +75,7 @@ pub fn toolchain(settings: &Settings) -> Toolchain {
     let (arch, floats) = (format!("-march={}", settings.release()), format!("-mfp{}", float_registers(settings)));
     Toolchain {
         triples: vec![settings.triple.into()],
+        usual_triple: settings.triple.into(),
         dynamic_linker: Some("/lib/ld.so.1".into()),
         default_pie: true,
         assembler_flags: vec![order.into(), "-mabi=32".into(), arch.clone(), floats, calls.into()],

@@ -108,6 +108,7 @@ pub fn toolchain(settings: &Settings, description: &Description) -> Toolchain {
     let letters = settings.arch.extensions.iter().map(|extension| &*extension.name).filter(|name| name.len() == 1);
     Toolchain {
         triples: [xlen, 32 + 64 - xlen].map(|xlen| format!("riscv{xlen}-{system}")).into(),
+        usual_triple: format!("riscv64-{system}"),
         dynamic_linker: settings.is_linux.then(|| format!("/lib/ld-linux-riscv{xlen}-{abi}.so.1")),
         default_pie: settings.is_linux,
         assembler_flags,

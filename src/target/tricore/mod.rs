@@ -142,6 +142,7 @@ impl Target for TriCore {
     fn toolchain(&self) -> Option<Toolchain> {
         Some(Toolchain {
             triples: vec!["tricore".into(), TRIPLES[0].into()],
+            usual_triple: TRIPLES[0].into(),
             dynamic_linker: None,
             default_pie: false,
             assembler_flags: vec![format!("-m{}", self.level)],
