@@ -29,6 +29,14 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn the_preprocessor_has_limits() {
+    refuses(&format!("#if {}1{}\n#endif\n", "(".repeat(1002), ")".repeat(1002)), "nested more than 1000 deep");
+    refuses(&format!("#define D(x) x\n{}a{}", "D(".repeat(1002), ")".repeat(1002)), "nested more than 1000 deep");
+    let parameters = each(65_536, |n| format!("a{n}, \\"));
+    refuses(&format!("#define D({parameters}last) 1\n"), "more than 65535 macro parameters");
+}
+
+#[test]
 fn typedefs_cannot_build_endless_types() {
     let doubling = each(60, |n| format!("typedef void (*t{})(t{n}, t{n});", n + 1));
     refuses(&format!("typedef int t0;\n{doubling}"), "more than 10000 pointers, arrays and functions");

@@ -1,0 +1,1 @@
+#define LAST __FILE_NAME__

@@ -1,0 +1,1 @@
+#error "-idirafter comes after the built-in headers"
