@@ -285,16 +285,25 @@ fn the_algebraic_rules_are_proved() {
 }
 
 /// In a `console` block, `$ ` starts a command. The lines after it have to be in its output, and `…` stands for any text.
-#[test]
-fn the_tutorial_is_true() {
-    let workspace = Workspace::with(&[("hash.c", include_str!("../../examples/tutorial/hash.c"))]);
-    let blocks = include_str!("../../docs/tutorial.md")
-        .split("```console")
-        .skip(1)
-        .map(|rest| rest.split_once("```").unwrap().0);
-    for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+fn follow(page: &str, files: &[(&str, &str)]) {
+    let workspace = Workspace::with(files);
+    let blocks = page.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(!steps.is_empty());
+    for step in steps {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         let output = workspace.shell(command).succeeds();
         expected.split(['\n', '…']).for_each(|part| assert_contains(&output, part.trim()));
     }
+}
+
+#[test]
+fn the_tutorial_is_true() {
+    follow(include_str!("../../docs/tutorial.md"), &[("hash.c", include_str!("../../examples/tutorial/hash.c"))]);
+}
+
+#[test]
+fn the_readme_is_true() {
+    let overlay = ("examples/acme.md", include_str!("../../examples/acme.md"));
+    follow(include_str!("../../README.md"), &[overlay, ("examples/acme.c", include_str!("../../examples/acme.c"))]);
 }

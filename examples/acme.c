@@ -1,0 +1,1 @@
+long mask(long a, long b) { return (b << 3) & ~a; }
