@@ -13,15 +13,19 @@ const DIGEST_MARKER: &str = "# 1 \"<digest ";
 
 /// The rule that makes `default_target`, unless `options` name others, depend on `source` and `others`.
 pub fn rule(options: &DependencyOptions, default_target: &Path, source: Option<&Path>, others: &[&Path]) -> String {
-    let quote_path = |path: &Path| quote(&path.to_string_lossy());
-    let mut targets: Vec<_> =
-        options.targets.iter().map(|(name, raw)| if *raw { quote(name) } else { name.clone() }).collect();
+    let quote_path = |path: &Path, position| quote(&path.to_string_lossy(), position);
+    let mut targets: Vec<_> = options
+        .targets
+        .iter()
+        .map(|(name, raw)| if *raw { quote(name, Position::Target) } else { name.clone() })
+        .collect();
     if targets.is_empty() {
-        targets.push(quote_path(default_target));
+        targets.push(quote_path(default_target, Position::Target));
     }
     let mut text = targets.join(" ") + ":";
     let mut line_start = 0;
-    for name in source.iter().chain(others).map(|path| quote_path(path)) {
+    for (index, path) in source.iter().chain(others).enumerate() {
+        let name = quote_path(path, if index == 0 { Position::FirstPrerequisite } else { Position::LaterPrerequisite });
         if text.len() - line_start + name.len() > LINE_WIDTH {
             text += " \\\n";
             line_start = text.len();
@@ -31,7 +35,7 @@ pub fn rule(options: &DependencyOptions, default_target: &Path, source: Option<&
     }
     text += "\n";
     if options.phony_targets {
-        text.extend(others.iter().map(|path| quote_path(path) + ":\n"));
+        text.extend(others.iter().map(|path| quote_path(path, Position::Target) + ":\n"));
     }
     text
 }
@@ -64,18 +68,35 @@ fn digest_marker(path: &Path) -> Result<String, Message> {
     Ok(format!("{DIGEST_MARKER}{:016x}>\"", digest.finish()))
 }
 
-/// `name` as make reads it back.
-fn quote(name: &str) -> String {
+/// Where a name stands in a rule.
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    Target,
+    FirstPrerequisite,
+    LaterPrerequisite,
+}
+
+/// `name` as make reads it back. Other tools read these rules too, so a character is quoted only where make needs that.
+fn quote(name: &str, position: Position) -> String {
     let mut quoted = String::new();
     let mut backslashes = 0;
     for character in name.trim_start_matches("./").chars() {
-        match character {
-            ' ' | '\t' | '#' | ':' => quoted.extend(std::iter::repeat_n('\\', backslashes + 1)),
-            '$' => quoted.push('$'),
-            _ => {}
-        }
+        let added = match character {
+            ' ' | '\t' | '#' | ':' | '*' => backslashes + 1,
+            '%' if position == Position::Target => backslashes + 1,
+            '|' if position != Position::Target => backslashes + 1,
+            // Make looks for a recipe twice, and halves the backslashes each time.
+            ';' => 3 * (backslashes + 1),
+            _ => 0,
+        };
+        quoted.extend(std::iter::repeat_n('\\', added));
         backslashes = if character == '\\' { backslashes + 1 } else { 0 };
-        quoted.push(character);
+        match character {
+            '$' => quoted += "$$",
+            // No backslash keeps this from making the line an assignment.
+            '=' if position != Position::LaterPrerequisite => quoted += "$(if ,,=)",
+            _ => quoted.push(character),
+        }
     }
     quoted
 }

@@ -7,8 +7,10 @@ use std::process::{Command, Stdio};
 
 use super::installation::Installation;
 use super::{file_error, output};
+use crate::c::preprocess::quoted;
 use crate::diagnostics::{Message, msg};
 use crate::options::Options;
+use crate::support::source::SourceText;
 
 /// What the assembler is given.
 pub enum Assembly {
@@ -30,7 +32,11 @@ impl Programs<'_> {
         }
         match assembly {
             Assembly::File(path) => {
-                self.run(command.args((self.options.debug_level > 0).then_some("-g")).arg(path), None, object)
+                // The assembler knows no byte-order mark. The line marker keeps the file's name in its messages.
+                let text = SourceText::read(path).map_err(|error| file_error(path, &error))?;
+                let marker = format!("# 1 {}\n", quoted(&path.to_string_lossy()));
+                command.args((self.options.debug_level > 0).then_some("-g"));
+                self.run(&mut command, Some(&[marker.as_bytes(), text.bytes()].concat()), object)
             }
             Assembly::Text(text) => self.run(&mut command, Some(text), object),
         }

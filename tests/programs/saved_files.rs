@@ -96,3 +96,33 @@ fn odd_names_stay_text() {
     assert!(!page.contains("中<!--"));
     assert_eq!(page.matches("</script>").count(), page.matches("<script").count());
 }
+
+#[test]
+fn assembly_may_be_saved_on_windows() {
+    let workspace = Workspace::with(&[]);
+    workspace.write("文 件.s", as_saved("first: # ¤\n\tret\n"));
+    workspace.shell("rgcc -g -c '文 件.s' -o a.o").succeeds();
+    let listing = workspace.shell("riscv64-linux-gnu-objdump -dl a.o").succeeds();
+    assert_contains(&listing, "<first>:");
+    assert_contains(&listing, "文 件.s:2");
+    workspace.write("bad.s", as_saved("\tret\n\tnonsense\n"));
+    workspace.shell("rgcc -c bad.s").fails_with("bad.s:2:");
+}
+
+#[test]
+fn make_reads_odd_names_back() {
+    for mark in [";", "|", "*", ":", "=", "%", "#", " ", "$"] {
+        let (source, header) = (format!("a{mark}b.c"), format!("c{mark}d.h"));
+        let makefile = "include rule\n.SUFFIXES:\n%.o:\n\t@echo stale\n";
+        let workspace = Workspace::with(&[(&source, &format!("#include \"{header}\"\n")), (&header, "")]);
+        workspace.write("Makefile", makefile);
+        let files = format!("'{source}' '{header}'");
+        workspace
+            .shell(&format!("rgcc -c -MMD -MP -MF rule '{source}' -o a.o && touch -d 2000-01-01 {files}"))
+            .succeeds();
+        let is_stale = |change: &str| workspace.shell(&format!("{change} && make -s a.o")).succeeds().contains("stale");
+        assert!(!is_stale("touch -d 2001-01-01 a.o && touch c-d.h"), "{mark}");
+        assert!(is_stale(&format!("touch '{header}'")), "{mark}");
+        assert!(is_stale(&format!("rm '{header}'")), "{mark}");
+    }
+}
