@@ -36,6 +36,19 @@ SEPARATE int on_stack(int count) {
   return count == 1 ? 0 : on_stack(count - 1) + values[count - 1];
 }
 
+SEPARATE int nested_total(int outer) {
+  SEPARATE int inner(int count, ...) {
+    va_list list;
+    va_start(list, count);
+    int sum = outer;
+    while (count--)
+      sum += va_arg(list, int);
+    va_end(list);
+    return sum;
+  }
+  return 1000 * inner(0) + inner(2, 20, 300);
+}
+
 int (*volatile indirect)(signed char, unsigned short, _Bool) = narrow;
 struct huge huge;
 
@@ -49,4 +62,5 @@ int main(void) {
   assert(bump(huge).words[599] == 1 && huge.words[599] == 0);
   assert(total(2, 1, 0.25, b, 100, m, (__int128)1000 << 64) == 2 * 1117.75);
   assert(on_stack(5) == 10);
+  assert(nested_total(1) == 1321);
 }

@@ -32,8 +32,10 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
 }
 
 fn lower(builder: &mut Builder, call: Stmt, signature: &Signature, named: usize, buffer: Slot) {
-    let (params, unnamed) = signature.params.split_at(named);
-    let values: Vec<_> = builder.func[call].args.drain(1 + named..).collect();
+    // A nested function's chain comes last, and stays a parameter.
+    let (params, rest) = signature.params.split_at(named);
+    let (unnamed, chain) = rest.split_at(rest.iter().take_while(|param| !param.is_static_chain).count());
+    let values: Vec<_> = builder.func[call].args.drain(1 + named..1 + named + unnamed.len()).collect();
     let (base, mut end) = (builder.slot_address(buffer), 0u64);
     for (layout, range) in variables(unnamed) {
         let (size, align) = layout.in_buffer();
@@ -49,7 +51,7 @@ fn lower(builder: &mut Builder, call: Stmt, signature: &Signature, named: usize,
     }
     let pointer = builder.cx.pointer_type();
     let address = if values.is_empty() { builder.constant(pointer, 0) } else { base };
-    let params = params.iter().copied().chain([scalar(pointer, false)]).collect();
+    let params = params.iter().chain(chain).copied().chain([scalar(pointer, false)]).collect();
     let signature = Signature { params, results: signature.results.clone(), named: None };
     let lowered = builder.func.calls.push(CallData { signature: signature.into(), is_tail: false });
     builder.func[call].op = Op::Call(lowered);
