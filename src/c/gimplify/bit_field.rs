@@ -46,6 +46,10 @@ impl Lowering<'_, '_> {
         if record.is_union {
             return 0..size;
         }
+        // Its neighbours have offsets that only the running program knows.
+        if field.offset_variable.is_some() {
+            return 0..end_of(&field);
+        }
         let (before, after) = record.fields.split_at(record.fields.partition_point(|&other| other < id));
         let ends_run = |other: &&Field| other.bits.is_none_or(|bits| bits.width == 0);
         let is_far = |other: &Field| other.offset.abs_diff(field.offset) > 4 * WIDEST_UNIT;

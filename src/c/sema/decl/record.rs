@@ -130,7 +130,7 @@ impl Checker<'_> {
         let fields = record.fields.clone();
         self.notes.fields.extend(builder.notes.into_iter().map(|(index, attributes)| (fields[index], attributes)));
         fields.iter().for_each(|&field| self.index_member(id, field, field));
-        self.place_variable_members(id, &fields, location);
+        self.place_variable_members(id, &fields, &builder.members, location);
         self.finish_tag(builder.definition, resolved)
     }
 
@@ -170,7 +170,8 @@ impl Checker<'_> {
     }
 
     /// Computes at run time the size of a record with a member of variable size, and the offsets from that member on.
-    fn place_variable_members(&mut self, id: RecordId, fields: &[FieldId], location: Location) {
+    /// As in GCC, bit-fields after it follow one another whatever units they straddle.
+    fn place_variable_members(&mut self, id: RecordId, fields: &[FieldId], members: &[Member], location: Location) {
         let Some(first) = fields.iter().position(|&field| self.types().has_variable_size(self.types()[field].ty))
         else {
             return;
@@ -181,22 +182,33 @@ impl Checker<'_> {
             _ => self.types()[fields[first]].offset,
         };
         let mut end = self.int(start.into(), size_t, location);
-        for (index, &field) in fields.iter().enumerate().skip(first) {
+        // The bits that bit-fields have taken of the byte before `end`, if not all.
+        let mut taken = 0;
+        for (index, (&field, member)) in fields.iter().zip(members).enumerate().skip(first) {
             let data = self.types()[field];
-            let size = match self.types().is_complete(data.ty) {
-                true => self.size_of(data.ty, size_t, location),
-                false => self.int(0, size_t, location),
+            let (align, start) = match member.width {
+                Some(0) => (self.types().align(data.ty).max(member.align.unwrap_or(1)), 0),
+                Some(_) if member.align.is_none() => (1, if is_union { 0 } else { taken }),
+                _ => (data.align, 0),
+            };
+            let bits = member.width.map(|width| start + width);
+            taken = bits.unwrap_or(0) % 8;
+            let size = match bits {
+                None if self.types().is_complete(data.ty) => self.size_of(data.ty, size_t, location),
+                _ => self.int(bits.unwrap_or(0).div_ceil(8).into(), size_t, location),
             };
             if is_union {
                 end = self.greater(end, size, location);
                 continue;
             }
             if index > first {
-                let offset = self.rounded_up(end, data.align, location);
+                let shared_byte = self.int((start > 0).into(), size_t, location);
+                let free = self.binary(BinaryOp::Subtract, end, shared_byte, location);
+                let offset = self.rounded_up(free, align, location);
                 let variable = self.size_variable(offset);
                 let data = &mut self.tree.types[field];
                 (data.offset, data.offset_variable) = (0, Some(variable));
-                data.bits.iter_mut().for_each(|bits| bits.start = 0);
+                data.bits.iter_mut().for_each(|bits| bits.start = start);
                 end = self.load_variable(variable, location);
             }
             end = self.binary(BinaryOp::Add, end, size, location);

@@ -245,7 +245,13 @@ impl Checker<'_> {
             self.check_association(association, &associations[..index]);
         }
         let (ty, location) = (self.ty(selector), self.location(selector));
-        let matching = associations.iter().find(|choice| choice.ty.is_some_and(|own| self.compatible(own, ty)));
+        // As in GCC, a bit-field narrower than its type has the standard type of its width, or else one of its own.
+        let types = self.types();
+        let width = self.bit_field_width(selector).or(types.variant(ty).precision).map(u32::from);
+        let width = width.filter(|&width| types.is_integer(ty) && width < types.precision(types.main(ty)));
+        let selecting = width.map_or(Some(ty), |width| types.int_of_bits(width, types.is_signed(ty)));
+        let is_selected = |own: Type| selecting.is_some_and(|ty| self.compatible(own, ty));
+        let matching = associations.iter().find(|choice| choice.ty.is_some_and(is_selected));
         let chosen = matching.or(associations.iter().find(|choice| choice.ty.is_none())).map(|choice| choice.expr);
         for association in associations.iter().filter(|choice| Some(choice.expr) != chosen) {
             self.mark_read(association.expr);
@@ -253,10 +259,13 @@ impl Checker<'_> {
         match chosen {
             _ if ty.is_error() => selector,
             Some(chosen) => chosen,
-            None => self.fail(
-                location,
-                msg!("'_Generic' selector of type '{0}' is not compatible with any association", self.spell(ty)),
-            ),
+            None => {
+                let name = self.spell(ty) + &width.map_or_else(String::new, |width| format!(":{width}"));
+                self.fail(
+                    location,
+                    msg!("'_Generic' selector of type '{0}' is not compatible with any association", name),
+                )
+            }
         }
     }
 

@@ -44,7 +44,7 @@ impl Checker<'_> {
             _ => {
                 let copy = self.retyped(promoted, self.ty(promoted));
                 // As for a cast, the result is no longer a bit-field.
-                self.flagged(copy, self.tree[promoted].flags & Flags::CAST)
+                self.flagged(copy, Flags::CAST)
             }
         };
         self.warn_overflow(result, &[value]);
