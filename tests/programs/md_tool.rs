@@ -280,6 +280,30 @@ fn the_built_in_splits_and_peepholes_are_proved() {
 }
 
 #[test]
+fn a_split_may_change_the_scratches_that_the_description_names() {
+    let prove = |name| Workspace::with(&[]).shell(&format!("rgcc-md prove --target=mips-linux-gnu {name}")).succeeds();
+    assert_contains(&prove("mulsi3"), "mulsi3: proved");
+    assert_contains(&prove("divsi3"), "it holds in the 5 cases");
+}
+
+#[test]
+fn a_fragment_that_misuses_an_emitter_is_told_so() {
+    for (statement, message) in [
+        ("emit_label (operands[0])", "expected a 'code_label', but this is a 'reg'"),
+        ("emit_jump (const1_rtx)", "expected a 'code_label', but this is a 'const_int'"),
+        ("force_reg (DFmode, const1_rtx)", "cannot be used in mode DF"),
+        ("force_const_mem (DImode, operands[0])", "expected a 'const', but this is a 'reg'"),
+    ] {
+        let overlay = format!(
+            r#"(define_expand "t" [(match_operand:DI 0 "register_operand")] "" {{ {statement}; DONE; }})
+               (define_builtin "__builtin_t" "long (void)" "t")"#
+        );
+        let workspace = Workspace::with(&[("o.md", &overlay), ("a.c", "long f(void) { return __builtin_t(); }")]);
+        workspace.shell("rgcc --md=o.md -S a.c").fails_with(message);
+    }
+}
+
+#[test]
 fn the_algebraic_rules_are_proved() {
     assert!(proved("--effort=300000 match.pd") >= 200);
 }

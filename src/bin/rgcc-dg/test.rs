@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
             _ => scope.applies(arguments.get(1)),
         };
         let condition = || scope.holds_with_flags(arguments.get(1..).unwrap_or_default());
-        match &directive.name["dg-".len()..] {
+        match directive.name.strip_prefix("dg-").unwrap_or_default() {
             "do" => self.set_action(first()?, &arguments[1..])?,
             "options" if selected()? => self.options = self.flags(first()?)?,
             "additional-options" if selected()? => self.additional_options.extend(self.flags(first()?)?),

@@ -121,6 +121,10 @@ fn memory(pool: &Pool, x: Rtx) -> Outcome<(Rtx, MemAttrs)> {
     part(pool, x, Code::Mem, Pool::as_mem)
 }
 
+fn label(pool: &Pool, x: Rtx) -> Outcome<Rtx> {
+    part(pool, x, Code::CodeLabel, |pool, x| (pool.code(x) == Code::CodeLabel).then_some(x))
+}
+
 fn add_accessors(natives: &mut Natives) {
     natives.pure("GET_CODE", |q, (x,): (Rtx,)| q.func.pool.code(x));
     natives.pure("GET_MODE", |q, (x,): (Rtx,)| q.func.pool.mode(x));
@@ -328,8 +332,8 @@ fn add_emitters(natives: &mut Natives) {
     });
     natives.emitting("emit_named", emit_named);
     natives.emitting("gen_label_rtx", |e, ()| e.new_label());
-    natives.emitting("emit_label", |e, (label,): (Rtx,)| e.place_label(label));
-    natives.emitting("emit_jump", |e, (label,): (Rtx,)| e.jump(label));
+    natives.emitting("emit_label", |e, (x,): (Rtx,)| label(&e.func.pool, x).map(|x| e.place_label(x)));
+    natives.emitting("emit_jump", |e, (x,): (Rtx,)| label(&e.func.pool, x).map(|x| e.jump(x)));
     natives.emitting("emit_barrier", |e, ()| e.sequence.push(Emitted::Barrier));
     natives.emitting("emit_move_insn", |e, (destination, source): (Rtx, Rtx)| {
         let mode = e.func.pool.mode(destination);
@@ -342,6 +346,7 @@ fn add_emitters(natives: &mut Natives) {
         may_compute(e, x, mode).map(|()| e.copy_to_reg(mode, x))
     });
     natives.emitting("force_const_mem", |e, (mode, x): (Mode, Rtx)| {
+        part(&e.func.pool, x, Code::Const, |pool, x| pool.code(x).is_constant().then_some(()))?;
         has_mode(&e.func.pool, x, mode).map(|()| e.literal(mode, x))
     });
     natives.emitting("gen_lowpart", |e, (mode, x): (Mode, Rtx)| {
@@ -366,7 +371,8 @@ fn add_emitters(natives: &mut Natives) {
 }
 
 fn has_mode(pool: &Pool, x: Rtx, mode: Mode) -> Outcome<()> {
-    let fits = !matches!(mode, Mode::VOID | Mode::BLK) && [mode, Mode::VOID].contains(&pool.mode(x));
+    let is_modeless = pool.mode(x) == Mode::VOID && !(mode.is_float() && pool.code(x) == Code::ConstInt);
+    let fits = !matches!(mode, Mode::VOID | Mode::BLK) && (is_modeless || pool.mode(x) == mode);
     if fits { Ok(()) } else { Err(msg!("a value of mode {0} cannot be used in mode {1}", pool.mode(x), mode)) }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use wildmatch::WildMatch;
+
 use crate::diagnostics::{msg, translatable};
 use crate::md::Machine;
 use crate::md::error::{Error, unknown_name};
@@ -26,14 +28,6 @@ pub struct Selection<'a> {
     pub includes_disabled: bool,
 }
 
-/// Whether `text` is `glob`, in which `*` stands for any text.
-fn matches(glob: &str, text: &str) -> bool {
-    let Some((first, rest)) = glob.split_once('*') else { return glob == text };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inside = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    inside.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
-}
-
 impl Machine {
     /// It is an error if a word selects nothing.
     pub fn select(&self, selection: &Selection) -> Result<Vec<InsnCode>, Error> {
@@ -50,9 +44,10 @@ impl Machine {
                 *it.name == **word || it.name.strip_prefix('*') == Some(word) || self.place_of(it.location) == *word
             });
             if found.is_empty() {
+                let glob = WildMatch::new(word);
                 found = by(&|it| {
-                    matches(word, &it.name)
-                        || self.mnemonics(it).iter().chain(&self.extensions_of(it)).any(|name| matches(word, name))
+                    glob.matches(&it.name)
+                        || self.mnemonics(it).iter().chain(&self.extensions_of(it)).any(|name| glob.matches(name))
                 });
             }
             if found.is_empty() {

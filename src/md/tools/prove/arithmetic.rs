@@ -1,6 +1,6 @@
 //! The shared arithmetic operations as bit-vector terms. Floating-point and vector operations are opaque.
 //!
-//! Checked by: proofs that must succeed, and wrong patterns that must be refuted, in `tests/md_tool.rs`.
+//! Checked by: proofs that must succeed, and wrong patterns that must be refuted, in `tests/programs/md_tool.rs`.
 
 use super::solver::{Script, Term};
 use crate::support::arith::{BinaryOp, Comparison, Conversion, UnaryOp};

@@ -129,9 +129,11 @@ impl Prover<'_> {
             return Ok(());
         }
         decided.push(case.dead);
-        let is_peephole = machine.pattern(case.code).kind == PatternKind::Peephole;
-        let observed =
-            |reg: Reg| reg.as_u32() < first_new && !case.dead.contains(reg) && !(is_peephole && spare.contains(reg));
+        let scratches = match machine.pattern(case.code).kind {
+            PatternKind::Peephole => spare,
+            _ => machine.registers().class("SPLIT_SCRATCH_REGS").unwrap_or_default() - used,
+        };
+        let observed = |reg: Reg| reg.as_u32() < first_new && !(case.dead | scratches).contains(reg);
         let mut script = Script::default();
         let violation = match difference(machine, func, &mut script, [case.insns, &replacement], observed) {
             Ok(violation) => violation,

@@ -105,7 +105,7 @@ impl<'a> State<'a> {
                 (Code::Clobber, &[to]) if pool.code(to) == Code::Reg => (to, None),
                 (Code::Clobber, &[to]) if pool.code(to) == Code::Scratch => continue,
                 (Code::Use | Code::ConstInt, _) => continue,
-                (code, _) => return Err(format!("'{code}' is not modelled")),
+                (code, _) => return Err(unmodelled(code)),
             };
             let address =
                 (pool.code(destination) == Code::Mem).then(|| self.address(script, destination)).transpose()?;
@@ -213,7 +213,7 @@ impl<'a> State<'a> {
         let inner_mode = operands.iter().map(|&it| pool.mode(it)).find(|it| *it != Mode::VOID).unwrap_or(word);
         let mut operand = |script: &mut Script, index: usize, mode| self.value(script, operands[index], mode);
         Ok(match code {
-            _ if bits == 0 => return Err(format!("a '{code}' has no size")),
+            _ if bits == 0 => return Err(disagreement(code)),
             _ if let Some(term) = unknown_constant(script, pool, x) => term.resized(bits, true),
             Code::ConstInt => Term::constant(pool.as_int(x).unwrap_or(0).into(), bits),
             Code::ConstDouble => Term::constant(pool.as_float(x).unwrap_or(0) as i128, bits),
@@ -252,12 +252,15 @@ impl<'a> State<'a> {
             Code::Parallel if mode.is_vector() && !pool.big_endian => {
                 let lanes = (0..operands.len()).map(|index| operand(script, index, mode.element()));
                 let lanes = lanes.collect::<Modelled<Vec<_>>>()?;
-                lanes.into_iter().reduce(|low, high| concatenate(script, &high, &low)).ok_or("no lanes")?
+                lanes
+                    .into_iter()
+                    .reduce(|low, high| concatenate(script, &high, &low))
+                    .ok_or_else(|| unmodelled(code))?
             }
             _ if let Some((_, index)) = pool.as_lane(x).filter(|_| !pool.big_endian) => {
                 operand(script, 0, inner_mode)?.extract(index * bits, bits)
             }
-            Code::UnspecVolatile | Code::Call => return Err(format!("'{code}' is not modelled")),
+            Code::UnspecVolatile | Code::Call => return Err(unmodelled(code)),
             _ if let Some(op) = code.unary_op() => {
                 operand(script, 0, mode).map(|it| script.unary(op, inner_mode, &it).resized(bits, false))?
             }
@@ -276,27 +279,33 @@ impl<'a> State<'a> {
                 check_widths(code, &a, &b)?;
                 script.compare(comparison, inner_mode, &a, &b).resized(bits, false)
             }
-            _ if operands.is_empty() && code != Code::Unspec => return Err(format!("'{code}' is not modelled")),
+            _ if operands.is_empty() && code != Code::Unspec => return Err(unmodelled(code)),
             _ => self.opaque(script, x, mode)?,
         })
     }
 
     fn read(&mut self, script: &mut Script, x: Rtx, mode: Mode) -> Modelled<Term> {
-        let first = self.func.pool.as_reg(x).ok_or("no register")?;
+        let first = self.func.pool.as_reg(x).ok_or_else(|| unmodelled(Code::Reg))?;
         let written = self.registers.get(&first);
         self.reads_undefined_bits |= written.is_some_and(|(term, known)| *known < mode.bits().min(term.bits));
         let parts: Vec<_> = self.span(first, mode).into_iter().map(|reg| self.register(script, reg)).collect();
         if parts.len() > 1 && self.func.pool.big_endian {
-            return Err("big-endian register groups are not modelled".into());
+            return Err(msg!("big-endian register groups are not modelled").to_string());
         }
-        let whole = parts.into_iter().reduce(|low, high| concatenate(script, &high, &low)).ok_or("no register")?;
+        let whole = parts
+            .into_iter()
+            .reduce(|low, high| concatenate(script, &high, &low))
+            .ok_or_else(|| unmodelled(Code::Reg))?;
         Ok(whole.resized(mode.bits(), false))
     }
 
     fn load(&mut self, script: &mut Script, memory: Rtx, bits: u32) -> Modelled<Term> {
         let address = self.address(script, memory)?;
         let byte = |index| format!("(select {} {})", self.memory, self.byte_address(&address, bits / 8, index));
-        let value = (0..bits / 8).map(byte).reduce(|low, high| format!("(concat {high} {low})")).ok_or("no bytes")?;
+        let value = (0..bits / 8)
+            .map(byte)
+            .reduce(|low, high| format!("(concat {high} {low})"))
+            .ok_or_else(|| unmodelled(Code::Mem))?;
         Ok(script.term(bits, &value, &[&address], "true"))
     }
 
@@ -309,6 +318,10 @@ impl<'a> State<'a> {
         let name = name.map_or_else(|| crate::md::template::payload(pool, x).to_string(), String::from);
         Ok(script.opaque(&format!("{code}:{mode} {name}"), &Vec::from_iter(&parts), mode.bits()))
     }
+}
+
+fn unmodelled(code: Code) -> String {
+    msg!("'{0}' is not modelled", code).to_string()
 }
 
 fn disagreement(code: Code) -> String {
