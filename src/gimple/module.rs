@@ -49,6 +49,8 @@ pub struct SymbolData {
     pub is_defined: bool,
     /// Must be emitted even if nothing refers to it.
     pub is_kept: bool,
+    /// The linker must not discard it either.
+    pub is_retained: bool,
     pub alias_of: Option<Symbol>,
     pub section: Option<Name>,
     pub align: Align,
@@ -168,6 +170,7 @@ impl SymbolData {
             visibility: Visibility::Default,
             is_defined: false,
             is_kept: false,
+            is_retained: false,
             alias_of: None,
             section: None,
             align: Align::BYTE,

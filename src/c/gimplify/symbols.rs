@@ -154,6 +154,7 @@ impl Unit<'_> {
             visibility: self.visibility(decl, is_defined),
             is_defined,
             is_kept: is_defined && is_kept(decl) && !decl.flags.contains(DeclFlags::INLINE_ONLY),
+            is_retained: attributes.flags.contains(AttributeFlags::RETAIN),
             section: attributes.section.map(|section| self.name(section)),
             align: Align::of(attributes.align.unwrap_or(natural_align).into()),
             ..SymbolData::new(name, kind)

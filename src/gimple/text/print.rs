@@ -106,6 +106,7 @@ fn heading(module: &Module, symbol: Symbol) -> impl Display {
         setting(f, "visibility", Some(data.visibility).filter(|&it| it != Visibility::Default))?;
         word_if(f, data.is_defined, "defined")?;
         word_if(f, data.is_kept, "kept")?;
+        word_if(f, data.is_retained, "retained")?;
         setting(f, "alias", data.alias_of.map(|other| name(module, other)))?;
         setting(f, "section", data.section.as_ref().map(|section| quoted(section.as_bytes())))?;
         setting(f, "align", (data.align != Align::BYTE).then(|| data.align.bytes()))?;

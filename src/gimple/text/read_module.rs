@@ -93,6 +93,7 @@ impl Unit {
             .unwrap_or(Visibility::Default),
             is_defined: reader.accept("defined"),
             is_kept: reader.accept("kept"),
+            is_retained: reader.accept("retained"),
             alias_of: reader.setting("alias", |reader| self.symbol(reader))?,
             section: reader.setting("section", Reader::string)?.map(Name::from),
             align: reader.setting("align", Reader::align)?.unwrap_or_default(),

@@ -11,6 +11,8 @@ use std::fmt;
 pub struct Section {
     pub name: String,
     pub kind: Kind,
+    /// `--gc-sections` leaves it. To the assembler it is then another section than a plain one of its name.
+    pub is_retained: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,12 +31,12 @@ pub enum Kind {
 
 impl Section {
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {
-        Self { name: name.into(), kind }
+        Self { name: name.into(), kind, is_retained: false }
     }
 
     pub fn of_function(symbol: &SymbolData, options: &Options) -> Self {
         match &symbol.section {
-            Some(name) => Self::new(&**name, Kind::Code),
+            Some(name) => Self { is_retained: symbol.is_retained, ..Self::new(&**name, Kind::Code) },
             None => Self::new(".text", Kind::Code).own(symbol, options.flags.function_sections),
         }
     }
@@ -61,7 +63,7 @@ impl Section {
         let has_addresses = variable.initializer.iter().any(|(_, datum)| !matches!(datum, Datum::Bytes(_)));
         let is_relocated = has_addresses && target.position_independence() != PositionIndependence::Fixed;
         if let Some(name) = &symbol.section {
-            return Self::named(name, variable, is_relocated);
+            return Self { is_retained: symbol.is_retained, ..Self::named(name, variable, is_relocated) };
         }
         if variable.is_mergeable && options.flags.merge_constants && is_string(variable) {
             return Self::new(format!(".rodata.str1.{}", align.bytes()), Kind::Strings);
@@ -95,7 +97,10 @@ impl Section {
 
     /// A section for the symbol alone, if it is to have one.
     fn own(self, symbol: &SymbolData, is_wanted: bool) -> Self {
-        if is_wanted { Self::new(format!("{}.{}", self.name, symbol.name), self.kind) } else { self }
+        match is_wanted || symbol.is_retained {
+            true => Self { name: format!("{}.{}", self.name, symbol.name), is_retained: symbol.is_retained, ..self },
+            false => self,
+        }
     }
 }
 
@@ -123,18 +128,18 @@ fn is_string(variable: &Variable) -> bool {
 impl fmt::Display for Section {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let name = &*self.name;
-        let flags = match self.kind {
-            _ if matches!(name, ".text" | ".data" | ".bss") => return write!(out, "\t{name}"),
-            Kind::ReadOnly if name == ".rodata" => return write!(out, "\t.section\t{name}"),
+        let (flags, rest) = match self.kind {
+            _ if matches!(name, ".text" | ".data" | ".bss") && !self.is_retained => return write!(out, "\t{name}"),
+            Kind::ReadOnly if name == ".rodata" && !self.is_retained => return write!(out, "\t.section\t{name}"),
             Kind::Constants(size) => return write!(out, "\t.section\t{name},\"aM\",@progbits,{size}"),
-            Kind::Code => "\"ax\",@progbits",
-            Kind::ReadOnly => "\"a\"",
-            Kind::Writable => "\"aw\"",
-            Kind::Zeroed => "\"aw\",@nobits",
-            Kind::ThreadLocal => "\"awT\",@progbits",
-            Kind::ThreadLocalZeroed => "\"awT\",@nobits",
-            Kind::Strings => "\"aMS\",@progbits,1",
+            Kind::Code => ("ax", ",@progbits"),
+            Kind::ReadOnly => ("a", ""),
+            Kind::Writable => ("aw", ""),
+            Kind::Zeroed => ("aw", ",@nobits"),
+            Kind::ThreadLocal => ("awT", ",@progbits"),
+            Kind::ThreadLocalZeroed => ("awT", ",@nobits"),
+            Kind::Strings => ("aMS", ",@progbits,1"),
         };
-        write!(out, "\t.section\t{name},{flags}")
+        write!(out, "\t.section\t{name},\"{flags}{}\"{rest}", if self.is_retained { "R" } else { "" })
     }
 }

@@ -104,7 +104,8 @@ fn write_variables(out: &mut Vec<u8>, module: &Module, options: &Options, target
     let mut current = None;
     for (symbol, variable, align, section) in &placed {
         if current.replace(section) != Some(section) {
-            put!(*out, "{}", Section::new(&section.name, kinds.get(&*section.name).copied().unwrap_or(section.kind)));
+            let kind = kinds.get(&*section.name).copied().unwrap_or(section.kind);
+            put!(*out, "{}", Section { kind, ..section.clone() });
         }
         write_binding(out, symbol);
         if *align > Align::BYTE {
