@@ -134,6 +134,11 @@ impl Loops {
         &self.order[start as usize..][..size as usize]
     }
 
+    /// The position in `order` after its last block.
+    pub fn end(&self, it: Loop) -> u32 {
+        self.loops[it].start + self.loops[it].size
+    }
+
     pub fn contains(&self, it: Loop, block: Block) -> bool {
         let LoopData { start, size, .. } = self.loops[it];
         self.innermost(block).is_some_and(|inner| self.loops[inner].start.wrapping_sub(start) < size)

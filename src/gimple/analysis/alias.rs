@@ -83,7 +83,7 @@ pub fn split_address(func: &Function, address: Value) -> (Base, i64) {
         match func.def(pointer) {
             Def::Slot { slot, offset } => return (Base::Slot(slot), total.wrapping_add(offset)),
             Def::Symbol { symbol, offset } => return (Base::Symbol(symbol), total.wrapping_add(offset)),
-            Def::Stmt(stmt) if func[stmt].op == Op::PointerAdd => {
+            Def::Stmt(stmt) if matches!(func[stmt].op, Op::PointerAdd) => {
                 let Some(bytes) = func.signed_constant(func.resolve(func[stmt].args[1])) else { break };
                 (pointer, total) = (func.resolve(func[stmt].args[0]), total.wrapping_add(bytes as i64));
             }
@@ -115,9 +115,7 @@ impl<'a> AliasOracle<'a> {
             has_setjmp: false,
         };
         oracle.trace_pointers(func);
-        for stmt in func.all_stmts() {
-            oracle.note_escapes(func, stmt);
-        }
+        func.all_stmts().for_each(|stmt| oracle.note_escapes(func, stmt));
         oracle
     }
 
@@ -130,7 +128,8 @@ impl<'a> AliasOracle<'a> {
         }
         let order = func.cfg.reverse_postorder();
         let is_pointer = |stmt: &Stmt| func[*stmt].results().next().is_some_and(|result| func.ty(result).is_pointer);
-        let stmts: Vec<Stmt> = order.iter().flat_map(|&block| func.stmts_in(block)).filter(is_pointer).collect();
+        let mut stmts = Vec::with_capacity(func.stmt_count() / 2);
+        order.iter().flat_map(|&block| func.stmts_in(block)).filter(is_pointer).for_each(|stmt| stmts.push(stmt));
         let mut refuted = EntitySet::new();
         for round in 0..=MOST_GUESSES {
             let mut seen = EntitySet::with_capacity(func.stmt_count());
@@ -138,7 +137,7 @@ impl<'a> AliasOracle<'a> {
             for &stmt in &stmts {
                 let is_seen = |arg: &&Value| func.defining_stmt(func.resolve(**arg)).is_none_or(|it| seen.contains(it));
                 let data = &func[stmt];
-                let is_guess = data.op == Op::Phi && !data.args.iter().all(|arg| is_seen(&arg));
+                let is_guess = matches!(data.op, Op::Phi) && !data.args.iter().all(|arg| is_seen(&arg));
                 self.objects[data.result()] = match data.op {
                     Op::Phi if is_guess && (round == MOST_GUESSES || refuted.contains(stmt)) => Object::Unknown,
                     Op::Phi => self.common_object(func, data.args.iter().filter(is_seen)),
@@ -202,7 +201,7 @@ impl<'a> AliasOracle<'a> {
             match func.def(pointer) {
                 Def::Slot { slot, .. } => return Object::Slot(slot),
                 Def::Symbol { symbol, .. } => return self.symbol(symbol),
-                Def::Stmt(stmt) if func[stmt].op == Op::PointerAdd && pointer.index() >= self.known_values => {
+                Def::Stmt(stmt) if matches!(func[stmt].op, Op::PointerAdd) && pointer.index() >= self.known_values => {
                     pointer = func.resolve(func[stmt].args[0]);
                 }
                 _ if pointer.index() >= self.known_values => return Object::Untraced,
@@ -336,6 +335,8 @@ impl<'a> AliasOracle<'a> {
         match *reach {
             Reach::Nothing => false,
             Reach::Place(ref other) => self.may_alias(other, place),
+            // The call has been folded since, and what took its place may do the same.
+            Reach::Arguments(call, _) | Reach::Indirect(call) if matches!(func[call].op, Op::Nop) => true,
             Reach::Arguments(call, chosen) => through_arguments(call, chosen),
             Reach::Indirect(stmt) => match self.footprint(func, stmt).map(|it| (list(it), it.contained_params)) {
                 Some((Some(touches), _)) => touches.iter().any(|touch| self.is_touched(func, stmt, touch, place)),

@@ -9,6 +9,7 @@ use crate::gimple::{Builder, Effects, Function, Op, Stmt, Type};
 use crate::options::Remark;
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::BinaryOp;
+use crate::support::cfg::Edge;
 
 /// The most instructions that a final value may take, unless the whole loop goes away.
 const LARGEST_FINAL_VALUE: u32 = 3;
@@ -17,14 +18,26 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     if !normalize(func) {
         return Todo::NONE;
     }
-    let uses = outside_uses(func);
-    for shape in Shape::all(func).iter().filter(|shape| shape.exits.len() == 1) {
-        replace(cx, func, shape, &uses[shape.id]);
+    let (uses, mut changed, mut shortcuts) = (outside_uses(func), false, Vec::new());
+    // A final value may read what earlier loops leave, which is a use that their lists lack. So those go first.
+    let mut shapes = Shape::all(func);
+    shapes.sort_by_key(|shape| shape.loops.end(shape.id));
+    for shape in shapes.iter().filter(|shape| shape.exits.len() == 1) {
+        changed |= replace(cx, func, shape, &uses[shape.id], &mut shortcuts).is_some();
     }
-    Todo::CLEANUP_CFG
+    // Removing an edge moves the arguments of phis, which are among the uses.
+    shortcuts.into_iter().for_each(|exit| func.keep_only_edge(exit));
+    Todo::cleanup_if(changed)
 }
 
-fn replace(cx: &mut PassContext, func: &mut Function, shape: &Shape, uses: &[Use]) -> Option<()> {
+/// The exit of a loop that is no longer needed is added to `shortcuts`.
+fn replace(
+    cx: &mut PassContext,
+    func: &mut Function,
+    shape: &Shape,
+    uses: &[Use],
+    shortcuts: &mut Vec<Edge>,
+) -> Option<()> {
     let is_idle = |stmt: Stmt| {
         matches!(func[stmt].op, Op::Goto | Op::Branch | Op::EndLifetime)
             || func.effects(cx.module, stmt) != Effects::Any
@@ -74,8 +87,6 @@ fn replace(cx: &mut PassContext, func: &mut Function, shape: &Shape, uses: &[Use
         true => msg!("deleted the loop, as what it leaves can be computed without it"),
         false => msg!("computed the final values of the loop outside it"),
     });
-    if is_deleted {
-        func.keep_only_edge(exit);
-    }
+    shortcuts.extend(is_deleted.then_some(exit));
     Some(())
 }
