@@ -20,12 +20,12 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from generators import borders, floats
+from generators import borders, chains, control, floats, memory
 
 TOOLS = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", TOOLS.parent / "target"))
 RUNTIME = TOOLS / "random-runtime"
-GENERATORS = {"borders": borders.generate, "floats": floats.generate}
+GENERATORS = {it.__name__.split(".")[-1]: it.generate for it in (borders, chains, control, floats, memory)}
 COMMON_FLAGS = ["-w", "-ffp-contract=off", f"-I{RUNTIME}", "-I/usr/include/csmith"]
 LINUX_FLAGS = ["-static", "-nostdlib"]
 THEAD = "".join(
