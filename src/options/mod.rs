@@ -93,6 +93,11 @@ impl Options {
         self.level != OptimizationLevel::O0
     }
 
+    /// Whether the level spends time on passes that gain little.
+    pub fn is_thorough(&self) -> bool {
+        self.level.number() >= 3 || self.optimize_size()
+    }
+
     /// `-Os` or `-Oz`.
     pub fn optimize_size(&self) -> bool {
         matches!(self.level, OptimizationLevel::Os | OptimizationLevel::Oz)

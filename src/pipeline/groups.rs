@@ -10,7 +10,7 @@ pub const PASSES: &[Pass] = &[
     Pass::SimpleIpa(&Group("local_optimizations", |_| true)),
     Pass::Gimple(&Group("early_optimizations", Options::optimize)),
     Pass::Gimple(&Group("all_optimizations", Options::optimize)),
-    Pass::Gimple(&Group("thorough", |options| options.level.number() >= 3 || options.optimize_size())),
+    Pass::Gimple(&Group("thorough", Options::is_thorough)),
     Pass::Gimple(&LoopGroup("loop_preparation", Options::optimize)),
     Pass::Gimple(&LoopGroup("loop", |options| options.flags.tree_loop_optimize)),
     Pass::Gimple(&Group("optimized", |_| true)),

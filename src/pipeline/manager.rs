@@ -81,7 +81,9 @@ impl<'a> Manager<'a> {
                 node.is_named(request.family, &request.pass)
                     || (request.family == node.pass.family() && request.pass == "all")
             });
-            let gate = everywhere.last().map_or_else(|| node.pass.gate(options), |last| last.enabled);
+            // Whoever starts at an instance wants it, thorough or not.
+            let usual = if node.index == start { node.pass.gate(options) } else { node.gate(options) };
+            let gate = everywhere.last().map_or(usual, |last| last.enabled);
             Instance { gate, is_forced: !everywhere.is_empty(), overrides, dump, nanoseconds: AtomicU64::new(0) }
         };
         Self {

@@ -138,7 +138,7 @@ impl<'a> Run<'a> {
         let name = &self.cx.module.symbols[self.symbol].name;
         let chosen = instance.overrides.iter().rfind(|it| it.functions.iter().any(|function| **function == **name));
         let is_settled = instance.is_forced || std::ptr::eq(self.cx.options, self.cx.unit_options);
-        let gate = if is_settled { instance.gate } else { node.pass.gate(self.cx.options) };
+        let gate = if is_settled { instance.gate } else { node.gate(self.cx.options) };
         if has_errors(&self.cx.diagnostics)
             || !self.manager.is_open(node, Some(name), chosen.map_or(gate, |chosen| chosen.enabled))
         {

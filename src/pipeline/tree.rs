@@ -25,13 +25,27 @@ pub struct Node {
     pub name: String,
     /// The position in the whole pipeline.
     pub index: usize,
+    /// It gains little here, so it runs only at the levels that spare no effort.
+    is_thorough: bool,
     pub children: Vec<Node>,
 }
 
 impl Node {
     /// Its name and index wait for the whole pipeline.
     fn new(pass: Pass, location: Location) -> Self {
-        Self { pass, info: pass.info(), location, name: String::new(), index: 0, children: Vec::new() }
+        Self {
+            pass,
+            info: pass.info(),
+            location,
+            name: String::new(),
+            index: 0,
+            is_thorough: false,
+            children: Vec::new(),
+        }
+    }
+
+    pub fn gate(&self, options: &Options) -> bool {
+        self.pass.gate(options) && (!self.is_thorough || options.is_thorough())
     }
 
     pub fn crash_if_asked(&self, options: &Options) {
@@ -163,6 +177,9 @@ impl<'a> Reader<'a> {
         while let Some(directive) = self.next() {
             match (directive.name, &directive.arguments[..], nodes.last_mut()) {
                 ("NEXT_PASS", [pass], _) => nodes.push(self.node(pass, directive.location)?),
+                ("NEXT_PASS", [pass, "thorough"], _) => {
+                    nodes.push(Node { is_thorough: true, ..self.node(pass, directive.location)? })
+                }
                 ("PUSH_INSERT_PASSES_WITHIN", [pass], Some(last)) if spells(pass, last.pass) => {
                     last.children.extend(self.list(directive, "POP_INSERT_PASSES", depth + 1)?);
                 }
