@@ -277,7 +277,7 @@ impl Function {
     pub fn append(&mut self, block: Block, op: Op, args: &[Value], results: &[Type], origin: Origin) -> Stmt {
         let stmt = self.new_stmt(block, op, args, results, origin);
         let block = &mut self.blocks[block];
-        if op == Op::Phi { &mut block.phis } else { &mut block.stmts }.push(stmt);
+        if matches!(op, Op::Phi) { &mut block.phis } else { &mut block.stmts }.push(stmt);
         stmt
     }
 
@@ -446,7 +446,7 @@ impl Function {
     fn push_phi_args(&mut self, block: Block, args: &[Value]) {
         let mut args = args.iter();
         for &phi in &self.blocks[block].phis {
-            if self.stmts[phi].op == Op::Phi {
+            if matches!(self.stmts[phi].op, Op::Phi) {
                 self.stmts[phi].args.push(*args.next().expect("an argument for each phi"));
             }
         }
@@ -455,7 +455,7 @@ impl Function {
     fn drop_phi_args(&mut self, edge: Edge) {
         let index = self.cfg.predecessor_index(edge);
         for &phi in &self.blocks[self.cfg.target(edge)].phis {
-            if self.stmts[phi].op == Op::Phi {
+            if matches!(self.stmts[phi].op, Op::Phi) {
                 self.stmts[phi].args.swap_remove(index);
             }
         }

@@ -42,7 +42,7 @@ impl Function {
     pub fn value_along(&self, edge: Edge, value: Value) -> Value {
         let value = self.resolve(value);
         match self.defining_stmt(value).map(|stmt| &self[stmt]) {
-            Some(phi) if phi.op == Op::Phi && phi.block == self.cfg.target(edge) => {
+            Some(phi) if matches!(phi.op, Op::Phi) && phi.block == self.cfg.target(edge) => {
                 self.resolve(phi.args[self.cfg.predecessor_index(edge)])
             }
             _ => value,

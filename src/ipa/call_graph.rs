@@ -8,14 +8,14 @@ use crate::target::abi::Signature;
 
 /// Calls `visit` for each mention of a symbol in `func`, with whether the mention is as the callee of a call.
 pub fn visit_references(func: &Function, mut visit: impl FnMut(Symbol, bool)) {
-    for stmt in func.all_stmts() {
+    func.all_stmts().for_each(|stmt| {
         let is_call = matches!(func[stmt].op, Op::Call(_));
         for (index, &arg) in func[stmt].args.iter().enumerate() {
             if let Def::Symbol { symbol, offset } = func.def(arg) {
                 visit(symbol, is_call && index == 0 && offset == 0);
             }
         }
-    }
+    });
 }
 
 /// The symbols that `func` mentions other than by calling them.

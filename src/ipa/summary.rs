@@ -15,7 +15,6 @@ use crate::gimple::fold::{FoldContext, evaluate};
 use crate::gimple::{Case, Def, Function, Intrinsic, Op, Slot, Stmt, Symbol, Value};
 use crate::support::arith::Comparison;
 use crate::support::cfg::Block;
-use crate::support::frequency::Frequencies;
 use crate::support::mode::Mode;
 use crate::target::abi::Signature;
 
@@ -141,7 +140,7 @@ impl Summary {
             operations: 0,
             slots: SecondaryMap::new(),
         };
-        let frequencies = Frequencies::new(&func.cfg);
+        let frequencies = func.cfg.frequencies();
         for &block in func.cfg.reverse_postorder().iter() {
             let region = builder.enter(block);
             for stmt in func.stmts_in(block) {

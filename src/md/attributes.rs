@@ -90,12 +90,9 @@ impl Machine {
     }
 
     pub fn attribute(&self, func: &mut Function, id: AttributeId, code: InsnCode, pattern: Rtx) -> i64 {
-        let has_choice = self.constraints(code).alternatives.len() > 1;
-        let constant =
-            (!has_choice).then(|| self.or_raise(self.compiled_attribute(id, code, 0, 0)).constant()).flatten();
-        constant.unwrap_or_else(|| {
-            Interpreter::new(self, func).with_insn(code, pattern, |this, insn| this.attribute(id, insn))
-        })
+        let mut interpreter = Interpreter::new(self, func);
+        let constant = interpreter.constant_attribute(id, code, pattern);
+        constant.unwrap_or_else(|| interpreter.with_insn(code, pattern, |this, insn| this.attribute(id, insn)))
     }
 
     /// In bytes.
@@ -188,6 +185,11 @@ impl Machine {
     }
 }
 
+/// A length or a cost, which sums must not overflow.
+fn as_measure(value: i64) -> u32 {
+    value.clamp(0, 1 << 20) as u32
+}
+
 /// The attribute that an element of a pattern's attribute vector sets, and the rest of the element.
 pub fn setting_name(node: &Node) -> Checked<(&Node, Arguments<'_>)> {
     let mut form = Arguments::of(node)?;
@@ -256,12 +258,8 @@ impl Interpreter<'_, '_> {
         pattern: Rtx,
         action: impl FnOnce(&mut Self, CurrentInsn) -> T,
     ) -> T {
-        let machine = self.machine;
-        let operands = machine.operands(self.pool(), code, pattern);
-        let has_choice = machine.constraints(code).alternatives.len() > 1;
-        let choose = |this: &mut Self| this.alternative(code, &operands).unwrap_or(0) as u64;
-        let alternative =
-            if has_choice { self.remember(Question::Alternative(code), pattern, choose) as usize } else { 0 };
+        let operands = self.machine.operands(self.pool(), code, pattern);
+        let alternative = self.alternative_of(code, pattern);
         self.with_array(operands.iter().copied().map(Some), 0, |this, operands| {
             let insn = CurrentInsn { code, pattern, alternative, operands };
             let outer = this.insn.replace(insn);
@@ -271,13 +269,29 @@ impl Interpreter<'_, '_> {
         })
     }
 
+    fn alternative_of(&mut self, code: InsnCode, pattern: Rtx) -> usize {
+        if self.machine.constraints(code).alternatives.len() < 2 {
+            return 0;
+        }
+        self.remember(Question::Alternative(code), pattern, |this| {
+            let operands = this.machine.operands(this.pool(), code, pattern);
+            this.alternative(code, &operands).unwrap_or(0) as u64
+        }) as usize
+    }
+
+    /// The attribute's value, if the alternative alone decides it.
+    fn constant_attribute(&mut self, id: AttributeId, code: InsnCode, pattern: Rtx) -> Option<i64> {
+        let alternative = self.alternative_of(code, pattern);
+        self.machine.or_raise(self.machine.compiled_attribute(id, code, alternative, 0)).constant()
+    }
+
     pub(super) fn attribute(&mut self, id: AttributeId, insn: CurrentInsn) -> i64 {
         let machine = self.machine;
         self.call(machine.or_raise(machine.compiled_attribute(id, insn.code, insn.alternative, 0)), &[insn.operands])
     }
 
     fn measure(&mut self, id: Option<AttributeId>, insn: CurrentInsn, default: u32) -> u32 {
-        id.map_or(default, |id| self.attribute(id, insn).clamp(0, 1 << 20) as u32)
+        id.map_or(default, |id| as_measure(self.attribute(id, insn)))
     }
 
     pub(super) fn length(&mut self, insn: CurrentInsn) -> u32 {
@@ -285,6 +299,12 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn cost(&mut self, code: InsnCode, pattern: Rtx, for_size: bool) -> u32 {
+        let counts_addresses = self.machine.has_address_costs && self.pool().mentions_mem(pattern);
+        if let Some(id) = self.machine.cost_attribute.filter(|_| !for_size && !counts_addresses)
+            && let Some(cost) = self.constant_attribute(id, code, pattern)
+        {
+            return as_measure(cost);
+        }
         self.remember(Question::Cost { code, for_size }, pattern, |this| {
             this.add_up_cost(code, pattern, for_size).into()
         }) as u32

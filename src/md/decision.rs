@@ -60,11 +60,20 @@ pub struct Tree {
 }
 
 struct Decision {
-    test: usize,
+    test: (Feature, &'static [usize]),
     /// The answer that leads to each branch, sorted.
-    keys: Vec<u32>,
+    keys: Keys,
     branches: Vec<Tree>,
     otherwise: Tree,
+}
+
+impl Decision {
+    fn position(&self, key: u32) -> Option<usize> {
+        match self.keys.spilled() {
+            true => self.keys.binary_search(&key).ok(),
+            false => self.keys.iter().position(|&known| known == key),
+        }
+    }
 }
 
 impl Default for Tree {
@@ -90,14 +99,14 @@ impl Tree {
         let Some(first) = pool.elements(pattern).next() else { return Cow::Borrowed(&[]) };
         let mut tree = self;
         while let Some(decision) = tree.decision.get_or_init(|| tree.decide(machine)) {
-            let (feature, path) = TESTS[decision.test];
+            let (feature, path) = decision.test;
             let place = path.iter().try_fold(first, |x, &index| pool.operands(x).get(index).copied());
             let key = place.map(|x| match feature {
                 Feature::Code => pool.code(x) as u32,
                 Feature::Mode => pool.mode(x).to_bits(),
                 Feature::Payload => payload(pool, x) as u32,
             });
-            let found = key.and_then(|key| decision.keys.binary_search(&key).ok());
+            let found = key.and_then(|key| decision.position(key));
             tree = found.map_or(&decision.otherwise, |index| &decision.branches[index]);
         }
         if tree.candidates.len() <= LARGEST_UNINDEXED {
@@ -117,7 +126,7 @@ impl Tree {
             if wanted.iter().all(|keys| *keys == wanted[0]) && !(self.expects_none && wanted[0].is_some()) {
                 return None;
             }
-            let mut keys: Vec<u32> = wanted.iter().flatten().flatten().copied().collect();
+            let mut keys: Keys = wanted.iter().flatten().flatten().copied().collect();
             keys.sort_unstable();
             keys.dedup();
             let subtree = || Tree { level: test + 1, expects_none: self.expects_none, ..Tree::default() };
@@ -130,7 +139,7 @@ impl Tree {
                     None => branches.iter_mut().chain([&mut otherwise]).for_each(|tree| tree.candidates.push(code)),
                 }
             }
-            Some(Box::new(Decision { test, keys, branches, otherwise }))
+            Some(Box::new(Decision { test: TESTS[test], keys, branches, otherwise }))
         })
     }
 }

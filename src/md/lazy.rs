@@ -97,6 +97,11 @@ impl Machine {
         !self.families.all.is_empty()
     }
 
+    pub fn has_vector_patterns(&self) -> bool {
+        let mut operands = self.patterns.iter().flat_map(|pattern| &pattern.operands);
+        self.has_scalable_patterns() || *self.has_vector_operands.get_or_init(|| operands.any(|it| it.mode.is_vector()))
+    }
+
     /// The number of a builtin that has no name, and stands for an instance of a family.
     pub fn builtin_for_pattern(&self, code: InsnCode) -> Option<u32> {
         Some(code.as_u32()).filter(|&it| it >= FIRST_CODE)

@@ -113,6 +113,7 @@ pub struct Machine {
     peepholes: decision::Tree,
     addresses: Vec<InsnCode>,
     /// For each code, the codes that some template has directly inside it.
+    has_vector_operands: OnceLock<bool>,
     nestings: OnceLock<Vec<predicates::CodeSet>>,
     encodings: IndexMap<String, encodings::Encoding, DefaultHashBuilder>,
     builtins: IndexMap<String, Builtin, DefaultHashBuilder>,

@@ -22,6 +22,8 @@ use std::hash::BuildHasher;
 const LONGEST_CHAIN: usize = 2;
 /// Registers below this have a chain for their modes. The highest numbers serve as placeholders.
 const CHAINED_REGS: u32 = 1 << 22;
+/// Integers from zero up to this have a chain each.
+const CHAINED_INTS: u32 = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rtx(u32);
@@ -130,6 +132,7 @@ pub struct Pool {
     /// For each expression, where its part of `mentions` starts and ends.
     mention_spans: Vec<[u32; 2]>,
     links: Vec<Links>,
+    small_ints: Vec<PackedOption<Rtx>>,
     reg_chains: SecondaryMap<Reg, PackedOption<Rtx>>,
     /// The expressions that are in no chain.
     table: HashTable<Rtx>,
@@ -359,10 +362,14 @@ impl Pool {
     /// The id that `node` has, or else `new`, under which it will be found from now on.
     #[inline]
     fn find_or_enter(&mut self, node: Node, new: Rtx) -> Rtx {
-        let (Self { nodes, links, reg_chains, table, hasher, .. }, key) = (self, node.key());
+        let (Self { nodes, links, small_ints, reg_chains, table, hasher, .. }, key) = (self, node.key());
         let [a, b, c] = node.fields;
         let start = match node.code.arity() {
             Some(0) if node.code == Code::Reg && a.0 < CHAINED_REGS => Some(&mut reg_chains[Reg::numbered(a.0)]),
+            Some(0) if node.code == Code::ConstInt && a.0 < CHAINED_INTS => {
+                small_ints.resize(CHAINED_INTS as usize, None.into());
+                Some(&mut small_ints[a.0 as usize])
+            }
             Some(0) | None => None,
             Some(1) => Some(&mut links[a.0 as usize].first_user),
             Some(2) => Some(&mut links[a.max(b).0 as usize].first_user),

@@ -7,7 +7,6 @@
 use super::live::{Liveness, RegEffects};
 use super::{Function, InsnKind, MemBase, Pool, RegSet, Rtx};
 use crate::support::cfg::{Block, Cfg};
-use crate::support::frequency::Frequencies;
 use crate::target::{FrameRegisters, Target};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
@@ -32,7 +31,7 @@ pub struct Entries(SecondaryMap<Block, f32>);
 
 impl Entries {
     pub fn new(cfg: &Cfg) -> Self {
-        let (dominators, loops, frequencies) = (cfg.dominators(), cfg.loops(), Frequencies::new(cfg));
+        let (dominators, loops, frequencies) = (cfg.dominators(), cfg.loops(), cfg.frequencies());
         let mut entries = SecondaryMap::with_default(1.0);
         for &block in &loops.order()[1..] {
             let entering = cfg.in_edges(block).iter().filter(|&&edge| !dominators.dominates(block, cfg.source(edge)));

@@ -191,6 +191,7 @@ pub struct Function {
     blocks: PrimaryMap<Block, BlockData>,
     insns: PrimaryMap<Insn, InsnData>,
     pseudos: Vec<Pseudo>,
+    needs_sweep: bool,
 }
 
 impl InsnData {
@@ -247,6 +248,7 @@ impl Function {
             blocks: [BlockData::default()].into_iter().collect(),
             insns: PrimaryMap::new(),
             pseudos: Vec::new(),
+            needs_sweep: false,
         }
     }
 
@@ -286,10 +288,14 @@ impl Function {
 
     pub fn remove(&mut self, insn: Insn) {
         self.insns[insn].kind = InsnKind::Deleted;
+        self.needs_sweep = true;
     }
 
     /// Drops deleted insns from their blocks. The pass manager does this after every pass.
     pub fn sweep(&mut self) {
+        if !std::mem::take(&mut self.needs_sweep) {
+            return;
+        }
         for block in self.blocks.values_mut() {
             block.insns.retain(|&insn| !matches!(self.insns[insn].kind, InsnKind::Deleted));
         }

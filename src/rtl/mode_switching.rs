@@ -209,7 +209,7 @@ impl<S: Setting> Planner<'_, S> {
         if additions.is_empty() {
             return;
         }
-        let frequencies = Frequencies::new(cfg);
+        let frequencies = cfg.frequencies();
         let (cost, blocks) = (self.cost(&frequencies), self.blocks.clone());
         additions.iter().for_each(|&(block, need)| self.add_need_at_end(block, need));
         self.solve(entry);
@@ -230,7 +230,7 @@ impl<S: Setting> Planner<'_, S> {
 
     /// Returns whether any need was added.
     fn move_to_rare_ways(&mut self) -> bool {
-        let (cfg, frequencies, mut additions) = (self.cfg, Frequencies::new(self.cfg), Vec::new());
+        let (cfg, frequencies, mut additions) = (self.cfg, self.cfg.frequencies(), Vec::new());
         for &block in self.order.iter().filter(|&&block| cfg.in_edges(block).len() > 1) {
             let Some(wish) = self.wishes_at_start[block] else { continue };
             let first = self.steps(block).iter().find(|step| step.need.is_some()).map(|step| step.position);

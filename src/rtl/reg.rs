@@ -32,7 +32,11 @@ impl RegSet {
 
     /// `count` consecutive registers.
     pub const fn span(first: Reg, count: u32) -> Self {
-        Self(if count == 0 { 0 } else { u128::MAX >> (u128::BITS - count) << first.0 })
+        Self(match count {
+            0 => 0,
+            1 => 1 << first.0,
+            _ => u128::MAX >> (u128::BITS - count) << first.0,
+        })
     }
 
     /// A pseudo is in no set.
@@ -56,6 +60,11 @@ impl RegSet {
         self.0.count_ones()
     }
 
+    /// One more than its highest number, for sizing tables.
+    pub fn end(self) -> usize {
+        (u128::BITS - self.0.leading_zeros()) as usize
+    }
+
     pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -63,7 +72,7 @@ impl RegSet {
     pub fn iter(mut self) -> impl Iterator<Item = Reg> {
         std::iter::from_fn(move || {
             let reg = (!self.is_empty()).then(|| Reg(self.0.trailing_zeros()))?;
-            self.remove(reg);
+            self.0 &= self.0 - 1;
             Some(reg)
         })
     }

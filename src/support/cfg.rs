@@ -4,10 +4,11 @@
 //! the first when its condition holds), and the arguments of a phi are in the order of its block's predecessors.
 //! So edit edges through the IR's `Function`, which keeps the phis in step.
 //!
-//! Orders, dominators and loops are cached until the shape next changes, so asking twice is free and a stale
-//! answer is impossible. They come in an `Arc`, so that a pass can keep one while it edits.
+//! Orders, dominators, loops and frequencies are cached until the graph next changes, so asking twice is free and a
+//! stale answer is impossible. They come in an `Arc`, so that a pass can keep one while it edits.
 
 use super::dominators::Dominators;
+use super::frequency::Frequencies;
 use super::loops::Loops;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use smallvec::SmallVec;
@@ -41,6 +42,7 @@ struct Cache {
     order: OnceLock<Arc<[Block]>>,
     dominators: OnceLock<Arc<Dominators>>,
     loops: OnceLock<Arc<Loops>>,
+    frequencies: OnceLock<Arc<Frequencies>>,
 }
 
 #[derive(Clone)]
@@ -120,6 +122,7 @@ impl Cfg {
     }
 
     pub fn set_probability(&mut self, edge: Edge, probability: f32) {
+        self.cache.frequencies.take();
         self.links[edge].probability = probability;
     }
 
@@ -228,6 +231,10 @@ impl Cfg {
 
     pub fn loops(&self) -> Arc<Loops> {
         self.cache.loops.get_or_init(|| Arc::new(Loops::new(self))).clone()
+    }
+
+    pub fn frequencies(&self) -> Arc<Frequencies> {
+        self.cache.frequencies.get_or_init(|| Arc::new(Frequencies::new(self))).clone()
     }
 
     fn compute_order(&self) -> Arc<[Block]> {

@@ -4,8 +4,8 @@
 
 use super::cfg::{Block, Cfg};
 use super::side_table;
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -23,8 +23,9 @@ pub struct Dominators {
 impl Dominators {
     pub(super) fn new(cfg: &Cfg) -> Self {
         let mut nodes = side_table::<Block, Node>(cfg.block_count());
-        for (block, parent) in immediate_dominators(cfg) {
-            nodes[block].parent = parent.into();
+        let vertices = immediate_dominators(cfg);
+        for vertex in &vertices[1..] {
+            nodes[vertex.block].parent = vertices[vertex.parent].block.into();
         }
         let order = cfg.reverse_postorder();
         for &block in order.iter().rev() {
@@ -75,48 +76,57 @@ impl Dominators {
     }
 }
 
-/// Pairs each reachable block but the entry with its immediate dominator.
-fn immediate_dominators(cfg: &Cfg) -> Vec<(Block, Block)> {
+/// A reachable block. The numbers are positions in a depth-first order.
+struct Vertex {
+    block: Block,
+    /// In the search, and in the end the immediate dominator.
+    parent: usize,
+    semidominator: usize,
+    /// The least semidominator on the compressed path from here up to, but without, `ancestor`.
+    lowest: usize,
+    ancestor: usize,
+}
+
+fn immediate_dominators(cfg: &Cfg) -> Vec<Vertex> {
     const UNSEEN: u32 = u32::MAX;
-    let mut number = SecondaryMap::<Block, u32>::with_default(UNSEEN);
-    number.resize(cfg.block_count());
+    let mut numbers = vec![UNSEEN; cfg.block_count()];
     let count = cfg.reverse_postorder().len();
-    let (mut blocks, mut parent) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let mut stack = Vec::with_capacity(count);
+    let (mut vertices, mut stack) = (Vec::with_capacity(count), Vec::with_capacity(count));
     stack.push((Cfg::ENTRY, 0));
-    while let Some((block, from)) = stack.pop() {
-        if number[block] == UNSEEN {
-            number[block] = blocks.len() as u32;
-            stack.extend(cfg.successors(block).map(|next| (next, blocks.len())));
-            blocks.push(block);
-            parent.push(from);
+    while let Some((block, parent)) = stack.pop() {
+        let number = vertices.len();
+        if numbers[block.index()] == UNSEEN {
+            numbers[block.index()] = number as u32;
+            cfg.successors(block).for_each(|next| stack.push((next, number)));
+            vertices.push(Vertex { block, parent, semidominator: parent, lowest: number, ancestor: parent });
         }
     }
 
-    // `lowest[v]` is the least semidominator on the compressed path from `v` up to, but without, `ancestor[v]`.
-    let mut semi: Vec<usize> = (0..blocks.len()).collect();
-    let (mut lowest, mut ancestor, mut path) = (semi.clone(), parent.clone(), Vec::new());
-    for current in (1..blocks.len()).rev() {
-        for from in cfg.predecessors(blocks[current]).filter(|&from| number[from] != UNSEEN) {
-            let from = number[from] as usize;
-            let mut top = from;
-            while ancestor[top] > current {
-                path.push(top);
-                top = ancestor[top];
+    let mut path = Vec::new();
+    for current in (1..count).rev() {
+        let predecessors = cfg.predecessors(vertices[current].block);
+        // A lone predecessor is the parent.
+        if predecessors.len() > 1 {
+            for from in predecessors.map(|from| numbers[from.index()]).filter(|&from| from != UNSEEN) {
+                let mut top = from as usize;
+                while vertices[top].ancestor > current {
+                    path.push(top);
+                    top = vertices[top].ancestor;
+                }
+                while let Some(below) = path.pop() {
+                    vertices[below].lowest = vertices[below].lowest.min(vertices[top].lowest);
+                    vertices[below].ancestor = vertices[top].ancestor;
+                    top = below;
+                }
+                vertices[current].semidominator = vertices[current].semidominator.min(vertices[top].lowest);
             }
-            while let Some(below) = path.pop() {
-                lowest[below] = lowest[below].min(lowest[top]);
-                ancestor[below] = ancestor[top];
-                top = below;
-            }
-            semi[current] = semi[current].min(lowest[from]);
         }
-        lowest[current] = semi[current];
+        vertices[current].lowest = vertices[current].semidominator;
     }
-    for current in 1..blocks.len() {
-        while parent[current] > semi[current] {
-            parent[current] = parent[parent[current]];
+    for current in 1..count {
+        while vertices[current].parent > vertices[current].semidominator {
+            vertices[current].parent = vertices[vertices[current].parent].parent;
         }
     }
-    (1..blocks.len()).map(|current| (blocks[current], blocks[parent[current]])).collect()
+    vertices
 }

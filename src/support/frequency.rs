@@ -18,7 +18,7 @@ pub struct Frequencies {
 }
 
 impl Frequencies {
-    pub fn new(cfg: &Cfg) -> Self {
+    pub(super) fn new(cfg: &Cfg) -> Self {
         let loops = cfg.loops();
         let mut this = Self { blocks: side_table(cfg.block_count()), edges: side_table(cfg.edge_count()) };
         let mut trips = SecondaryMap::with_default(1.0);

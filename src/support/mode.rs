@@ -198,15 +198,19 @@ impl Mode {
         let spare = 128 - self.bits().clamp(1, 128);
         (value << spare) as i128 >> spare
     }
-}
 
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    pub fn write_name(self, f: &mut impl fmt::Write) -> fmt::Result {
         if self.is_vector() {
             write!(f, "{}{}", if self.is_scalable() { "VNx" } else { "V" }, self.lanes())?;
         }
         f.write_str(UNITS[self.unit as usize].1)?;
         if self.fields > 1 { write!(f, "x{}", self.fields) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.write_name(f)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The search path, and the headers found on it. Each is read from disk once.
 
+use std::ffi::OsString;
 use std::io;
 use std::ops::{Index, IndexMut};
 use std::os::unix::fs::MetadataExt;
@@ -53,7 +54,8 @@ pub struct Files {
     /// The first of `folders` in which `<name>` is sought.
     pub first_bracket_folder: usize,
     files: PrimaryMap<FileId, File>,
-    by_path: HashMap<PathBuf, Option<FileId>>,
+    /// Keyed by bytes, which hash much faster than the components of a path.
+    by_path: HashMap<OsString, Option<FileId>>,
     /// The files that are to be included once only.
     once_only: HashSet<Identity>,
     pub dependencies: Vec<Dependency>,
@@ -136,11 +138,11 @@ impl Files {
     }
 
     pub fn load(&mut self, path: &Path, trigraphs: bool) -> io::Result<Option<FileId>> {
-        if let Some(&known) = self.by_path.get(path) {
+        if let Some(&known) = self.by_path.get(path.as_os_str()) {
             return Ok(known);
         }
         let id = read(path)?.map(SourceText::new).transpose()?.map(|text| self.add(path, text, trigraphs));
-        self.by_path.insert(path.to_owned(), id);
+        self.by_path.insert(path.into(), id);
         Ok(id)
     }
 

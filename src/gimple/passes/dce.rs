@@ -22,8 +22,11 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
 pub fn dead_statements(module: &Module, func: &Function) -> Vec<Stmt> {
     let mut live = EntitySet::with_capacity(func.stmt_count());
     let mut live_slots = EntitySet::new();
-    let mut pending: Vec<Stmt> = func.all_stmts().filter(|&stmt| must_keep(module, func, stmt)).collect();
-    live.extend(pending.iter().copied());
+    let (mut pending, mut doubtful) =
+        (Vec::with_capacity(func.stmt_count() / 2), Vec::with_capacity(func.stmt_count()));
+    func.all_stmts()
+        .for_each(|stmt| if must_keep(module, func, stmt) { &mut pending } else { &mut doubtful }.push(stmt));
+    pending.iter().for_each(|&stmt| _ = live.insert(stmt));
     while let Some(stmt) = pending.pop() {
         for &arg in &func[stmt].args {
             match func.def(arg) {
@@ -34,10 +37,11 @@ pub fn dead_statements(module: &Module, func: &Function) -> Vec<Stmt> {
         }
     }
     let ends_live_slot = |stmt: Stmt| {
-        func[stmt].op == Op::EndLifetime
+        matches!(func[stmt].op, Op::EndLifetime)
             && matches!(func.def(func[stmt].args[0]), Def::Slot { slot, .. } if live_slots.contains(slot))
     };
-    func.all_stmts().filter(|&stmt| !live.contains(stmt) && !ends_live_slot(stmt)).collect()
+    doubtful.retain(|&stmt| !live.contains(stmt) && !ends_live_slot(stmt));
+    doubtful
 }
 
 fn must_keep(module: &Module, func: &Function, stmt: Stmt) -> bool {

@@ -74,7 +74,7 @@ impl ValueTable {
     /// The statements that compute the expression and have not been deleted.
     pub fn equals<'a>(&'a self, func: &'a Function, expression: &Expression) -> impl Iterator<Item = Stmt> + use<'a> {
         let all = std::iter::successors(self.newest.get(expression).copied(), |&stmt| self.older[stmt].expand());
-        all.take(MOST_CANDIDATES).filter(|&stmt| func[stmt].op != Op::Nop)
+        all.take(MOST_CANDIDATES).filter(|&stmt| !matches!(func[stmt].op, Op::Nop))
     }
 
     /// One of those whose block dominates `block`.

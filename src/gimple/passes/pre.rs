@@ -16,6 +16,7 @@ use crate::support::cfg::{Block, Edge};
 use crate::support::frequency::Frequencies;
 use cranelift_entity::EntitySet;
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 const MOST_PREDECESSORS: usize = 12;
 /// How many joins one search for a load's value may open.
@@ -33,7 +34,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
         memory: MemoryWalker::new(AliasOracle::new(cx.folding(), func), func),
         table: ValueTable::for_function(func),
         uses: count_uses(func),
-        frequencies: Frequencies::new(&func.cfg),
+        frequencies: func.cfg.frequencies(),
         headers: cleanup::loop_headers(&func.cfg),
     };
     for stmt in func.all_stmts().filter(|&stmt| func[stmt].op.is_arithmetic()) {
@@ -65,7 +66,7 @@ struct Pre<'a> {
     memory: MemoryWalker<'a>,
     table: ValueTable,
     uses: UseCounts,
-    frequencies: Frequencies,
+    frequencies: Arc<Frequencies>,
     headers: EntitySet<Block>,
 }
 

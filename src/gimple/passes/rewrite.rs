@@ -10,6 +10,7 @@ use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::UnaryOp;
 use crate::support::cfg::{Block, Edge};
 use cranelift_entity::EntityRef;
+use smallvec::{SmallVec, smallvec};
 
 pub struct Rewriter {
     /// The name of the debug counter.
@@ -60,7 +61,7 @@ impl Rewriter {
         }
         let released = std::mem::take(&mut func[stmt].args);
         func.remove(stmt);
-        self.release(func, released.into_vec());
+        self.release(func, released);
     }
 
     pub fn set_argument(&mut self, func: &mut Function, stmt: Stmt, index: usize, value: Value) {
@@ -68,10 +69,10 @@ impl Rewriter {
         self.changed = true;
         self.uses[func.resolve(value)] += 1;
         let old = std::mem::replace(&mut func[stmt].args[index], value);
-        self.release(func, vec![old]);
+        self.release(func, smallvec![old]);
     }
 
-    fn release(&mut self, func: &mut Function, mut values: Vec<Value>) {
+    fn release(&mut self, func: &mut Function, mut values: SmallVec<[Value; 4]>) {
         while let Some(value) = values.pop().map(|value| func.resolve(value)) {
             self.uses[value] -= 1;
             if let Some(stmt) = func.defining_stmt(value)
@@ -88,7 +89,8 @@ impl Rewriter {
         for index in 0..func[block].phis.len() {
             let phi = func[block].phis[index];
             func.resolve_args(phi);
-            if let Some(value) = (func[phi].op == Op::Phi).then(|| cleanup::sole_argument(func, phi)).flatten() {
+            if let Some(value) = (matches!(func[phi].op, Op::Phi)).then(|| cleanup::sole_argument(func, phi)).flatten()
+            {
                 self.replace(func, phi, [value]);
             }
         }
@@ -108,7 +110,7 @@ impl Rewriter {
         }
         let mut args = std::mem::take(&mut func[stmt].args);
         let (op, block) = (order_operands(func, func[stmt].op, &mut args), func[stmt].block);
-        (func[stmt].op, func[stmt].args) = (op, smallvec::SmallVec::from_slice(&args));
+        (func[stmt].op, func[stmt].args) = (op, SmallVec::from_slice(&args));
         let folding = FoldContext { uses: Some(&self.uses), local_facts, ..cx.folding() };
         let length = func[block].stmts.len();
         let b = &mut Builder::at_end(folding, func, block, func[stmt].origin);

@@ -22,7 +22,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     }
     func.split_critical_edges();
     let module = cx.module;
-    let (uses, frequencies) = (Uses::new(func), Frequencies::new(&func.cfg));
+    let (uses, frequencies) = (Uses::new(func), func.cfg.frequencies());
     // What has moved into each block, last first.
     let mut arrivals = SecondaryMap::<Block, Vec<Stmt>>::new();
     for &block in func.cfg.reverse_postorder().iter().rev() {
@@ -76,11 +76,11 @@ impl Uses {
 fn best_block(func: &Function, uses: &Uses, frequencies: &Frequencies, stmt: Stmt, is_load: bool) -> Option<Block> {
     let (home, result) = (func[stmt].block, func[stmt].result());
     let users = Some(uses.lists.of(result)).filter(|users| users.len() <= MOST_USES)?;
-    if users.iter().any(|&user| func[user].block == home && func[user].op != Op::Phi) {
+    if users.iter().any(|&user| func[user].block == home && !matches!(func[user].op, Op::Phi)) {
         return None;
     }
     let (dominators, loops) = (func.cfg.dominators(), func.cfg.loops());
-    let places = users.iter().filter(|&&user| func[user].op != Op::Phi).map(|&user| func[user].block);
+    let places = users.iter().filter(|&&user| !matches!(func[user].op, Op::Phi)).map(|&user| func[user].block);
     let lowest = places.chain(uses.above_phis[result].expand()).reduce(|a, b| dominators.common_ancestor(a, b))?;
     let above = std::iter::successors(Some(lowest), |&block| dominators.parent(block));
     let is_suitable = |&block: &Block| {

@@ -42,7 +42,7 @@ fn thread(cx: &mut PassContext, func: &mut Function, for_size: bool) -> Todo {
     if joins.peek().is_none() {
         return Todo::NONE;
     }
-    let (finder, frequencies) = (Finder::new(cx.folding(), func), Frequencies::new(&func.cfg));
+    let (finder, frequencies) = (Finder::new(cx.folding(), func), func.cfg.frequencies());
     let mut threads = Vec::new();
     for &join in joins.filter(|&&join| finder.leads_to_test(join)) {
         for &entry in func.cfg.in_edges(join) {

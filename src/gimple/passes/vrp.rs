@@ -11,7 +11,10 @@ use crate::gimple::{Case, Def, FoldContext, Function, NoWrap, Op, Stmt, Type, Va
 use crate::pipeline::{PassContext, Todo};
 use crate::support::arith::{BinaryOp, Comparison, UnaryOp};
 use crate::support::cfg::{Block, Cfg, Edge};
+use crate::support::dominators::Dominators;
 use cranelift_entity::{EntitySet, SecondaryMap};
+use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// From this round on, nothing is assumed of a phi that changes.
 const IMPATIENT_ROUND: u32 = 3;
@@ -66,6 +69,7 @@ struct Solver<'a> {
     /// The facts of a switch's index along each of its edges.
     cases: hashbrown::HashMap<Edge, Facts>,
     live_edges: EntitySet<Edge>,
+    dominators: Arc<Dominators>,
     headers: EntitySet<Block>,
     has_cycles: bool,
     visited: EntitySet<Block>,
@@ -84,6 +88,7 @@ impl<'a> Solver<'a> {
             cases: Default::default(),
             live_edges: EntitySet::new(),
             has_cycles: !headers.is_empty(),
+            dominators: func.cfg.dominators(),
             headers,
             visited: EntitySet::new(),
             changed: false,
@@ -109,9 +114,9 @@ impl<'a> Solver<'a> {
 
     /// Returns whether the block is live. `round` is `None` once the facts have settled.
     fn enter(&mut self, func: &Function, block: Block, round: Option<u32>) -> bool {
-        let dominators = func.cfg.dominators();
+        let dominators = &self.dominators;
         let is_left = |scope: &mut (Block, usize)| block == Cfg::ENTRY || !dominators.dominates(scope.0, block);
-        while let Some((_, length)) = self.scopes.pop_if(is_left) {
+        if let Some((_, length)) = std::iter::from_fn(|| self.scopes.pop_if(is_left)).last() {
             self.restore(length);
         }
         self.visited.insert(block);
@@ -170,8 +175,7 @@ impl<'a> Solver<'a> {
             let has_news = !self.live_edges.contains(edge) || !func[target].phis.is_empty();
             if has_news && (!has_cases || self.cases.contains_key(&edge)) && self.take_edge(func, edge).is_some() {
                 let is_back = self.visited.contains(target);
-                self.changed |=
-                    self.live_edges.insert(edge) && is_back && !func.cfg.dominators().dominates(target, block);
+                self.changed |= self.live_edges.insert(edge) && is_back && !self.dominators.dominates(target, block);
                 for phi in func.live_phis(target) {
                     self.bring(func, phi, func[phi].args[func.cfg.predecessor_index(edge)], is_back);
                 }
@@ -273,7 +277,7 @@ impl<'a> Solver<'a> {
 
     /// Replaces a statement whose facts say what it gives. Returns whether it did.
     fn substitute(&self, cx: &mut PassContext, func: &mut Function, rewriter: &mut Rewriter, stmt: Stmt) -> bool {
-        if func[stmt].op == Op::Nop || func[stmt].results().len() != 1 {
+        if matches!(func[stmt].op, Op::Nop) || func[stmt].results().len() != 1 {
             return false;
         }
         let result = func[stmt].result();
@@ -303,7 +307,8 @@ impl<'a> Solver<'a> {
     }
 
     fn drop_dead_edges(&self, cx: &mut PassContext, func: &mut Function, rewriter: &mut Rewriter, block: Block) {
-        let (terminator, edges) = (func.terminator(block), func.cfg.out_edges(block).to_vec());
+        let (terminator, edges) =
+            (func.terminator(block), SmallVec::<[Edge; 4]>::from_slice(func.cfg.out_edges(block)));
         let is_live = |successor: u32| self.live_edges.contains(edges[successor as usize]);
         match func[terminator].op {
             Op::Branch if is_live(0) == is_live(1) || func.is_invariant(func[terminator].args[0]) => {}

@@ -183,7 +183,7 @@ impl<'a, 'e> Interpreter<'a, 'e> {
         }
         self.nested(fragment.height, fragment.location, |this| {
             let base = std::mem::replace(&mut this.base, this.stack.len());
-            this.stack.extend_from_slice(arguments);
+            arguments.iter().for_each(|&argument| this.stack.push(argument));
             this.stack.resize(this.base + fragment.slots as usize, 0);
             let flow = this.execute(&fragment.body, fragment.location);
             this.stack.truncate(std::mem::replace(&mut this.base, base));
@@ -257,11 +257,20 @@ impl<'a, 'e> Interpreter<'a, 'e> {
             .unwrap_or(Flow::Next)
     }
 
+    /// Half of all expressions are leaves, which are not worth a call.
+    #[inline(always)]
     fn evaluate(&mut self, expression: &Expression) -> i64 {
         match expression {
             Expression::Constant(value) => *value,
-            Expression::String(text) => self.string(text.to_string()),
             Expression::Local(slot) => self.stack[self.base + *slot as usize],
+            _ => self.compute(expression),
+        }
+    }
+
+    fn compute(&mut self, expression: &Expression) -> i64 {
+        match expression {
+            Expression::Constant(_) | Expression::Local(_) => self.evaluate(expression),
+            Expression::String(text) => self.string(text.to_string()),
             Expression::Element(..) => {
                 let place = self.place(expression);
                 self.stack[place]

@@ -11,7 +11,6 @@ use crate::diagnostics::msg;
 use crate::md::pattern::PatternKind;
 use crate::md::{Machine, SIMPLE_COST};
 use crate::rtl::{Function, InsnCode};
-use crate::support::frequency::Frequencies;
 
 #[derive(Clone, Copy, Default)]
 struct Measure {
@@ -35,7 +34,7 @@ pub struct Report {
 
 /// Each instruction's pattern, and the function's totals.
 fn measure(machine: &Machine, func: &mut Function) -> (Vec<InsnCode>, Measure) {
-    let (frequencies, mut codes, mut total) = (Frequencies::new(&func.cfg), Vec::new(), Measure::default());
+    let (frequencies, mut codes, mut total) = (func.cfg.frequencies(), Vec::new(), Measure::default());
     for block in func.cfg.blocks().collect::<Vec<_>>() {
         for insn in func[block].insns.clone() {
             let Some(code) = machine.recognize_insn(func, insn) else { continue };

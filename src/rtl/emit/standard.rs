@@ -22,7 +22,7 @@ impl Write for LowerCase {
 /// The pattern whose name is made of these parts, such as `extend`, `SI`, `DI` and `2`.
 pub fn standard_pattern(machine: &Machine, prefix: &str, modes: &[Mode], suffix: &str) -> Option<InsnCode> {
     let mut name = LowerCase(SmallVec::from_slice(prefix.as_bytes()));
-    modes.iter().try_for_each(|mode| write!(name, "{mode}")).ok()?;
+    modes.iter().try_for_each(|mode| mode.write_name(&mut name)).ok()?;
     name.0.extend_from_slice(suffix.as_bytes());
     machine.named(str::from_utf8(&name.0).ok()?)
 }

@@ -63,9 +63,9 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
     let mut func = Function::new(source.symbol);
     func.pool.big_endian = target.layout().big_endian;
     // Growing these tables step by step would cost as much as filling them.
-    let statements = source.all_stmts().count();
-    func.pool.reserve(6 * statements + 64);
-    func.memo = crate::md::Memo::with_capacity(4 * statements + 32);
+    let expressions = (if options.optimize() { 9 } else { 6 }) * source.all_stmts().count() + 64;
+    func.pool.reserve(expressions);
+    func.memo = crate::md::Memo::with_capacity(expressions);
     func.ignores_overlays = symbol.ignores_overlays();
     func.inline_sites = source.inline_sites.clone();
     func.labels = source.labels.keys().map(|label| label_name(source.symbol, label)).collect();

@@ -8,7 +8,6 @@ use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::{Code, Function, Insn, InsnKind, MemAttrs, MemBase, Pool, Rtx};
 use crate::support::cfg::{Block, Cfg};
-use crate::support::frequency::Frequencies;
 use crate::support::memory::Align;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
@@ -36,7 +35,7 @@ impl FunctionPass<Function> for CrossJump {
         }
         let mut merger = Merger { cx, frequencies: SecondaryMap::new(), shapes: SecondaryMap::new() };
         if !cx.options.optimize_size() {
-            let frequencies = Frequencies::new(&func.cfg);
+            let frequencies = func.cfg.frequencies();
             func.cfg.blocks().for_each(|block| merger.frequencies[block] = frequencies.block(block));
         }
         for _ in 0..MOST_ROUNDS {

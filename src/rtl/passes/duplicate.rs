@@ -7,7 +7,6 @@ use super::placement::can_fall_through;
 use crate::pipeline::PassContext;
 use crate::rtl::{Function, InsnKind};
 use crate::support::cfg::{Block, Cfg};
-use crate::support::frequency::Frequencies;
 use smallvec::SmallVec;
 
 /// The most insns that are copied for one jump, and for one that leads to a computed goto.
@@ -21,7 +20,7 @@ const MOST_NEW_EDGES: usize = 100_000;
 
 /// Returns whether anything was copied.
 pub fn replace_jumps(cx: &PassContext, func: &mut Function) -> bool {
-    let frequencies = Frequencies::new(&func.cfg);
+    let frequencies = func.cfg.frequencies();
     let mut jumps = Vec::new();
     for (position, &block) in func.layout.iter().enumerate() {
         let next = func.layout.get(position + 1).copied();

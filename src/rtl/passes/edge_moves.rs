@@ -23,7 +23,7 @@ pub fn lift(cx: &PassContext, func: &mut Function) {
                 continue;
             }
             let (liveness, frequencies) =
-                analyses.get_or_insert_with(|| (Liveness::new(cx.target, func), Frequencies::new(&func.cfg)));
+                analyses.get_or_insert_with(|| (Liveness::new(cx.target, func), func.cfg.frequencies()));
             let end = func.end_of_body(block);
             let branch = RegEffects::of(machine, func, func[block].insns[end]);
             let needed = branch.reads | liveness.at_start(func.cfg.target(other));

@@ -9,7 +9,7 @@ use crate::options::Options;
 use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::live::{Liveness, RegEffects};
 use crate::rtl::select::Selector;
-use crate::rtl::{Code, Function, Insn, InsnKind, MemBase, Pool, Reg, RegSet, Rtx};
+use crate::rtl::{Code, Function, Insn, InsnKind, MemBase, Pool, Reg, RegSet, Role, Rtx};
 use crate::support::cfg::{Block, Edge};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
@@ -35,7 +35,7 @@ impl FunctionPass<Function> for HardCopies {
             tracked.remove(frame.hard_frame);
         }
         let mut walk = Walk { cx, machine, selector: Selector::new(cx), tracked, frame: frame.frame, unknowns: 0 };
-        let mut ends = SecondaryMap::<Block, Option<Known>>::new();
+        let mut ends = crate::support::side_table::<Block, Option<Known>>(func.cfg.block_count());
         for &block in func.cfg.reverse_postorder().iter() {
             let mut known = walk.known_at_start(func, block, &ends);
             for position in 0..func[block].insns.len() {
@@ -94,8 +94,7 @@ impl Walk<'_> {
             edges.iter().filter_map(|&edge| Some(self.along(func, edge, ends[func.cfg.source(edge)].clone()?)));
         let is_forward = func.cfg.predecessors(block).all(|source| ends[source].is_some());
         let Some(mut known) = arriving.next().filter(|_| is_forward) else {
-            let count = self.tracked.iter().last().map_or(0, |reg| reg.index() + 1);
-            return Known { registers: vec![None; count], slots: SmallVec::new() };
+            return Known { registers: vec![None; self.tracked.end()], slots: SmallVec::new() };
         };
         for other in arriving {
             known
@@ -235,8 +234,14 @@ impl Walk<'_> {
 
     fn read_originals(&self, func: &mut Function, insn: Insn, known: &Known) {
         let pattern = func[insn].pattern;
-        let is_simple =
-            matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump) && !func.pool.has_side_effects(pattern);
+        let mut reads_copy = false;
+        func.pool.visit_regs(pattern, &mut |reg, _, role| {
+            let contents = known.registers.get(reg.index()).copied().flatten();
+            reads_copy |= role == Role::Use && contents.is_some_and(|it| it.original != reg);
+        });
+        let is_simple = reads_copy
+            && matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump)
+            && !func.pool.has_side_effects(pattern);
         let Some([to, from]) = func.pool.unpack(pattern, Code::Set).filter(|_| is_simple) else { return };
         let replace = &mut |pool: &mut Pool, x| {
             let Some((reg, bytes)) = self.register(pool, x) else { return (!pool.mentions_reg(x)).then_some(x) };

@@ -63,7 +63,7 @@ struct Uses {
 
 impl Uses {
     fn new(func: &Function, ssa: &Ssa) -> Self {
-        let mut places = SecondaryMap::<Reg, SmallVec<[Place; 2]>>::new();
+        let mut places = crate::support::side_table::<Reg, SmallVec<[Place; 2]>>(func.reg_count());
         let mut note = |reg: Reg, place| {
             if reg.is_pseudo() && ssa[reg].uses <= MOST_USES {
                 places[reg].push(place);

@@ -13,6 +13,7 @@ use crate::support::cfg::Block;
 use crate::support::frequency::Frequencies;
 use crate::support::loops::{Loop, Loops};
 use cranelift_entity::SecondaryMap;
+use std::sync::Arc;
 
 /// In insns.
 const SMALL_LOOP: usize = 80;
@@ -35,7 +36,7 @@ impl FunctionPass<Function> for Invariants {
             return Todo::NONE;
         }
         let preheaders = make_preheaders(func);
-        let (loops, frequencies) = (func.cfg.loops(), Frequencies::new(&func.cfg));
+        let (loops, frequencies) = (func.cfg.loops(), func.cfg.frequencies());
         let mut sizes = SecondaryMap::<Loop, usize>::new();
         loops
             .order()
@@ -101,7 +102,7 @@ struct Mover<'a> {
     selector: Selector<'a>,
     ssa: Ssa,
     loops: &'a Loops,
-    frequencies: Frequencies,
+    frequencies: Arc<Frequencies>,
     preheaders: SecondaryMap<Block, Option<Block>>,
     sizes: SecondaryMap<Loop, usize>,
     computed_with: SecondaryMap<Reg, bool>,

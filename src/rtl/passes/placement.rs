@@ -43,7 +43,7 @@ impl FunctionPass<Function> for BlockPlacement {
 }
 
 fn place(func: &Function, for_size: bool) -> Vec<Block> {
-    let (cfg, loops, frequencies) = (&func.cfg, func.cfg.loops(), Frequencies::new(&func.cfg));
+    let (cfg, loops, frequencies) = (&func.cfg, func.cfg.loops(), func.cfg.frequencies());
     let mut edges = Vec::new();
     for &block in loops.order().iter().filter(|&&block| can_fall_through(func, block)) {
         edges.extend(cfg.out_edges(block).iter().map(|&edge| (worth(cfg, &frequencies, edge, for_size), edge)));

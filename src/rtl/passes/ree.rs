@@ -49,7 +49,7 @@ impl FunctionPass<Function> for Ree {
                     continue;
                 }
                 let (bits, frequencies) =
-                    analyses.get_or_insert_with(|| (KnownBits::new(func, &ssa), Frequencies::new(&func.cfg)));
+                    analyses.get_or_insert_with(|| (KnownBits::new(func, &ssa), func.cfg.frequencies()));
                 let (selector, members, index) = (Selector::new(cx), Vec::new(), SecondaryMap::new());
                 let mut webs = Webs { selector, ssa: &ssa, bits, frequencies, code, narrow, word, members, index };
                 webs.gather(func, &wanted);

@@ -46,7 +46,7 @@ impl FunctionPass<Function> for Sink {
         if order.len() == 1 {
             return Todo::NONE;
         }
-        let (ssa, frequencies) = (Ssa::new(func, cx.target), Frequencies::new(&func.cfg));
+        let (ssa, frequencies) = (Ssa::new(func, cx.target), func.cfg.frequencies());
         // The lowest place that dominates the uses seen so far. Going backward, all come before the definition.
         let mut wanted = SecondaryMap::<Reg, Option<Place>>::with_capacity(func.reg_count());
         let want = |wanted: &mut Option<Place>, cfg: &Cfg, place: Place| {

@@ -7,7 +7,6 @@ use super::coupling::Couplings;
 use super::{Access, RegisterFile};
 use crate::md::{Bank, Constraints};
 use crate::rtl::{Code, Function, Insn, InsnKind, Pool, Reg, RegSet, Rtx};
-use crate::support::frequency::Frequencies;
 use crate::support::mode::Mode;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
@@ -74,7 +73,7 @@ pub fn choose(file: &RegisterFile, func: &mut Function) -> Homes {
         whole_banks: Vec::new(),
         couplings: (!file.base.intersects(file.machine.registers().general)).then(Couplings::default),
     };
-    let (order, frequencies) = (func.cfg.reverse_postorder(), Frequencies::new(&func.cfg));
+    let (order, frequencies) = (func.cfg.reverse_postorder(), func.cfg.frequencies());
     for &block in order.iter() {
         for phi in &func[block].phis {
             phi.args.iter().for_each(|&arg| chooser.join(phi.result, arg));

@@ -21,9 +21,11 @@ struct Arc {
 pub struct Network {
     first_arcs: Vec<u32>,
     arcs: Vec<Arc>,
-    /// Distances to the sink along arcs that have room.
+    /// Distances from the source along arcs that have room.
     distances: Vec<u32>,
     queue: Vec<Node>,
+    /// For each node, the first arc by which flow may still come in this phase.
+    untried: Vec<u32>,
     /// The nodes of all the cuts so far.
     pub work: usize,
 }
@@ -52,32 +54,29 @@ impl Network {
     /// For each node, whether it is on the source's side. Among equal cuts, that side is the smallest.
     pub fn cut(&mut self) -> Vec<bool> {
         self.work += self.first_arcs.len();
-        let mut is_settled = false;
-        for _ in 0..MOST_PHASES {
-            self.search(SINK, 0.0);
-            is_settled = self.distances[SOURCE as usize] == NONE;
-            if is_settled {
+        for phase in 0.. {
+            self.search(if phase < MOST_PHASES { 0.0 } else { f32::MAX });
+            if self.distances[SINK as usize] == NONE {
                 break;
             }
             self.saturate();
         }
-        self.search(SOURCE, if is_settled { 0.0 } else { f32::MAX });
         self.distances.iter().map(|&distance| distance != NONE).collect()
     }
 
-    /// Breadth first, from the source along the arcs or from the sink against them, where there is over `least_room`.
-    fn search(&mut self, root: Node, least_room: f32) {
+    /// Breadth first from the source, along the arcs that have over `least_room`. No path goes on past the sink.
+    fn search(&mut self, least_room: f32) {
         self.distances.clear();
         self.distances.resize(self.first_arcs.len(), NONE);
-        self.distances[root as usize] = 0;
+        self.distances[SOURCE as usize] = 0;
         self.queue.clear();
-        self.queue.push(root);
+        self.queue.push(SOURCE);
         let mut done = 0;
         while let Some(&node) = self.queue.get(done) {
             done += 1;
-            let mut index = self.first_arcs[node as usize];
-            while let Some(&Arc { to, next, .. }) = self.arcs.get(index as usize) {
-                if self.distances[to as usize] == NONE && self.arcs[(index ^ root) as usize].room > least_room {
+            let mut index = if node == SINK { NONE } else { self.first_arcs[node as usize] };
+            while let Some(&Arc { to, next, room }) = self.arcs.get(index as usize) {
+                if room > least_room && self.distances[to as usize] == NONE {
                     self.distances[to as usize] = self.distances[node as usize] + 1;
                     self.queue.push(to);
                 }
@@ -86,13 +85,14 @@ impl Network {
         }
     }
 
-    /// Fills paths that only ever come nearer to the sink. Those from every neighbour of the source count, however
-    /// long, so that one phase does the work of many.
+    /// Fills paths that, followed back from the sink, only ever come nearer to the source. Those through every neighbour
+    /// of the sink count, however long. It has many more neighbours than the source, so one phase does the work of many.
     fn saturate(&mut self) {
-        let mut untried = self.first_arcs.clone();
-        let (mut path, mut node) = (Vec::<usize>::new(), SOURCE);
+        self.untried.clone_from(&self.first_arcs);
+        let (mut path, mut node) = (Vec::<usize>::new(), SINK);
         loop {
-            if node == SINK {
+            let back = self.untried[node as usize] as usize;
+            if node == SOURCE {
                 let flow = path.iter().map(|&arc| self.arcs[arc].room).fold(f32::MAX, f32::min);
                 for &arc in &path {
                     self.arcs[arc].room -= flow;
@@ -100,19 +100,19 @@ impl Network {
                 }
                 let full = path.iter().position(|&arc| self.arcs[arc].room <= 0.0);
                 path.truncate(full.expect("every path has an arc of finite cost"));
-            } else if let Some(&Arc { to, next, room }) = self.arcs.get(untried[node as usize] as usize) {
-                let limit = if node == SOURCE { NONE } else { self.distances[node as usize] };
-                if room > 0.0 && to != SOURCE && self.distances[to as usize] < limit {
-                    path.push(untried[node as usize] as usize);
+            } else if let Some(&Arc { to, next, .. }) = self.arcs.get(back) {
+                let limit = if node == SINK { NONE } else { self.distances[node as usize] };
+                if self.distances[to as usize] < limit && to != SINK && self.arcs[back ^ 1].room > 0.0 {
+                    path.push(back ^ 1);
                 } else {
-                    untried[node as usize] = next;
+                    self.untried[node as usize] = next;
                 }
             } else if path.pop().is_some() {
                 self.distances[node as usize] = NONE;
             } else {
                 return;
             }
-            node = path.last().map_or(SOURCE, |&arc| self.arcs[arc].to);
+            node = path.last().map_or(SINK, |&arc| self.arcs[arc ^ 1].to);
         }
     }
 }

@@ -10,6 +10,7 @@ use super::web::{Need, Segments, Use, Uses, Web, Webs, append};
 use super::{Access, RegisterFile};
 use crate::rtl::{Code, Function, Insn, Reg, RegSet, Role};
 use crate::support::cfg::{Block, Cfg};
+use crate::support::side_table;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 /// Returns a web for each pseudo, and the points at which the insns themselves occupy hard registers.
@@ -22,7 +23,7 @@ pub fn compute(
 ) -> (Webs, MaskTree) {
     let pseudos = (Reg::FIRST_PSEUDO..func.reg_count() as u32).map(Reg::numbered);
     let webs = Webs::new(pseudos.clone().map(|reg| Web::new(homes[reg])).collect());
-    let hard = vec![Uses::new(); file.usable.iter().last().map_or(0, |reg| reg.index() + 1)];
+    let hard = vec![Uses::new(); file.usable.end()];
     let mut collector = Collector { file, func, early_clobbers, webs, hard };
     let mut fixed = MaskTree::new(steps.point_count());
     for step in 0..steps.point_count() / 2 {
@@ -34,9 +35,15 @@ pub fn compute(
         }
     }
     let Collector { mut webs, hard, .. } = collector;
-    let mut walker =
-        Walker { cfg: &func.cfg, steps, marks: SecondaryMap::new(), mark: 0, blocks: Vec::new(), pending: Vec::new() };
-    for (reg, uses) in hard.iter().enumerate() {
+    let mut walker = Walker {
+        cfg: &func.cfg,
+        steps,
+        marks: side_table(func.cfg.block_count()),
+        mark: 0,
+        blocks: Vec::new(),
+        pending: Vec::new(),
+    };
+    for (reg, uses) in hard.iter().enumerate().filter(|(_, uses)| !uses.is_empty()) {
         for segment in walker.segments(uses) {
             fixed.add(segment.start, segment.end, RegSet::span(Reg::new(reg), 1));
         }

@@ -189,8 +189,11 @@ impl Assigner<'_> {
             _ => site.cost_in_register,
         }));
         self.network.reset(outline.sites.len());
+        // What has to be in memory needs no arcs: its neighbours pay for being in the register.
+        let is_barred = Vec::from_iter(costs.iter().map(|cost| cost.is_infinite()));
+        let is_broken = |link: &Link| is_barred[link.from] || is_barred[link.to] || link.blocked.contains(reg);
         for link in &outline.links {
-            if link.blocked.contains(reg) {
+            if is_broken(link) {
                 costs[link.from] += link.store;
                 costs[link.to] += link.load;
             } else {
@@ -200,7 +203,7 @@ impl Assigner<'_> {
         for (index, (site, &cost)) in outline.sites.iter().zip(&costs).enumerate() {
             if site.cost_in_memory > cost {
                 self.network.connect(SOURCE, node(index), site.cost_in_memory - cost, 0.0);
-            } else if site.cost_in_memory < cost {
+            } else if site.cost_in_memory < cost && !is_barred[index] {
                 self.network.connect(node(index), SINK, cost - site.cost_in_memory, 0.0);
             }
         }
@@ -211,7 +214,7 @@ impl Assigner<'_> {
             .zip(costs)
             .zip(&inside)
             .map(|((site, cost), &is_inside)| if is_inside { cost } else { site.cost_in_memory });
-        let on_links = outline.links.iter().filter(|link| !link.blocked.contains(reg)).map(|link| {
+        let on_links = outline.links.iter().filter(|link| !is_broken(link)).map(|link| {
             match (inside[link.from], inside[link.to]) {
                 (true, false) => link.store,
                 (false, true) => link.load,

@@ -8,7 +8,7 @@ use super::RegisterFile;
 use crate::rtl::framed::FramedBlocks;
 use crate::rtl::{Code, Function, Insn, InsnKind, RegSet};
 use crate::support::cfg::{Block, Edge};
-use crate::support::frequency::Frequencies;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 use std::ops::Range;
 
@@ -46,10 +46,10 @@ pub struct Steps {
 
 impl Steps {
     pub fn new(file: &RegisterFile, func: &Function) -> Self {
-        let (order, frequencies) = (func.cfg.loops().order().to_vec(), Frequencies::new(&func.cfg));
+        let (order, frequencies) = (func.cfg.loops().order().to_vec(), func.cfg.frequencies());
         let mut steps = Vec::with_capacity(func.insn_count() + 2 * order.len() + 1);
-        let (mut insns, mut blocks) = (Vec::with_capacity(func.insn_count()), SecondaryMap::new());
-        let mut edge_weights = SecondaryMap::new();
+        let (mut insns, mut blocks) = (Vec::with_capacity(func.insn_count()), side_table(func.cfg.block_count()));
+        let mut edge_weights = side_table(func.cfg.edge_count());
         let mut next = Step { block: order[0], first_insn: 0, insns_before: 0.0, calls_before: 0.0 };
         for &block in &order {
             let (start, weight) = (2 * steps.len() as u32, file.weight(frequencies.block(block)));

@@ -39,14 +39,15 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     if routines.iter().any(|&it| name.contains(it) || !cx.options.is_builtin_enabled(it)) || !normalize(func) {
         return Todo::NONE;
     }
-    let mut oracle = None;
+    let (mut oracle, mut changed) = (None, false);
     for shape in Shape::all(func).iter().filter(|it| it.blocks().len() == 1 && it.exits.len() == 1) {
         if let Some(idiom) = recognize(cx, func, shape, &mut oracle).filter(|_| cx.allows("ldist")) {
             shape.remark(cx, func, Remark::Optimized, || msg!("replaced the loop by a block operation"));
             replace(cx, func, shape, idiom);
+            changed = true;
         }
     }
-    Todo::CLEANUP_CFG
+    Todo::cleanup_if(changed)
 }
 
 fn recognize<'a>(

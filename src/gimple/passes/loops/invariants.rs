@@ -21,7 +21,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     if !normalize(func) {
         return Todo::NONE;
     }
-    let (oracle, frequencies) = (AliasOracle::new(cx.folding(), func), Frequencies::new(&func.cfg));
+    let (oracle, frequencies) = (AliasOracle::new(cx.folding(), func), func.cfg.frequencies());
     let mut updater = None;
     for shape in &Shape::all(func) {
         let memory = LoopMemory::of(cx.module, func, shape, &oracle);

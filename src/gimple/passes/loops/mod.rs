@@ -1,8 +1,8 @@
 //! The loop optimizer. `docs/loops.md` says what each pass does and when it pays.
 //!
-//! Each pass first normalizes the graph (`shape`), and leaves the blocks that this added to the clean-up. The analyses
-//! work on one loop at a time and only on demand: `evolution` finds linear values, `trips` counts iterations, and
-//! `pressure` estimates how many registers are free.
+//! Each pass first normalizes the graph (`shape`), and leaves the blocks that this added to the next clean-up. The
+//! analyses work on one loop at a time and only on demand: `evolution` finds linear values, `trips` counts iterations,
+//! and `pressure` estimates how many registers are free.
 
 mod affine;
 mod evolution;

@@ -25,12 +25,16 @@ pub fn normalize(func: &mut Function) -> bool {
         |edge| loops.innermost(func.cfg.source(edge)).is_some_and(|it| !loops.contains(it, func.cfg.target(edge)));
     let edges = loops.order().iter().flat_map(|&block| func.cfg.out_edges(block)).copied();
     let exits: Vec<_> = edges.filter(|&edge| leaves_loop(edge) && is_shared(func.cfg.target(edge))).collect();
+    // Splitting an edge keeps its position among the target's predecessors, so the loops need not be found again.
+    let entry_positions = |header| {
+        let entries = func.cfg.in_edges(header).iter().filter(|&&edge| !loops.is_back_edge(&func.cfg, edge));
+        (header, Vec::from_iter(entries.map(|&edge| func.cfg.predecessor_index(edge))))
+    };
+    let headers: Vec<_> = loops.iter().map(|it| entry_positions(loops.header(it))).collect();
     exits.into_iter().for_each(|edge| _ = func.split_edge(edge));
 
-    let loops = func.cfg.loops();
-    for header in loops.iter().map(|it| loops.header(it)) {
-        let entries: Vec<_> =
-            func.cfg.in_edges(header).iter().copied().filter(|&edge| !loops.is_back_edge(&func.cfg, edge)).collect();
+    for (header, positions) in headers {
+        let entries: Vec<_> = positions.into_iter().map(|position| func.cfg.in_edges(header)[position]).collect();
         match entries[..] {
             [entry] if func[func.terminator(func.cfg.source(entry))].op == Op::Goto => {}
             [entry] => _ = func.split_edge(entry),
@@ -125,7 +129,7 @@ impl Shape {
     }
 
     pub fn stmts<'a>(&'a self, func: &'a Function) -> impl Iterator<Item = Stmt> + 'a {
-        self.blocks().iter().flat_map(|&block| func.stmts_in(block)).filter(|&stmt| func[stmt].op != Op::Nop)
+        self.blocks().iter().flat_map(|&block| func.stmts_in(block)).filter(|&stmt| !matches!(func[stmt].op, Op::Nop))
     }
 
     pub fn is_invariant(&self, func: &Function, value: Value) -> bool {
@@ -134,7 +138,7 @@ impl Shape {
 
     /// The phi of the header that gives the value, if one does.
     pub fn header_phi(&self, func: &Function, value: Value) -> Option<Stmt> {
-        func.defining_stmt(value).filter(|&stmt| func[stmt].op == Op::Phi && func[stmt].block == self.header)
+        func.defining_stmt(value).filter(|&stmt| matches!(func[stmt].op, Op::Phi) && func[stmt].block == self.header)
     }
 
     /// What a phi of the header starts with.
@@ -167,7 +171,7 @@ impl Shape {
     pub fn exit_test(&self, func: &Function, exit: Edge) -> Option<ExitTest> {
         let block = func.cfg.source(exit);
         let branch = &func[func.terminator(block)];
-        if branch.op != Op::Branch || !self.runs_every_iteration(func, block) {
+        if !matches!(branch.op, Op::Branch) || !self.runs_every_iteration(func, block) {
             return None;
         }
         let (comparison, left, right) = func.comparison(branch.args[0]).filter(|it| func.ty(it.1).mode.is_int())?;
@@ -204,7 +208,7 @@ impl Use {
     /// Where the value has to be ready, which for a phi is at the end of a predecessor.
     pub fn block(self, func: &Function) -> Block {
         let data = &func[self.stmt];
-        if data.op == Op::Phi { func.cfg.source(func.cfg.in_edges(data.block)[self.index]) } else { data.block }
+        if matches!(data.op, Op::Phi) { func.cfg.source(func.cfg.in_edges(data.block)[self.index]) } else { data.block }
     }
 }
 

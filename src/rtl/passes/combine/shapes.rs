@@ -27,7 +27,11 @@ impl Shapes<'_> {
         parent.is_constant()
             || pool.operands(x).iter().all(|&operand| {
                 let child = pool.code(operand);
-                (self.fits(parent, child) || (is_field_code(child) && takes_fields())) && self.could_grow(pool, operand)
+                let fits = match child {
+                    Code::Mem => parent == Code::Set || is_field_code(parent) || self.0.nests(parent, child),
+                    _ => self.fits(parent, child) || (is_field_code(child) && takes_fields()),
+                };
+                fits && self.could_grow(pool, operand)
             })
     }
 

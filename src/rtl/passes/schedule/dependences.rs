@@ -65,7 +65,13 @@ impl<'a> Dependences<'a> {
                 successor_of[whole] = successor_of[whole].or(successor_of[part]);
             }
         }
-        Self { machine: target.machine(), target, regs: SecondaryMap::new(), region: 0, successor_of }
+        Self {
+            machine: target.machine(),
+            target,
+            regs: SecondaryMap::with_capacity(func.reg_count()),
+            region: 0,
+            successor_of,
+        }
     }
 
     pub fn can_move(&self, func: &Function, insn: Insn) -> bool {

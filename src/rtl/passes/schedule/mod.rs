@@ -106,30 +106,33 @@ fn list_schedule(model: &PipelineModel, graph: &Graph, lookahead: usize) -> Vec<
     let mut waiting_for: Vec<_> = nodes.iter().map(|node| node.predecessors).collect();
     let mut earliest = vec![0; nodes.len()];
     let mut pending: Vec<_> = (0..nodes.len()).collect();
+    // The pending nodes that wait for no other, most urgent first.
+    let urgency = |node: usize| (std::cmp::Reverse(nodes[node].priority), node);
+    let mut released: Vec<_> = pending.iter().copied().filter(|&node| waiting_for[node] == 0).collect();
+    released.sort_unstable_by_key(|&node| urgency(node));
     let (mut issues, mut units) = (Vec::with_capacity(nodes.len()), Units::default());
     let (mut cycle, mut issued) = (0, 0);
     while !pending.is_empty() {
         let ways = |node: usize| nodes[node].reservation.map(|index| &model.reservations[index].ways[..]);
-        let is_ready = |node: usize| {
-            waiting_for[node] == 0
-                && earliest[node] <= cycle
-                && ways(node).is_none_or(|ways| units.free_way(ways).is_some())
+        let horizon = pending.get(lookahead).copied().unwrap_or(nodes.len());
+        let is_ready = |&node: &usize| {
+            node < horizon && earliest[node] <= cycle && ways(node).is_none_or(|ways| units.free_way(ways).is_some())
         };
-        let ready = pending
-            .iter()
-            .take(lookahead)
-            .enumerate()
-            .filter(|&(_, &node)| issued < model.issue_rate && is_ready(node));
-        let Some((position, _)) = ready.min_by_key(|&(_, &node)| std::cmp::Reverse(nodes[node].priority)) else {
+        let Some(position) = (issued < model.issue_rate).then(|| released.iter().position(is_ready)).flatten() else {
             units.0.pop_front();
             (cycle, issued) = (cycle + 1, 0);
             continue;
         };
-        let node = pending.remove(position);
+        let node = released.remove(position);
+        pending.remove(pending.partition_point(|&other| other < node));
         units.reserve(ways(node).and_then(|ways| units.free_way(ways)).unwrap_or(&[]));
         for &(successor, latency) in &nodes[node].successors {
-            waiting_for[successor as usize] -= 1;
-            earliest[successor as usize] = earliest[successor as usize].max(cycle + latency);
+            let successor = successor as usize;
+            waiting_for[successor] -= 1;
+            earliest[successor] = earliest[successor].max(cycle + latency);
+            if waiting_for[successor] == 0 {
+                released.insert(released.partition_point(|&other| urgency(other) < urgency(successor)), successor);
+            }
         }
         issues.push((node, cycle));
         issued += 1;

@@ -19,7 +19,6 @@ use crate::gimple::Function;
 use crate::gimple::analysis::uses::count_uses;
 use crate::gimple::passes::dce;
 use crate::pipeline::{PassContext, Todo};
-use crate::support::frequency::Frequencies;
 use crate::support::loops::Loop;
 use crate::target::costs::TargetCosts;
 use cranelift_entity::SecondaryMap;
@@ -31,7 +30,7 @@ pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
     if !normalize(func) {
         return Todo::NONE;
     }
-    let (shapes, frequencies) = (Shape::all(func), Frequencies::new(&func.cfg));
+    let (shapes, frequencies) = (Shape::all(func), func.cfg.frequencies());
     let mut heights = SecondaryMap::<Loop, u32>::new();
     for shape in &shapes {
         if let Some(parent) = shape.loops.parent(shape.id) {

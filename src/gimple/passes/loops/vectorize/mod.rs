@@ -47,7 +47,7 @@ pub use skeleton::SELDOM_REPEATS;
 const SHORTEST_EARLY_LOOP: u128 = 8;
 
 pub fn run(cx: &mut PassContext, func: &mut Function) -> Todo {
-    vectorize_loops(cx, func, false)
+    if cx.target.machine().has_vector_patterns() { vectorize_loops(cx, func, false) } else { Todo::NONE }
 }
 
 /// Takes the loops that would otherwise be unrolled completely, if scalable vectors can do them.
