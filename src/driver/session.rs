@@ -143,7 +143,8 @@ impl Phase<'_, '_> {
     fn translate(&mut self, unit: &Unit, stage: Stage) -> Option<Translated> {
         let (input, headers) = match unit.language {
             Language::Gimple | Language::Rtl => {
-                let input = pipeline::read_dump(unit.language, unit.name, &unit.text, unit.target, self.sources);
+                let targets = target::Targets { unit: unit.target, options: unit.options };
+                let input = pipeline::read_dump(unit.language, unit.name, &unit.text, targets, self.sources);
                 (input.map_err(|fault| self.diagnostics.report(*fault)).ok()?, Vec::new())
             }
             Language::Cuda if unit.target.address_space("shared").is_none() => {

@@ -5,8 +5,12 @@ use super::*;
 use crate::support::arith::{BinaryOp, Comparison, Conversion, UnaryOp};
 use crate::support::cfg::{Block, Cfg};
 use crate::support::mode::Mode;
+use crate::support::require;
 use crate::target::abi::Param;
 use cranelift_entity::SecondaryMap;
+
+/// What is wrong, and in which statement.
+pub type Fault = (Option<Stmt>, String);
 
 /// Describes the first fault of a function that has been swept.
 pub fn verify(module: &Module, func: &Function) -> Result<(), String> {
@@ -16,7 +20,7 @@ pub fn verify(module: &Module, func: &Function) -> Result<(), String> {
     })
 }
 
-pub(super) fn find_fault(func: &Function) -> Result<(), (Option<Stmt>, String)> {
+pub(super) fn find_fault(func: &Function) -> Result<(), Fault> {
     if !func.cfg.in_edges(Cfg::ENTRY).is_empty() {
         return Err((None, "the entry block has a predecessor".into()));
     }
@@ -37,10 +41,6 @@ pub(super) fn find_fault(func: &Function) -> Result<(), (Option<Stmt>, String)> 
         let types = require(is_well_typed(func, stmt), "the arguments or results do not suit the operation");
         check_uses(func, stmt, &positions).and(types).map_err(|message| (Some(stmt), message.into()))
     })
-}
-
-fn require(holds: bool, message: &'static str) -> Result<(), &'static str> {
-    if holds { Ok(()) } else { Err(message) }
 }
 
 fn check_place(func: &Function, block: Block, stmt: Stmt, index: usize) -> Result<(), &'static str> {
@@ -104,7 +104,9 @@ fn is_well_typed(func: &Function, stmt: Stmt) -> bool {
         }
         (Op::Convert(conversion), &[from], &[to]) => suits_conversion(conversion, from, to),
         (Op::PointerAdd, &[pointer, bytes], &[result]) => pointer == result && is_count(pointer, bytes),
-        (Op::Select, &[test, a, b], &[result]) => test.mode.element() == Mode::BI && a == result && b == result,
+        (Op::Select, &[test, a, b], &[result]) => {
+            (test == Type::BOOL || test.mode == result.mode.with_element(Mode::BI)) && a == result && b == result
+        }
         (Op::Fma, &[a, b, c], &[result]) => [a, b, c] == [result; 3] && a.mode.element().is_float(),
         (Op::Checked { op, .. }, &[a, b], &[result, Type::BOOL]) => {
             matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) && a == result && b == result && a.is_int()
@@ -123,12 +125,11 @@ fn is_well_typed(func: &Function, stmt: Stmt) -> bool {
         (Op::Asm(asm), ..) => {
             let asm = &func.asms[asm];
             let in_memory = asm.outputs.iter().filter(|output| output.memory.is_some()).count();
-            args.len() == asm.inputs.len() + in_memory && results.len() == asm.outputs.len() - in_memory
+            let operands = asm.inputs.iter().chain(asm.outputs.iter().filter(|output| output.memory.is_some()));
+            (args.len(), results.len()) == (asm.inputs.len() + in_memory, asm.outputs.len() - in_memory)
+                && operands.zip(&args).all(|(operand, arg)| operand.memory.is_none() || arg.is_pointer)
         }
-        (Op::Intrinsic(Intrinsic::Splat), &[lane], &[vector]) => {
-            vector.mode.is_vector() && Type::of(vector.mode.element()) == lane && lane != Type::BOOL
-        }
-        (Op::Intrinsic(intrinsic), ..) => (args.len(), results.len()) == arity(intrinsic),
+        (Op::Intrinsic(intrinsic), ..) => suits_intrinsic(intrinsic, &args, &results),
         (Op::TargetBuiltin { .. } | Op::Pattern { .. }, ..)
         | (Op::Goto | Op::Unreachable, [], [])
         | (Op::Branch, [Type::BOOL], []) => true,
@@ -141,13 +142,19 @@ fn is_well_typed(func: &Function, stmt: Stmt) -> bool {
 
 fn suits_unary(op: UnaryOp, ty: Type) -> bool {
     let on_floats = matches!(op, UnaryOp::Neg | UnaryOp::Abs | UnaryOp::Sqrt);
-    !ty.is_pointer && if ty.mode.element().is_float() { on_floats } else { op != UnaryOp::Sqrt }
+    match ty {
+        Type::BOOL => matches!(op, UnaryOp::Not | UnaryOp::Neg | UnaryOp::Abs),
+        _ => !ty.is_pointer && if ty.mode.element().is_float() { on_floats } else { op != UnaryOp::Sqrt },
+    }
 }
 
 fn suits_binary(op: BinaryOp, ty: Type) -> bool {
     use BinaryOp::*;
     let on_floats = matches!(op, Add | Sub | Mul | Div | Min | Max | CopySign);
-    !ty.is_pointer && if ty.mode.element().is_float() { on_floats } else { op != CopySign }
+    match ty {
+        Type::BOOL => matches!(op, Add | Sub | Mul | And | Or | Xor | Min | Max | UMin | UMax),
+        _ => !ty.is_pointer && if ty.mode.element().is_float() { on_floats } else { op != CopySign },
+    }
 }
 
 fn suits_conversion(conversion: Conversion, from: Type, to: Type) -> bool {
@@ -175,18 +182,24 @@ fn suits_atomic(op: AtomicOp, args: &[Type], results: &[Type]) -> bool {
     };
     (args.len(), results.len()) == (1 + operands, result_count)
         && args[0].is_pointer
+        && args[1..].iter().chain(results).all(|ty| Mode::int(ty.bits()).is_some() && !ty.mode.is_scalable())
         && results.iter().all(|result| args[1..].iter().all(|arg| arg == result))
 }
 
-/// How many arguments and results an intrinsic has.
-fn arity(intrinsic: Intrinsic) -> (usize, usize) {
+fn suits_intrinsic(intrinsic: Intrinsic, args: &[Type], results: &[Type]) -> bool {
     use Intrinsic::*;
-    match intrinsic {
-        Expect | Alloca => (2, 1),
-        IsConstant | ObjectSize | Splat | FrameAddress | ReturnAddress => (1, 1),
-        VaStart | StackSave => (0, 1),
-        StackRestore => (1, 0),
-        Prefetch => (3, 0),
-        Trap => (0, 0),
+    match (intrinsic, args, results) {
+        (Expect, &[value, expected], &[result]) => value == result && value.is_int() && expected.is_int(),
+        (IsConstant, [_], [result]) => result.is_int(),
+        (ObjectSize, [pointer], [size]) => pointer.is_pointer && size.is_int(),
+        (Alloca, [bytes, alignment], [address]) => bytes.is_int() && alignment.is_int() && address.is_pointer,
+        (FrameAddress | ReturnAddress, [level], [address]) => level.is_int() && address.is_pointer,
+        (VaStart | StackSave, [], [address]) | (StackRestore, [address], []) => address.is_pointer,
+        (Prefetch, [address, write, locality], []) => address.is_pointer && write.is_int() && locality.is_int(),
+        (Splat, &[lane], &[vector]) => {
+            vector.mode.is_vector() && Type::of(vector.mode.element()) == lane && lane != Type::BOOL
+        }
+        (Trap, [], []) => true,
+        _ => false,
     }
 }

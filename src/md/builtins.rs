@@ -29,6 +29,10 @@ impl Machine {
         self.builtins.get_index_of(name).map(|index| index as u32)
     }
 
+    pub fn builtin_count(&self) -> usize {
+        self.builtins.len()
+    }
+
     pub fn builtin(&self, id: u32) -> &Builtin {
         &self.builtins[id as usize]
     }

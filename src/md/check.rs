@@ -20,6 +20,14 @@ impl Machine {
         first.map_or_else(Vec::new, |form| self.faults_from(form.node.location))
     }
 
+    /// Abandons the compilation over RTL that no single pattern can be blamed for. An overlay may have replaced
+    /// something that the built-in patterns or the target's code rely on. Without one, it is an internal error.
+    #[track_caller]
+    pub fn reject_rtl(&self, fault: impl std::fmt::Display) -> ! {
+        let Some(form) = self.description.first_overlay_form() else { panic!("{fault}") };
+        self.reject(&form.node, msg!("with this overlay, the description gives invalid RTL: {0}", fault.to_string()))
+    }
+
     /// Those of all patterns but the stand-ins.
     pub(super) fn codes(&self) -> impl Iterator<Item = InsnCode> + use<> {
         (0..self.patterns.partition_point(|pattern| !pattern.is_stand_in) as u32).map(InsnCode::from_u32)

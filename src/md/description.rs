@@ -127,6 +127,11 @@ impl Description {
         &self.files[self.forms[form].file].condition
     }
 
+    /// The first form of the first file that the user gave.
+    pub(super) fn first_overlay_form(&self) -> Option<&Form> {
+        self.forms.iter().find(|form| self.files[form.file].layer > 0)
+    }
+
     /// Adds the forms of a text that is in no file.
     pub(super) fn add_made_up(&mut self, name: &str, text: String, layer: Layer) -> Checked<()> {
         let start = SourceText::new(text.clone().into())

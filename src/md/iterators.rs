@@ -179,7 +179,7 @@ impl Iterators {
         let index = u16::try_from(self.definitions.len().max(definition.values.len()))
             .map(|_| self.definitions.len() as u16)
             .map_err(|_| fault(location, msg!("more than 65535 iterators, or values of one")))?;
-        if self.by_name.insert(definition.name.clone(), index).is_some() {
+        if self.by_name.try_insert(definition.name.clone(), index).is_err() {
             return Err(fault(location, msg!("the iterator '{0}' is already defined", definition.name)));
         }
         self.signatures |= signature(&definition.name);

@@ -28,7 +28,8 @@ pub trait Body {
 
     fn cleanup_cfg(&mut self, cx: &mut PassContext);
 
-    fn verify(&mut self, cx: &PassContext) -> Result<(), String>;
+    /// Abandons the compilation if the IR is invalid.
+    fn verify(&mut self, cx: &PassContext);
 
     fn print(&self, cx: &PassContext) -> String;
 
@@ -47,16 +48,13 @@ pub trait Body {
         self.blocks(cx).into_iter().flat_map(under_heading).collect()
     }
 
-    /// Panics if the IR is found to be invalid.
     fn run_todo(&mut self, cx: &mut PassContext, todo: Todo) {
         if todo.contains(Todo::CLEANUP_CFG) {
             self.cleanup_cfg(cx);
             self.sweep();
         }
-        if todo.contains(Todo::VERIFY)
-            && let Err(fault) = self.verify(cx)
-        {
-            panic!("verification failed: {fault}");
+        if todo.contains(Todo::VERIFY) {
+            self.verify(cx);
         }
     }
 }
@@ -74,8 +72,10 @@ impl Body for gimple::Function {
         gimple::cleanup::clean_cfg(cx.folding(), self);
     }
 
-    fn verify(&mut self, cx: &PassContext) -> Result<(), String> {
-        gimple::verify(cx.module, self)
+    fn verify(&mut self, cx: &PassContext) {
+        if let Err(fault) = gimple::verify(cx.module, self) {
+            panic!("verification failed: {fault}");
+        }
     }
 
     fn print(&self, cx: &PassContext) -> String {
@@ -109,8 +109,10 @@ impl Body for rtl::Function {
         self.remove_unreachable_blocks();
     }
 
-    fn verify(&mut self, cx: &PassContext) -> Result<(), String> {
-        rtl::verify(self, cx.target)
+    fn verify(&mut self, cx: &PassContext) {
+        if let Err(fault) = rtl::verify(self, cx.target) {
+            cx.target.machine().reject_rtl(format_args!("verification failed: {fault}"));
+        }
     }
 
     fn print(&self, cx: &PassContext) -> String {

@@ -46,7 +46,7 @@ pub struct Unit {
 
 /// Gives the unit's assembly, or `None` after an error. Reports that flags ask for go to `log`.
 pub fn compile(
-    Unit { mut module, expanded }: Unit,
+    mut unit: Unit,
     options: &Options,
     target: &dyn Target,
     plugins: &Plugins,
@@ -56,11 +56,12 @@ pub fn compile(
 ) -> Option<Vec<u8>> {
     let targets = Targets { unit: target, options };
     let loaded = load(options, target, plugins, sources).and_then(|pipeline| {
-        check_target_attributes(&module, targets)?;
         check_pass_names(options, &pipeline)?;
-        Ok((starting_point(options, &pipeline, !expanded.is_empty())?, pipeline))
+        let start = starting_point(options, &pipeline, !unit.expanded.is_empty())?;
+        Ok((input::join(&mut unit, &pipeline, start, target)?, pipeline))
     });
     let (start, pipeline) = loaded.map_err(|error| diagnostics.report(error)).ok()?;
+    let Unit { mut module, expanded } = unit;
     module.debug_info.iter_mut().for_each(|info| info.number_files(sources));
     let environment = Environment { options, target, sources, plugins };
     let mut functions = Manager::new(environment, &pipeline, start).compile(&mut module, expanded, diagnostics, log)?;
@@ -109,14 +110,6 @@ fn load(
         pipeline.add_custom(anchor, pass.name())?;
     }
     Ok(pipeline)
-}
-
-/// The C front end has done this, but GIMPLE text has attributes too.
-fn check_target_attributes(module: &Module, targets: Targets) -> Result<(), Diagnostic> {
-    module.symbols.values().try_for_each(|data| {
-        let target = targets.for_attribute(data.target_attribute());
-        target.map(|_| ()).map_err(|message| Diagnostic::error(data.location, message))
-    })
 }
 
 /// As in GCC, turning an unknown pass on or off is an error. Dumping one is not, as GCC's tests ask for many.

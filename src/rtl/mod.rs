@@ -29,5 +29,5 @@ pub use code::Code;
 pub use expr::{MemAttrs, MemBase, Pool, Rtx, SymbolFlags, SymbolInfo};
 pub use function::*;
 pub use reg::{Reg, RegSet};
-pub use verify::verify;
+pub use verify::{reject_insn, verify};
 pub use walk::Role;

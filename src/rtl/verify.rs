@@ -3,9 +3,17 @@
 use super::ssa::{Definition, Ssa};
 use super::text::expression;
 use super::{Code, Function, Insn, InsnKind, Reg, Role, Stage};
+use crate::md::Machine;
 use crate::support::cfg::{Block, Cfg};
 use crate::target::Target;
 use cranelift_entity::EntitySet;
+
+/// Abandons the compilation over an insn that has to be an instruction by now.
+#[track_caller]
+pub fn reject_insn(machine: &Machine, func: &Function, insn: Insn) -> ! {
+    machine
+        .reject_rtl(format_args!("{insn} matches no pattern: {}", expression(machine, &func.pool, func[insn].pattern)))
+}
 
 /// The function is mutable only because recognizing may add to its pool.
 pub fn verify(func: &mut Function, target: &dyn Target) -> Result<(), String> {

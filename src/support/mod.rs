@@ -29,6 +29,11 @@ pub fn side_table<K: cranelift_entity::EntityRef, V: Clone + Default>(count: usi
     table
 }
 
+/// One rule of a verifier.
+pub fn require(holds: bool, message: &'static str) -> Result<(), &'static str> {
+    if holds { Ok(()) } else { Err(message) }
+}
+
 /// The edits of edges that keep phis in step, for a function that has a `cfg`, `push_phi_args` and `drop_phi_args`.
 macro_rules! edit_edges {
     ($function:ty, $argument:ty) => {

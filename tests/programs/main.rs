@@ -1,5 +1,6 @@
 //! Tests of the programs as users run them. They need the tools that `.ci/install-tools` installs.
 
+mod bad_input;
 mod debugging;
 mod diagnostics;
 mod driver;

@@ -3,6 +3,7 @@
 //! Invariant: reading what was printed gives the same program. Source locations are not kept, nor are the
 //! options of an `optimize` attribute and what the IPA passes found out about memory.
 
+mod check;
 mod print;
 mod read_body;
 mod read_module;

@@ -29,8 +29,8 @@ struct Pending<'t> {
     blocks: Vec<(Mention<'t>, f32)>,
 }
 
-struct Body<'u, 't> {
-    unit: &'u mut Unit,
+struct Body<'u, 'a, 't> {
+    unit: &'u mut Unit<'a>,
     func: Function,
     values: HashMap<&'t str, Value>,
     blocks: HashMap<&'t str, Block>,
@@ -59,13 +59,16 @@ pub fn read(unit: &mut Unit, reader: &mut Reader, symbol: Symbol) -> Outcome<Fun
         body.block(reader)?;
     }
     body.bind()?;
-    verify::find_fault(&body.func).map_err(|(stmt, message)| {
-        body.pending
-            .iter()
-            .find(|pending| Some(pending.stmt) == stmt)
-            .map_or(start, |it| it.start)
-            .fault(msg!("{0}", message))
-    })?;
+    let target = body.unit.targets.of(&body.unit.module.symbols[symbol]);
+    verify::find_fault(&body.func).and_then(|()| super::check::find_fault(&body.func, target)).map_err(
+        |(stmt, message)| {
+            body.pending
+                .iter()
+                .find(|pending| Some(pending.stmt) == stmt)
+                .map_or(start, |it| it.start)
+                .fault(msg!("{0}", message))
+        },
+    )?;
     Ok(body.func)
 }
 
@@ -88,7 +91,7 @@ fn look_up<T: Copy>(table: &HashMap<&str, T>, (name, place): Mention) -> Outcome
     table.get(name).copied().ok_or_else(|| place.fault(msg!("'{0}' is not defined", name)))
 }
 
-impl<'t> Body<'_, 't> {
+impl<'t> Body<'_, '_, 't> {
     fn slot(&mut self, reader: &mut Reader<'t>) -> Outcome<()> {
         let name = mention(reader)?;
         let slot = self.func.slots.push(SlotData {

@@ -6,6 +6,7 @@ use crate::gimple::*;
 use crate::support::Name;
 use crate::support::memory::AddressSpace;
 use crate::support::named::Named;
+use crate::target::Targets;
 use cranelift_entity::EntityRef;
 use hashbrown::HashMap;
 
@@ -13,8 +14,9 @@ use hashbrown::HashMap;
 pub const MOST_LABELS: usize = 1 << 20;
 
 /// Reads and verifies a module. An error comes with its offset in the text.
-pub fn read(text: &str, pointer: Type) -> Result<Module, (usize, String)> {
-    let mut unit = Unit { module: Module::default(), symbols: HashMap::new(), pointer };
+pub fn read(text: &str, targets: Targets) -> Result<Module, (usize, String)> {
+    let pointer = Type::pointer(targets.unit.layout().pointer);
+    let mut unit = Unit { module: Module::default(), symbols: HashMap::new(), pointer, targets };
     let mut reader = Reader::new(text);
     while !reader.is_done() {
         unit.item(&mut reader).map_err(|fault| (text.len() - fault.remaining, fault.message))?;
@@ -28,13 +30,14 @@ pub fn read(text: &str, pointer: Type) -> Result<Module, (usize, String)> {
     }
 }
 
-pub struct Unit {
+pub struct Unit<'a> {
     pub module: Module,
     pub pointer: Type,
+    pub targets: Targets<'a>,
     symbols: HashMap<Name, Symbol>,
 }
 
-impl Unit {
+impl Unit<'_> {
     fn item(&mut self, reader: &mut Reader) -> Outcome<()> {
         let types = &mut self.module.alias_types;
         let known_types = types.members.len();
@@ -60,7 +63,10 @@ impl Unit {
             self.module.symbols[symbol].kind = SymbolKind::Variable(self.variable(reader)?);
         } else if reader.accept("function") {
             let symbol = self.heading(reader)?;
+            let start = *reader;
             self.module.symbols[symbol].kind = SymbolKind::Function(function_attributes(reader)?);
+            let attribute = self.module.symbols[symbol].target_attribute();
+            self.targets.for_attribute(attribute).map_err(|message| start.fault(message))?;
             if reader.is_at("(") {
                 self.module.symbols[symbol].is_defined = true;
                 self.module.bodies[symbol] = Some(Box::new(super::read_body::read(self, reader, symbol)?));
@@ -144,7 +150,9 @@ impl Unit {
                 label: label(reader)?,
                 offset: reader.displacement()?,
                 function: reader.expect("in").and(self.symbol(reader))?,
-                bytes: reader.expect("size").and(reader.number())?,
+                bytes: reader.expect("size").and(reader.require(translatable!("a number in range"), |reader| {
+                    reader.number().ok().filter(|bytes| matches!(bytes, 1 | 2 | 4 | 8))
+                }))?,
                 base: reader.setting("from", label)?,
             }
         } else {

@@ -130,7 +130,9 @@ impl<'t> Reader<'t> {
         self.require(translatable!("a type"), |reader| {
             let (star, name) = reader.take((opt(char('*')), take_while1(is_word_character)))?;
             let mode = Mode::parse(&name.to_uppercase().replace('X', "x"))?;
-            let is_valid = mode.bits() > 0 && (star.is_none() || mode.is_int());
+            let is_valid = (mode.element().is_int() || mode.element().is_float())
+                && (mode.is_scalable() || mode.fields() == 1)
+                && (star.is_none() || mode.is_int());
             is_valid.then_some(Type { mode, is_pointer: star.is_some() })
         })
     }

@@ -63,12 +63,13 @@ impl Emitter<'_> {
 
     /// Finds the call among the insns that an expander has just emitted.
     fn mark_call(&mut self, info: CallInfo) {
-        let pool = &self.func.pool;
+        let (machine, pool) = (self.machine(), &self.func.pool);
         let insn = self.sequence.iter_mut().rev().find_map(|emitted| match emitted {
             super::Emitted::Insn(insn) if pool.call_in(insn.pattern).is_some() => Some(insn),
             _ => None,
         });
-        insn.expect("a call pattern emits a call").kind = InsnKind::Call(Box::new(info));
+        insn.unwrap_or_else(|| machine.reject_rtl("the pattern for a call emits none")).kind =
+            InsnKind::Call(Box::new(info));
     }
 
     /// Puts arguments or results in their places. Returns the registers that then hold them.

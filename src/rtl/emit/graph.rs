@@ -1,6 +1,7 @@
 //! Puts an emitted sequence into a function's graph. Labels become blocks, and jumps become edges.
 
 use super::{Emitted, Emitter};
+use crate::rtl::text::expression;
 use crate::rtl::{Code, InsnData, InsnKind, Reg, Rtx};
 use crate::support::cfg::Block;
 use crate::support::mode::Mode;
@@ -150,6 +151,10 @@ impl Emitter<'_> {
     }
 
     fn exit_of(&mut self, label: Rtx) -> &Exit {
+        if self.func.pool.code(label) != Code::CodeLabel {
+            let x = expression(self.machine(), &self.func.pool, label);
+            self.machine().reject_rtl(format_args!("{x} is no label"));
+        }
         let number = self.func.pool.number(label) as usize;
         self.labels[number].get_or_insert_with(|| Exit { block: self.func.add_block(), args: SmallVec::new() })
     }

@@ -71,6 +71,8 @@ pub struct Emitter<'a> {
     labels: Vec<Option<Exit>>,
     /// The frame offset of the space through which values pass from one kind of register to another.
     transfer_slot: Option<u64>,
+    /// How many moves are waiting for the one that is being emitted.
+    open_moves: u32,
     memo: memo::Memo,
 }
 
@@ -89,6 +91,7 @@ impl<'a> Emitter<'a> {
             for_size: false,
             labels: Vec::new(),
             transfer_slot: None,
+            open_moves: 0,
             memo: memo::Memo::default(),
         }
     }

@@ -8,12 +8,21 @@ use crate::support::arith::Conversion;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
 
+/// A move may need a literal, whose address needs a move in turn.
+const DEEPEST_MOVE: u32 = 256;
+
 impl Emitter<'_> {
     /// Copies a value through the target's `mov<mode>`. After allocation the operands must already suit an instruction.
     pub fn emit_move(&mut self, destination: Rtx, source: Rtx) {
         let operands = [destination, source].into_iter().map(|x| (Mode::VOID, x));
         self.remembering(None, operands, |this| {
+            if this.open_moves == DEEPEST_MOVE {
+                let mode = this.func.pool.mode(destination);
+                this.machine().reject_rtl(format_args!("a move of mode {mode} needs further moves without end"));
+            }
+            this.open_moves += 1;
             this.expand_move(destination, source);
+            this.open_moves -= 1;
             Some(())
         });
     }

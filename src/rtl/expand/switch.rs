@@ -287,7 +287,7 @@ impl Search<'_, '_> {
         let jump = machine
             .named("tablejump")
             .and_then(|code| emitter.try_effect(code, &[], &[(pointer, target), (Mode::VOID, symbol)]));
-        jump.expect("a tablejump pattern cannot fail");
+        jump.unwrap_or_else(|| machine.lacks("'tablejump'"));
         Way::reach_all(emitter, reached.into_values());
     }
 }

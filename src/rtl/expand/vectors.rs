@@ -39,7 +39,8 @@ impl Expander<'_> {
                 self.emitter.try_effect(code, &outputs, &inputs).map(|()| outputs)
             }
         });
-        match outputs {
+        let has_modes = |xs: &Vec<Rtx>| xs.iter().map(|&x| self.emitter.func.pool.mode(x)).eq(modes.iter().copied());
+        match outputs.filter(has_modes) {
             Some(outputs) => data.results().zip(outputs).for_each(|(result, x)| self.define(result, x)),
             None => self.error(msg!("the pattern '{0}' is missing or does not take these operands", name)),
         }

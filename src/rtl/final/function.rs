@@ -9,7 +9,7 @@ use crate::diagnostics::{Diagnostic, Message};
 use crate::gimple::{AsmData, Symbol};
 use crate::md::Placement;
 use crate::pipeline::PassContext;
-use crate::rtl::{Code, Function, Insn, InsnCode, InsnKind, LiteralContents, Pool, Rtx};
+use crate::rtl::{Code, Function, Insn, InsnCode, InsnKind, LiteralContents, Pool, Rtx, reject_insn};
 use crate::support::cfg::Block;
 use crate::support::memory::Align;
 use crate::support::mode::Mode;
@@ -214,7 +214,10 @@ fn is_marker(func: &Function, insn: Insn) -> bool {
 fn write_insn(cx: &PassContext, func: &mut Function, spot: &Spot, out: &mut String) {
     let machine = cx.target.machine();
     let Some(code) = machine.recognize_insn(func, spot.insn) else {
-        return assert!(is_marker(func, spot.insn), "{} matches no pattern of the machine description", spot.insn);
+        if !is_marker(func, spot.insn) {
+            reject_insn(machine, func, spot.insn);
+        }
+        return;
     };
     let pattern = func[spot.insn].pattern;
     machine.write_insn(func, code, pattern, spot, out);
@@ -305,7 +308,8 @@ fn write_constant(cx: &PassContext, pool: &Pool, name: &str, mode: Mode, value: 
     }
     let mut bytes = Vec::new();
     for &x in elements {
-        let bits = pool.constant_bits(x, element).expect("a literal is made of numbers");
+        let bits = pool.constant_bits(x, element);
+        let bits = bits.unwrap_or_else(|| cx.target.machine().reject_rtl("a literal is no constant of its mode"));
         let own = bits.to_le_bytes().into_iter().take(element.bytes() as usize);
         if pool.big_endian { bytes.extend(own.rev()) } else { bytes.extend(own) }
     }

@@ -184,7 +184,9 @@ pub fn relax(target: &dyn Target, func: &mut Function) -> Addresses {
 fn lengthen(target: &dyn Target, func: &mut Function, block: Block, jump: Insn) {
     if func.cfg.out_edges(block).len() == 1 {
         let far = jump_pattern(target, func, "far_jump");
-        assert!(func[jump].pattern != far, "a function is longer than any jump");
+        if func[jump].pattern == far {
+            target.machine().reject_rtl("a function is longer than any jump");
+        }
         (func[jump].pattern, func[jump].code) = (far, None);
         return;
     }

@@ -11,7 +11,7 @@ use crate::diagnostics::Diagnostic;
 use crate::gimple::AsmData;
 use crate::md::{Access as Direction, Alternative, Constraints, Machine, OperandConstraint, Operands};
 use crate::rtl::emit::{Emitted, Emitter};
-use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Reg, RegSet, Rtx};
+use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Reg, RegSet, Rtx, reject_insn};
 use crate::support::mode::Mode;
 use hashbrown::HashSet;
 
@@ -114,7 +114,7 @@ impl Constrainer<'_> {
             parsed = asm_operands(machine, self.func, insn, asm)?;
             (&parsed.0, parsed.1.clone())
         } else {
-            let Some(code) = machine.recognize_insn(self.func, insn) else { panic!("no pattern matches {insn}") };
+            let Some(code) = machine.recognize_insn(self.func, insn) else { reject_insn(machine, self.func, insn) };
             (machine.constraints(code), machine.operands(&self.func.pool, code, self.func[insn].pattern))
         };
         let mut reloads =

@@ -84,7 +84,7 @@ fn allocate(cx: &mut PassContext, func: &mut Function) -> Result<(), Box<Diagnos
     if let Some(original) = original
         && let Err(fault) = checker::check(file.target, &original, func)
     {
-        panic!("the allocation is wrong: {fault}");
+        file.machine.reject_rtl(format_args!("the allocation is wrong: {fault}"));
     }
     func.bypass_empty_blocks();
     Ok(())

@@ -146,16 +146,20 @@ impl<'a> Mover<'a> {
         if self.try_to_emit(it) || alike.any(|mode| self.try_to_emit(Move { mode, ..it })) {
             return;
         }
+        let machine = self.file.machine;
         let count = self.span(it.to, it.mode).len().max(self.span(it.from, it.mode).len());
         let parts = if it.mode.is_scalable() { it.mode.fields() } else { count };
         let mode = if it.mode.is_scalable() { Some(it.mode.field()) } else { Mode::int(it.mode.bits() / count) };
         let mode = mode.filter(|_| parts > 1);
-        let mode = mode.unwrap_or_else(|| panic!("no pattern moves a value of mode {}", it.mode));
-        let (width, bytes) = (count / parts, self.file.machine.spill_bytes(mode));
+        let mode =
+            mode.unwrap_or_else(|| machine.reject_rtl(format_args!("no pattern moves a value of mode {}", it.mode)));
+        let (width, bytes) = (count / parts, machine.spill_bytes(mode));
         let part = |place, index: u32| match place {
             Place::Register(reg) => Place::Register(Reg::numbered(reg.as_u32() + index * width)),
             Place::Stack(offset) => Place::Stack(offset + u64::from(index * bytes)),
-            Place::Value(_) => panic!("no pattern computes a value of mode {} again", it.mode),
+            Place::Value(_) => {
+                machine.reject_rtl(format_args!("no pattern computes a value of mode {} again", it.mode))
+            }
         };
         let goes_up = matches!((it.to, it.from), (Place::Register(to), Place::Register(from)) if to > from);
         for index in (0..parts).map(|index| if goes_up { parts - 1 - index } else { index }) {

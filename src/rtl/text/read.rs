@@ -12,10 +12,9 @@ use crate::support::mode::Mode;
 use crate::support::named::Named;
 use crate::support::source::Location;
 use crate::target::Target;
+use hashbrown::HashMap;
+use indexmap::IndexSet;
 use std::sync::Arc;
-
-/// Block and register numbers size tables, so a stray large one is refused.
-const HIGHEST_NUMBER: u32 = 1 << 22;
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -27,10 +26,11 @@ pub fn read_unit(text: &str, start: Location, target: &dyn Target) -> Read<(Modu
         let declaration = SymbolData::new(form.name(0)?, SymbolKind::Function(Default::default()));
         let symbol =
             module.symbols.push(SymbolData { is_defined: true, is_kept: true, location: node.location, ..declaration });
-        let mut reader = Reader { target, func: Function::new(symbol), modes: Vec::new() };
+        let (blocks, regs) = (Numbering::within(&node), Numbering::within(&node));
+        let mut reader = Reader { target, func: Function::new(symbol), modes: Vec::new(), blocks, regs };
         reader.func.pool.big_endian = target.layout().big_endian;
         reader.function(form)?;
-        verify(&mut reader.func, target)
+        super::check(&mut reader.func, target)
             .map_err(|fault| Diagnostic::error(node.location, msg!("invalid RTL: {0}", fault)))?;
         functions.push(reader.func);
     }
@@ -63,7 +63,7 @@ impl<'a> Form<'a> {
     }
 
     fn number(self, index: usize) -> Read<u32> {
-        self.word(index, translatable!("a number"), |text| text.parse().ok().filter(|&number| number <= HIGHEST_NUMBER))
+        self.word(index, translatable!("a number"), |text| text.parse().ok())
     }
 
     fn bytes(self, index: usize) -> Read<Vec<u8>> {
@@ -108,11 +108,34 @@ impl<'a> Form<'a> {
     }
 }
 
+/// Block and register numbers size tables, so those that are large for the function's size are replaced.
+struct Numbering {
+    kept: u32,
+    others: IndexSet<u32, hashbrown::DefaultHashBuilder>,
+}
+
+impl Numbering {
+    const ALWAYS_KEPT: u32 = 1024;
+
+    fn within(function: &Node) -> Self {
+        fn size(node: &Node) -> u32 {
+            1 + node.children().iter().map(size).sum::<u32>()
+        }
+        Self { kept: Self::ALWAYS_KEPT + size(function), others: IndexSet::default() }
+    }
+
+    fn dense(&mut self, number: u32) -> u32 {
+        if number < self.kept { number } else { self.kept + self.others.insert_full(number).0 as u32 }
+    }
+}
+
 struct Reader<'a> {
     target: &'a dyn Target,
     func: Function,
     /// The mode of each pseudo that has been mentioned.
     modes: Vec<Option<Mode>>,
+    blocks: Numbering,
+    regs: Numbering,
 }
 
 impl Reader<'_> {
@@ -123,13 +146,12 @@ impl Reader<'_> {
             self.part(part)?;
         }
         let blocks = || form.forms().filter(|part| part.head == "block");
-        let mut is_written = vec![false; self.func.cfg.block_count()];
-        blocks().try_for_each(|block| block.number(0).map(|number| is_written[number as usize] = true))?;
+        let numbered = |block: Form| block.number(0).map(|number| (number, Block::from_u32(self.blocks.dense(number))));
+        let by_number: HashMap<u32, Block> = blocks().map(numbered).collect::<Read<_>>()?;
         let written = |form: Form, index| {
             form.word(index, translatable!("a block's number"), |text| {
-                text.parse().ok().filter(|&at| is_written.get(at) == Some(&true))
+                by_number.get(&text.parse::<u32>().ok()?).copied()
             })
-            .map(|number: usize| Block::from_u32(number as u32))
         };
         for block in blocks() {
             for edge in block.forms().filter(|part| part.head == "edge") {
@@ -197,7 +219,7 @@ impl Reader<'_> {
     }
 
     fn block(&mut self, form: Form) -> Read<()> {
-        let block = Block::from_u32(form.number(0)?);
+        let block = Block::from_u32(self.blocks.dense(form.number(0)?));
         while self.func.cfg.block_count() <= block.as_u32() as usize {
             self.func.add_block();
         }
@@ -272,13 +294,20 @@ impl Reader<'_> {
         };
         let (machine, pool) = (self.target.machine(), &mut self.func.pool);
         Ok(match code {
+            Code::Reg | Code::Subreg if mode.bits() == 0 => return Err(expected(node, translatable!("a mode"))),
             Code::Reg => self.reg(form, mode)?,
             Code::ConstInt => pool.int(form.word(0, translatable!("an integer"), parse_integer)?),
             Code::ConstDouble if !mode.is_float() => return Err(expected(node, translatable!("a float mode"))),
             Code::ConstDouble => {
                 pool.float(mode, form.word(0, "bits", |text| u128::from_str_radix(text.strip_prefix("0x")?, 16).ok())?)
             }
-            Code::Subreg => pool.subreg(mode, operands[0], form.number(1)?),
+            Code::Subreg => {
+                let (byte, whole) = (form.number(1)?, pool.mode(operands[0]));
+                if byte > whole.bytes().saturating_sub(mode.bytes()) || !byte.is_multiple_of(mode.bytes()) {
+                    return Err(expected(form.item(1)?, translatable!("a number in range")));
+                }
+                pool.subreg(mode, operands[0], byte)
+            }
             Code::Mem => pool.mem(mode, operands[0], memory_attributes(form, mode)?),
             Code::SymbolRef => pool.symbol(mode, symbol(form)?),
             Code::CodeLabel | Code::Successor | Code::AsmOutput => pool.numbered(code, mode, &[], form.number(0)?),
@@ -293,10 +322,11 @@ impl Reader<'_> {
     }
 
     fn reg(&mut self, form: Form, mode: Mode) -> Read<Rtx> {
-        let reg = Reg::numbered(form.number(0)?);
+        let reg = Reg::numbered(self.regs.dense(form.number(0)?));
         let x = self.func.pool.reg(mode, reg);
         if reg.is_hard() {
-            let exists = self.target.machine().registers().all.contains(reg);
+            let (machine, all) = (self.target.machine(), self.target.machine().registers().all);
+            let exists = all.contains(reg) && (machine.register_span(reg, mode) - all).is_empty();
             return exists.then_some(x).ok_or_else(|| expected(form.node, translatable!("a register of this target")));
         }
         while self.func.reg_count() <= reg.as_u32() as usize {

@@ -124,8 +124,7 @@ fn insert_frame(
                 if state.is_framed {
                     state.change_to(State::default(), &mut emitter, layout, Exit::Return);
                 } else {
-                    let code = target.machine().named("simple_return").expect("a frame that can be skipped has this");
-                    target.machine().generate(&mut emitter, code, &[]);
+                    emitter.emit_named("simple_return", &[]);
                 }
                 keep_until_return(&mut emitter, &results, layout.also_preserved());
                 emitter.replace(block, position);
@@ -172,7 +171,7 @@ fn call_and_return(target: &dyn Target, func: &mut Function, block: Block) {
         .zip(operands)
         .map(|(code, operands)| target.machine().generate(&mut emitter, code, &operands));
     let (Some(true), Some(Emitted::Insn(insn))) = (generated, emitter.sequence.last_mut()) else {
-        panic!("the machine description cannot make a call of a sibling call");
+        target.machine().reject_rtl("no pattern makes a call of a sibling call");
     };
     call.is_sibling = false;
     insn.kind = InsnKind::Call(call);
