@@ -98,9 +98,9 @@ fn check_insn(func: &mut Function, target: &dyn Target, insn: Insn) -> Checked {
     let (kind, pattern) = (func[insn].kind.clone(), func[insn].pattern);
     require(suits_kind(func, target, &kind, pattern), "is not of the form that its kind of insn has")?;
     let pool = &func.pool;
-    let mut sets = pool.elements(pattern).filter_map(|x| pool.unpack(x, Code::Set));
-    let is_mixed = sets.any(|[to, from]| pool.mode(to).is_float() && pool.code(from) == Code::ConstInt);
-    require(!is_mixed, "gives a float an integer constant")?;
+    let is_mixed = |[to, from]: [Rtx; 2]| pool.mode(to).is_float() && pool.code(from) == Code::ConstInt;
+    let has_mixed_set = pool.elements(pattern).filter_map(|x| pool.unpack(x, Code::Set)).any(is_mixed);
+    require(!has_mixed_set, "gives a float an integer constant")?;
     let passed = match &kind {
         InsnKind::Return(uses) => uses.to_vec(),
         InsnKind::Call(call) => [&call.uses[..], &call.results].concat(),
