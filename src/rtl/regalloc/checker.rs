@@ -317,6 +317,15 @@ impl Checker<'_> {
         }
     }
 
+    /// Just the part of a slot that the word takes, as two paths may have stored it with moves of different widths.
+    fn fitted(&self, cell: Cell, word: Word) -> Cell {
+        match (cell, i64::from(self.bytes_of(word))) {
+            (Cell::Stack(_, end), bytes @ 1..) if self.pool().big_endian => Cell::Stack(end - bytes, end),
+            (Cell::Stack(start, _), bytes @ 1..) => Cell::Stack(start, start + bytes),
+            _ => cell,
+        }
+    }
+
     /// Splitting an edge keeps its place among the predecessors, and so its place among the phi arguments.
     fn across(&self, edge: Edge, mut facts: Facts) -> Facts {
         let (cfg, func) = (&self.allocated.cfg, self.original);
@@ -328,6 +337,7 @@ impl Checker<'_> {
             });
             rename(&mut facts, &Vec::from_iter(pairs));
         }
+        facts.iter_mut().for_each(|(cell, word)| *cell = self.fitted(*cell, *word));
         facts.sort_unstable();
         facts.dedup();
         facts
