@@ -20,12 +20,15 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from generators import borders, chains, control, floats, memory
+from generators import borders, calls, chains, control, floats, memory, pressure, vectors
 
 TOOLS = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", TOOLS.parent / "target"))
 RUNTIME = TOOLS / "random-runtime"
-GENERATORS = {it.__name__.split(".")[-1]: it.generate for it in (borders, chains, control, floats, memory)}
+GENERATORS = {
+    it.__name__.split(".")[-1]: it.generate
+    for it in (borders, calls, chains, control, floats, memory, pressure, vectors)
+}
 COMMON_FLAGS = ["-w", "-ffp-contract=off", f"-I{RUNTIME}", "-I/usr/include/csmith"]
 LINUX_FLAGS = ["-static", "-nostdlib"]
 THEAD = "".join(
