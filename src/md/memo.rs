@@ -3,12 +3,11 @@
 //! Expressions are immutable and equal ones share an id, so an answer never goes stale. What else it may depend on, the
 //! function's stage and which patterns apply to it, is part of the key.
 //!
-//! Few things are asked of a whole pattern, so its answers hang from it in a chain. A hash table would miss the cache.
+//! Few things are asked of most expressions, so the answers hang from each in a chain. A hash table would miss the cache.
 
 use std::num::NonZeroU32;
 
 use cranelift_entity::SecondaryMap;
-use hashbrown::HashMap;
 
 use super::fragment::Interpreter;
 use crate::rtl::{InsnCode, Rtx};
@@ -16,12 +15,14 @@ use crate::support::mode::Mode;
 use crate::support::side_table;
 use crate::support::source::Location;
 
+/// An older answer is worked out again.
+const LONGEST_CHAIN: usize = 32;
+
 #[derive(Clone, Default)]
 pub struct Memo {
-    /// For each pattern, where its latest answer is in `answers`.
+    /// For each expression, where its latest answer is in `answers`.
     chains: SecondaryMap<Rtx, Option<NonZeroU32>>,
     answers: Vec<Answer>,
-    of_operands: HashMap<(Key, Rtx), u64>,
 }
 
 type Key = (u32, u32, u32);
@@ -51,19 +52,18 @@ pub enum Question {
 
 impl Memo {
     pub fn with_capacity(expressions: usize) -> Self {
-        let (answers, of_operands) = (Vec::with_capacity(expressions / 2), HashMap::with_capacity(expressions / 8));
-        Self { chains: side_table(expressions), answers, of_operands }
+        Self { chains: side_table(expressions), answers: Vec::with_capacity(expressions / 2) }
     }
 
-    fn of_pattern(&self, key: Key, pattern: Rtx) -> Option<u64> {
+    fn find(&self, key: Key, x: Rtx) -> Option<u64> {
         let at = |link: Option<NonZeroU32>| link.map(|number| &self.answers[number.get() as usize - 1]);
-        let mut chain = std::iter::successors(at(self.chains[pattern]), |answer| at(answer.earlier));
-        chain.find(|answer| answer.key == key).map(|answer| answer.value)
+        let chain = std::iter::successors(at(self.chains[x]), |answer| at(answer.earlier));
+        chain.take(LONGEST_CHAIN).find(|answer| answer.key == key).map(|answer| answer.value)
     }
 
-    fn add_to_pattern(&mut self, key: Key, pattern: Rtx, value: u64) {
-        self.answers.push(Answer { key, earlier: self.chains[pattern], value });
-        self.chains[pattern] = NonZeroU32::new(self.answers.len() as u32);
+    fn add(&mut self, key: Key, x: Rtx, value: u64) {
+        self.answers.push(Answer { key, earlier: self.chains[x], value });
+        self.chains[x] = NonZeroU32::new(self.answers.len() as u32);
     }
 }
 
@@ -84,16 +84,10 @@ impl Interpreter<'_, '_> {
         let func = self.func();
         let setting =
             u32::from_le_bytes([kind, func.stage as u8, func.ignores_overlays.into(), func.ignores_stand_ins.into()]);
-        let (key, is_operand) =
-            ((setting, first, second), matches!(question, Question::IsAddress(_) | Question::Test(..)));
-        let known =
-            if is_operand { func.memo.of_operands.get(&(key, x)).copied() } else { func.memo.of_pattern(key, x) };
-        known.unwrap_or_else(|| {
+        let key = (setting, first, second);
+        func.memo.find(key, x).unwrap_or_else(|| {
             let value = answer(self);
-            match is_operand {
-                true => _ = self.func().memo.of_operands.insert((key, x), value),
-                false => self.func().memo.add_to_pattern(key, x, value),
-            }
+            self.func().memo.add(key, x, value);
             value
         })
     }

@@ -19,7 +19,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use indexmap::IndexSet;
 use std::hash::BuildHasher;
 
-const LONGEST_CHAIN: usize = 2;
+const LONGEST_CHAIN: usize = 4;
 /// Registers below this have a chain for their modes. The highest numbers serve as placeholders.
 const CHAINED_REGS: u32 = 1 << 22;
 /// Integers from zero up to this have a chain each.
@@ -153,7 +153,7 @@ impl Pool {
     /// Makes room for about this many more expressions.
     pub fn reserve(&mut self, count: usize) {
         let Self { nodes, table, hasher, .. } = self;
-        table.reserve(count / 3, |x| hasher.hash_one(nodes[x.0 as usize].key()));
+        table.reserve(count / 12, |x| hasher.hash_one(nodes[x.0 as usize].key()));
         self.nodes.reserve(count);
         self.links.reserve(count);
         self.contents.reserve(count);

@@ -63,7 +63,7 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
     let mut func = Function::new(source.symbol);
     func.pool.big_endian = target.layout().big_endian;
     // Growing these tables step by step would cost as much as filling them.
-    let expressions = (if options.optimize() { 9 } else { 6 }) * source.all_stmts().count() + 64;
+    let expressions = (if options.optimize() { 12 } else { 6 }) * source.all_stmts().count() + 64;
     func.pool.reserve(expressions);
     func.memo = crate::md::Memo::with_capacity(expressions);
     func.ignores_overlays = symbol.ignores_overlays();
