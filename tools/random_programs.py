@@ -17,18 +17,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import zip_longest
 from pathlib import Path
-
-from generators import borders, calls, chains, control, floats, memory, pressure, vectors
 
 TOOLS = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", TOOLS.parent / "target"))
 RUNTIME = TOOLS / "random-runtime"
-GENERATORS = {
-    it.__name__.split(".")[-1]: it.generate
-    for it in (borders, calls, chains, control, floats, memory, pressure, vectors)
-}
+KINDS = "arithmetic borders calls chains control floats memory pressure repeats structs vectors walks"
+GENERATORS: dict[str, Callable[[int], str]] = {it: import_module(f"generators.{it}").generate for it in KINDS.split()}
 COMMON_FLAGS = ["-w", "-ffp-contract=off", f"-I{RUNTIME}", "-I/usr/include/csmith"]
 LINUX_FLAGS = ["-static", "-nostdlib"]
 THEAD = "".join(

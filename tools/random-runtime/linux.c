@@ -63,28 +63,56 @@ void *memset(void *to, int byte, size_t size) {
   return to;
 }
 
+/* There is no libgcc for RV32, so these stand in for it everywhere. */
+#define BIT_OPERATIONS(mode, type)                                                                                  \
+  int __popcount##mode##2(type x) { return x ? (x & 1) + __popcount##mode##2(x >> 1) : 0; }                         \
+  int __parity##mode##2(type x) { return __popcount##mode##2(x) & 1; }                                              \
+  int __clz##mode##2(type x) { return x ? __clz##mode##2(x >> 1) - 1 : 8 * (int)sizeof x; }                         \
+  int __ctz##mode##2(type x) { return __popcount##mode##2(~x & (x - 1)); }                                          \
+  int __ffs##mode##2(type x) { return x ? __ctz##mode##2(x) + 1 : 0; }                                              \
+  int __clrsb##mode##2(type x) { return __clz##mode##2(x > ~x ? ~x : x) - 1; }                                      \
+  type __bswap##mode##2(type x) {                                                                                   \
+    type swapped = 0;                                                                                               \
+    for (size_t byte = 0; byte < sizeof x; byte++, x >>= 8)                                                         \
+      swapped = swapped << 8 | (x & 255);                                                                           \
+    return swapped;                                                                                                 \
+  }
+BIT_OPERATIONS(si, uint32_t)
+BIT_OPERATIONS(di, uint64_t)
+int ffs(int x) { return __ffssi2(x); }
+
 #if __SIZEOF_LONG__ == 4
-uint64_t __udivdi3(uint64_t dividend, uint64_t divisor) {
-  uint64_t quotient = 0;
-  for (int bit = 63; bit >= 0; bit--)
+typedef uint64_t upair;
+typedef int64_t spair;
+#define ON_PAIRS(operation, operands) __##operation##di##operands
+#else
+typedef unsigned __int128 upair;
+typedef __int128 spair;
+#define ON_PAIRS(operation, operands) __##operation##ti##operands
+#endif
+
+static upair quotient_of(upair dividend, upair divisor) {
+  upair quotient = 0;
+  for (int bit = 8 * sizeof(upair) - 1; bit >= 0; bit--)
     if (dividend >> bit >= divisor) {
       dividend -= divisor << bit;
-      quotient |= 1ull << bit;
+      quotient |= (upair)1 << bit;
     }
   return quotient;
 }
 
-static uint64_t magnitude(int64_t value) { return value < 0 ? -(uint64_t)value : (uint64_t)value; }
+static upair magnitude(spair value) { return value < 0 ? -(upair)value : (upair)value; }
 
-int64_t __divdi3(int64_t dividend, int64_t divisor) {
-  uint64_t quotient = __udivdi3(magnitude(dividend), magnitude(divisor));
+static spair signed_quotient_of(spair dividend, spair divisor) {
+  upair quotient = quotient_of(magnitude(dividend), magnitude(divisor));
   return (dividend < 0) != (divisor < 0) ? -quotient : quotient;
 }
 
-uint64_t __umoddi3(uint64_t dividend, uint64_t divisor) { return dividend - __udivdi3(dividend, divisor) * divisor; }
-int64_t __moddi3(int64_t dividend, int64_t divisor) { return dividend - __divdi3(dividend, divisor) * divisor; }
-int __ucmpdi2(uint64_t a, uint64_t b) { return (a >= b) + (a > b); }
-uint64_t __ashldi3(uint64_t value, int count) { return value << count; }
-uint64_t __lshrdi3(uint64_t value, int count) { return value >> count; }
-int64_t __ashrdi3(int64_t value, int count) { return value >> count; }
-#endif
+upair ON_PAIRS(udiv, 3)(upair a, upair b) { return quotient_of(a, b); }
+spair ON_PAIRS(div, 3)(spair a, spair b) { return signed_quotient_of(a, b); }
+upair ON_PAIRS(umod, 3)(upair a, upair b) { return a - quotient_of(a, b) * b; }
+spair ON_PAIRS(mod, 3)(spair a, spair b) { return a - signed_quotient_of(a, b) * b; }
+int ON_PAIRS(ucmp, 2)(upair a, upair b) { return (a >= b) + (a > b); }
+upair ON_PAIRS(ashl, 3)(upair value, int count) { return value << count; }
+upair ON_PAIRS(lshr, 3)(upair value, int count) { return value >> count; }
+spair ON_PAIRS(ashr, 3)(spair value, int count) { return value >> count; }
