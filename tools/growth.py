@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 from random_programs import BUILD, Failure
 
@@ -205,6 +206,11 @@ def cost_of(command: list[str], timeout: int) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, int(messages) / 1024
 
 
+def mean_cost(command: list[str], times: int, timeout: int) -> tuple[float, float]:
+    seconds, memory = zip(*(cost_of(command, timeout) for _ in range(times)), strict=True)
+    return mean(seconds), mean(memory)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dimensions", nargs="*", metavar="DIMENSION", help=f"by default all: {', '.join(DIMENSIONS)}")
@@ -228,8 +234,10 @@ def main() -> int:
             command = [options.rgcc, level, "--threads=1", "-w", "-S", "-o", os.devnull]
             print(f"{name:18} {level:3} {size:6}   ", end="", flush=True)
             try:
+                # A short sample fits into a moment when the machine is fast, so both are given the same length.
                 (time, memory), (more_time, more_memory) = (
-                    min(cost_of(command + files, options.timeout) for _ in range(options.runs)) for files in inputs
+                    min(mean_cost(command + files, times, options.timeout) for _ in range(options.runs))
+                    for files, times in zip(inputs, (FACTOR, 1), strict=True)
                 )
             except Failure as failure:
                 is_within_bound = False
