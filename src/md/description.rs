@@ -17,6 +17,9 @@ use crate::support::source::{Location, SourceMap, SourceText};
 #[folder = "machine-descriptions"]
 struct BuiltIn;
 
+/// A file counts each time that it is included.
+const MOST_FILES: usize = 1_000;
+
 /// Which file a form comes from: 0 for the built-in description, `n` for the `n`th overlay or what it includes.
 pub type Layer = usize;
 
@@ -157,6 +160,9 @@ impl Description {
         let mut including = std::iter::successors(Some(include.file), |&file| self.files[file].included_by);
         if including.any(|file| self.files[file].path == path) {
             return Err(fault(include.node.location, msg!("'{0}' includes itself", name)));
+        }
+        if self.files.len() >= MOST_FILES {
+            return Err(fault(include.node.location, msg!("a description can read {0} files", MOST_FILES)));
         }
         let condition = include.node.children().get(2).map_or(&*self.files[include.file].condition, Node::raw).into();
         let is_emulable = include.is_emulable || include.node.children().len() > 3;

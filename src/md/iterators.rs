@@ -19,6 +19,8 @@ use crate::support::source::Location;
 
 /// How deeply the value of an attribute may mention other attributes.
 const MAX_ATTRIBUTE_DEPTH: usize = 8;
+/// How many replacements one `<attribute>` may lead to.
+const MOST_REPLACEMENTS: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IteratorKind {
@@ -120,6 +122,9 @@ impl Iterators {
                     }))
                 }
                 None => values.push(IteratorValue { name: value.into(), conditions, cells: Box::default() }),
+            }
+            if values.len() > u16::MAX.into() {
+                break;
             }
         }
         self.add(IteratorDefinition::new(name, kind, values), form.location)
@@ -277,6 +282,13 @@ fn reference_at(text: &str) -> Option<(Option<&str>, &str, usize)> {
     Some((colon.map(|colon| &name[..colon]), &name[colon.map_or(0, |colon| colon + 1)..], length + 2))
 }
 
+/// How far the replacing of one `<attribute>` has gone.
+#[derive(Default)]
+struct Nesting {
+    depth: usize,
+    replacements: usize,
+}
+
 /// A value for each iterator of one form.
 #[derive(Clone, Copy)]
 pub struct Instance<'a> {
@@ -304,17 +316,17 @@ impl<'a> Instance<'a> {
 
     /// Replaces every `<attribute>` in a name.
     pub fn substitute(self, text: &'a str, location: Location) -> Checked<Cow<'a, str>> {
-        self.substitute_nested(text, location, 0)
+        self.substitute_nested(text, location, &mut Nesting::default())
     }
 
-    fn substitute_nested(self, mut text: &'a str, location: Location, depth: usize) -> Checked<Cow<'a, str>> {
+    fn substitute_nested(self, mut text: &'a str, location: Location, nesting: &mut Nesting) -> Checked<Cow<'a, str>> {
         if !text.as_bytes().contains(&b'<') {
             return Ok(Cow::Borrowed(text));
         }
         let mut result = String::with_capacity(text.len() + 8);
         while let Some(start) = text.bytes().position(|byte| byte == b'<') {
             result.push_str(&text[..start]);
-            let found = self.nested_attribute_at(&text[start..], location, depth)?;
+            let found = self.nested_attribute_at(&text[start..], location, nesting)?;
             let (value, length) = found.unwrap_or((Cow::Borrowed("<"), 1));
             result.push_str(&value);
             text = &text[start + length..];
@@ -324,13 +336,22 @@ impl<'a> Instance<'a> {
 
     /// The value and length of the `<attribute>` that `text` starts with, if it starts with one.
     pub fn attribute_at(self, text: &str, location: Location) -> Checked<Option<(Cow<'a, str>, usize)>> {
-        self.nested_attribute_at(text, location, 0)
+        self.nested_attribute_at(text, location, &mut Nesting::default())
     }
 
-    fn nested_attribute_at(self, text: &str, at: Location, depth: usize) -> Checked<Option<(Cow<'a, str>, usize)>> {
+    fn nested_attribute_at(
+        self,
+        text: &str,
+        at: Location,
+        nesting: &mut Nesting,
+    ) -> Checked<Option<(Cow<'a, str>, usize)>> {
         let Some((owner, name, length)) = reference_at(text) else { return Ok(None) };
-        if depth == MAX_ATTRIBUTE_DEPTH {
+        if nesting.depth == MAX_ATTRIBUTE_DEPTH {
             return Err(fault(at, msg!("the attribute '{0}' refers to itself", name)));
+        }
+        nesting.replacements = if nesting.depth == 0 { 0 } else { nesting.replacements + 1 };
+        if nesting.replacements > MOST_REPLACEMENTS {
+            return Err(fault(at, msg!("an attribute can stand for {0} others", MOST_REPLACEMENTS)));
         }
         let mut found: Option<Cow<str>> = None;
         for (iterator, value) in self.values().filter(|(it, _)| owner.is_none_or(|owner| *it.name == *owner)) {
@@ -341,7 +362,12 @@ impl<'a> Instance<'a> {
             found = Some(text);
         }
         match found {
-            Some(Cow::Borrowed(value)) => Ok(Some((self.substitute_nested(value, at, depth + 1)?, length))),
+            Some(Cow::Borrowed(value)) => {
+                nesting.depth += 1;
+                let value = self.substitute_nested(value, at, nesting)?;
+                nesting.depth -= 1;
+                Ok(Some((value, length)))
+            }
             Some(value) => Ok(Some((value, length))),
             None if self.iterators.attributes.contains_key(name)
                 || ["mode", "MODE", "code", "CODE"].contains(&name) =>

@@ -3,6 +3,7 @@
 //! The tests of all `define_insn_reservation`s become one hidden attribute, so finding an instruction's reservation is
 //! as cheap as any attribute. There is no automaton: a reservation is expanded to a list of ways, each a mask per cycle.
 
+use hashbrown::HashMap;
 use nom::bytes::complete::take_while1;
 use nom::character::complete::{char, multispace0, u8 as count};
 use nom::combinator::opt;
@@ -126,7 +127,7 @@ impl Machine {
 }
 
 fn read_reservations(forms: &[Form]) -> Checked<Vec<Reservation>> {
-    let mut reader = Reader { units: Vec::new(), abbreviations: Vec::new() };
+    let mut reader = Reader { units: Vec::new(), abbreviations: Vec::new(), expanded: HashMap::new() };
     for form in forms_named(forms, "define_cpu_unit") {
         let mut form = form?;
         reader.units.extend(names(form.name(translatable!("a list of units"))?));
@@ -191,6 +192,8 @@ const OPERATORS: [char; 3] = [',', '|', '+'];
 struct Reader<'a> {
     units: Vec<&'a str>,
     abbreviations: Vec<(&'a str, &'a Node)>,
+    /// Each abbreviation is read once, however many others use it.
+    expanded: HashMap<&'a str, Vec<Way>>,
 }
 
 /// The text that is left, and where errors point.
@@ -213,13 +216,13 @@ impl<'a> Cursor<'a> {
 }
 
 impl Reader<'_> {
-    fn read(&self, text: &Node, depth: u32) -> Checked<Vec<Way>> {
+    fn read(&mut self, text: &Node, depth: u32) -> Checked<Vec<Way>> {
         let mut cursor = Cursor { rest: text.raw(), location: text.location, depth };
         let ways = self.operation(&mut cursor, 0)?;
         if cursor.rest.is_empty() { Ok(ways) } else { cursor.malformed() }
     }
 
-    fn operation(&self, cursor: &mut Cursor, level: usize) -> Checked<Vec<Way>> {
+    fn operation(&mut self, cursor: &mut Cursor, level: usize) -> Checked<Vec<Way>> {
         let Some(&operator) = OPERATORS.get(level) else {
             let once = self.element(cursor)?;
             let times = cursor.take(preceded((char('*'), multispace0), count)).unwrap_or(1);
@@ -232,7 +235,7 @@ impl Reader<'_> {
         Ok(ways)
     }
 
-    fn element(&self, cursor: &mut Cursor) -> Checked<Vec<Way>> {
+    fn element(&mut self, cursor: &mut Cursor) -> Checked<Vec<Way>> {
         if cursor.depth > DEEPEST {
             return Err(fault(cursor.location, msg!("this reservation is nested too deeply, or contains itself")));
         }
@@ -248,8 +251,10 @@ impl Reader<'_> {
         match self.units.iter().position(|&unit| unit == name) {
             Some(unit) => Ok(vec![vec![1 << unit]]),
             None if name == "nothing" => Ok(vec![vec![0]]),
-            None if let Some((_, text)) = self.abbreviations.iter().find(|it| it.0 == name) => {
-                self.read(text, cursor.depth + 1)
+            None if let Some(ways) = self.expanded.get(name) => Ok(ways.clone()),
+            None if let Some(&(name, text)) = self.abbreviations.iter().find(|it| it.0 == name) => {
+                let ways = self.read(text, cursor.depth + 1)?;
+                Ok(self.expanded.entry(name).or_insert(ways).clone())
             }
             None => Err(unknown_name(cursor.location, translatable!("unit"), name, &self.units)),
         }

@@ -2,7 +2,9 @@
 //!
 //! A `Text` remembers where each piece was written, so that an error deep in a fragment gets the right caret.
 
+use std::iter::Peekable;
 use std::ops::Range;
+use std::str::Chars;
 
 use super::error::Checked;
 use super::iterators::Instance;
@@ -77,18 +79,20 @@ impl Text {
 /// Replaces the escapes of a C string.
 pub fn unescape(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
-    let mut characters = text.chars();
+    let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
-        result.push(match character {
-            '\\' => match characters.next() {
-                Some('t') => '\t',
-                Some('n') => '\n',
-                Some('0') => '\0',
-                Some(other) => other,
-                None => '\\',
-            },
-            _ => character,
+        result.push(match (character, characters.next_if(|_| character == '\\')) {
+            (_, None) => character,
+            (_, Some(first @ '0'..='7')) => byte_of(first as u32 - '0' as u32, 8, &mut characters),
+            (_, Some('x')) => byte_of(0, 16, &mut characters),
+            (_, Some(letter)) => "abtnvfr".find(letter).map_or(letter, |index| char::from(7 + index as u8)),
         });
     }
     result
+}
+
+/// Reads up to two more digits of a numeric escape.
+fn byte_of(start: u32, radix: u32, characters: &mut Peekable<Chars>) -> char {
+    let digits = std::iter::from_fn(|| characters.next_if(|it| it.is_digit(radix))?.to_digit(radix));
+    char::from(digits.take(2).fold(start, |value, digit| value * radix + digit) as u8)
 }

@@ -125,3 +125,54 @@ fn an_iterator_that_is_defined_twice_keeps_its_first_values() {
     let workspace = Workspace::with(&[("f.c", ""), ("o.md", overlay)]);
     workspace.shell("rgcc -S f.c --md=o.md").fails_with("the iterator 'X' is already defined");
 }
+
+/// Forty lines, each of which may mention the one before.
+fn chain(line: impl Fn(u32, u32) -> String) -> String {
+    (1..=40).map(|number| line(number, number - 1) + "\n").collect()
+}
+
+/// An insn for `f.c`'s addition.
+fn with_addition(definitions: &str, condition: &str, template: &str) -> Workspace {
+    let overlay = format!(
+        r#"{definitions} (define_insn "" [(set (match_operand:X 0 "register_operand" "=r")
+             (plus:X (match_operand:X 1 "register_operand" "r") (match_operand:X 2 "const_int_operand" "n")))]
+           "{condition}" "{template}")"#
+    );
+    Workspace::with(&[("f.c", "long f(long a) { return a + 1; }"), ("o.md", &overlay)])
+}
+
+const COMPILE: &str = "rgcc -O2 -S f.c --md=o.md -o -";
+
+#[test]
+fn a_bound_of_in_range_is_not_copied() {
+    let nested = (0..40).fold("INTVAL (operands[2])".to_owned(), |low, _| format!("IN_RANGE (1, {low}, 2)"));
+    assert_contains(&with_addition("", &nested, "mine").shell(COMPILE).succeeds(), "\tmine\n");
+}
+
+#[test]
+fn a_reservation_is_expanded_once() {
+    let doubled = chain(|number, before| format!(r#"(define_reservation "r{number}" "r{before} + r{before}")"#));
+    let definitions = format!(
+        r#"(define_cpu_unit "r0") {doubled} (define_insn_reservation "mine" 1 (eq_attr "type" "arith") "r30")"#
+    );
+    assert_contains(&with_addition(&definitions, "", "mine").shell(COMPILE).succeeds(), "\tmine\n");
+}
+
+#[test]
+fn attributes_and_files_that_multiply_are_refused() {
+    let attributes = chain(|number, before| {
+        format!(r#"(define_mode_attr a{number} [(DI "{}")])"#, format!("<a{before}>").repeat(50))
+    });
+    let definitions = format!(r#"(define_mode_attr a0 [(DI "")]) {attributes}"#);
+    with_addition(&definitions, "", "<a7>").shell(COMPILE).fails_with("an attribute can stand for 1000 others");
+
+    let files =
+        chain(|number, before| format!(r#"echo '(include "{before}.md") (include "{before}.md")' >{number}.md"#));
+    let workspace = with_addition(r#"(include "40.md")"#, "", "mine");
+    workspace.shell(&format!("touch 0.md\n{files}{COMPILE}")).fails_with("a description can read 1000 files");
+}
+
+#[test]
+fn a_template_has_the_escapes_of_c() {
+    assert_contains(&with_addition("", "", r"m\151\x6ee\t1").shell(COMPILE).succeeds(), "\tmine\t1\n");
+}

@@ -48,7 +48,7 @@ fn sequence(first: Expression, second: Expression) -> Expression {
     Expression::Sequence(Box::new([first, second]))
 }
 
-fn assign(place: Expression, value: Expression) -> Expression {
+pub(super) fn assign(place: Expression, value: Expression) -> Expression {
     Expression::Assign(Box::new([place, value]))
 }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::compiler::{Compiler, Interface, Prototype};
-use super::expressions::Typed;
+use super::expressions::{Typed, assign};
 use super::interpreter::Interpreter;
 use super::native::{NativeKind, Word};
 use super::tree::{Callee, Expression, Fragment, Integer, Operator, Type};
@@ -184,11 +184,18 @@ impl Compiler<'_> {
             return self.arithmetic(operator, arguments.remove(0), arguments.remove(0));
         }
         let unsigned = Integer::UNSIGNED_LONG;
-        let parts = self.convert_arguments(name, arguments, &[Type::Integer(unsigned); 3], location)?;
-        let above_low = |index: usize| {
-            Expression::binary(Operator::Subtract, unsigned, parts[index].clone(), parts[1].clone(), location)
+        let mut parts = self.convert_arguments(name, arguments, &[Type::Integer(unsigned); 3], location)?;
+        let [value, low, high] = [(); 3].map(|()| parts.remove(0));
+        // The lower bound is evaluated once, although it is used twice.
+        let (low, low_again) = if low.constant().is_some() {
+            (low.clone(), low)
+        } else {
+            let slot = Expression::Local(self.new_slot());
+            (assign(slot.clone(), low), slot)
         };
-        let tree = Expression::binary(Operator::LessOrEqual, unsigned, above_low(0), above_low(2), location);
+        let minus = |left, right| Expression::binary(Operator::Subtract, unsigned, left, right, location);
+        let tree =
+            Expression::binary(Operator::LessOrEqual, unsigned, minus(value, low), minus(high, low_again), location);
         Ok(Typed { tree, of: Type::Bool, location })
     }
 
