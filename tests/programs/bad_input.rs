@@ -101,7 +101,7 @@ fn an_overlay_that_breaks_the_built_in_patterns_is_blamed() {
     let narrow_move = r#"(define_expand "movdi"
         [(set (match_operand:DI 0 "nonimmediate_operand") (match_operand:DI 1 "register_operand"))] "")"#;
     let stray_label = r#"(define_expand "subdi3" [(match_operand:DI 0) (match_operand:DI 1) (match_operand:DI 2)] ""
-        { emit_label (operands[1]); DONE; })"#;
+        { emit_jump_insn (gen_jump (operands[1])); DONE; })"#;
     for (overlay, message) in [
         (r#"(remove_pattern "*movdi")"#, "matches no pattern"),
         (r#"(define_constraint "I" "" (and (match_code "const_int") (match_test "ival >= 0")))"#, "matches no pattern"),
