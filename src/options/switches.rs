@@ -163,7 +163,7 @@ switches! {
         move_loop_invariants "move-loop-invariants" O1 "Move invariant instructions out of loops";
         ree "ree" O1 "Remove redundant sign and zero extensions";
         shrink_wrap "shrink-wrap" O1 "Set up the frame only on paths that need it";
-        shrink_wrap_separate "shrink-wrap-separate" Speed "Save each register only on paths that use it";
+        shrink_wrap_separate "shrink-wrap-separate" O3 "Save each register only on paths that use it";
         branch_count_reg "branch-count-reg" O1 "Count loops with the target's decrement-and-branch instruction";
         cprop_registers "cprop-registers" Og "Propagate copies after register allocation";
         crossjumping "crossjumping" O2 "Merge identical instruction sequences before a join";

@@ -83,7 +83,7 @@ fn an_order_that_breaks_a_property_is_refused() {
 #[test]
 fn an_internal_error_says_where_it_happened_and_harms_no_file() {
     let workspace = Workspace::with(&[SUM, ("sum.o", "as it was")]);
-    for (pass, place) in [("tree-fre3", "tree pass 'fre3'"), ("rtl-final", "rtl pass 'final'")] {
+    for (pass, place) in [("tree-fre4", "tree pass 'fre4'"), ("rtl-final", "rtl pass 'final'")] {
         let command = format!("rgcc -O2 -c -MD sum.c --crash-in={pass}");
         let outcome = workspace.shell(&command);
         assert_eq!(outcome.status, Some(4));

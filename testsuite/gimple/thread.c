@@ -14,5 +14,5 @@ __attribute__ ((noipa)) int f (int x)
 }
 
 int main (void) { return f (5) != 12 || f (-5) != -1; }
-/* { dg-final { scan-tree-dump "threaded 1 edge" "thread1" } } */
+/* { dg-final { scan-tree-dump "threaded 1 edge" "thread3" } } */
 /* { dg-final { scan-tree-dump-not "77:si|phi 7" "optimized" } } */

@@ -1,5 +1,5 @@
 /* { dg-do compile } */
-/* { dg-options "-O2 -fno-pie -fno-asynchronous-unwind-tables" } */
+/* { dg-options "-O2 -fshrink-wrap-separate -fno-pie -fno-asynchronous-unwind-tables" } */
 /* { dg-final { check-function-bodies "**" "" } } */
 
 long slow(long);
