@@ -60,6 +60,11 @@ impl Machine {
         candidates.iter().copied().chain(lazy).find(|&code| self.apply(emitter, code, &[pattern], &[], RegSet::EMPTY))
     }
 
+    /// Whether `split` has anything to try. Most insns have not, and then need no emitter.
+    pub fn may_split(&self, pool: &Pool, pattern: Rtx) -> bool {
+        pool.mentions_scalable(pattern) || !self.splits.candidates(self, pool, pattern).is_empty()
+    }
+
     /// Whether an overlay has a `define_split`, which combine then tries on RTL that is no instruction.
     pub fn has_overlay_splits(&self) -> bool {
         self.splits.all().first().is_some_and(|&code| self.pattern(code).is_from_overlay())

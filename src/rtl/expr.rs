@@ -298,8 +298,12 @@ impl Pool {
         self.leaf(Code::ConstDouble, mode, index as u32, 0)
     }
 
+    #[inline]
     pub fn reg(&mut self, mode: Mode, reg: Reg) -> Rtx {
-        self.leaf(Code::Reg, mode, reg.as_u32(), 0)
+        // Nearly every register that is asked for exists, which a look at its chain shows without a call.
+        let next = |x: &Rtx| self.links[x.0 as usize].next.expand();
+        let known = std::iter::successors(self.reg_chains[reg].expand(), next).find(|&x| self.mode(x) == mode);
+        known.unwrap_or_else(|| self.leaf(Code::Reg, mode, reg.as_u32(), 0))
     }
 
     pub fn subreg(&mut self, mode: Mode, inner: Rtx, byte: u32) -> Rtx {

@@ -60,10 +60,11 @@ fn split(
     set_aside: &mut Vec<Insn>,
 ) -> Option<InsnCode> {
     let insn = func[block].insns[position];
-    if !matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump | InsnKind::Call(_)) {
+    let (pattern, origin) = (func[insn].pattern, func[insn].origin);
+    let is_instruction = matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump | InsnKind::Call(_));
+    if !is_instruction || !cx.target.machine().may_split(&func.pool, pattern) {
         return None;
     }
-    let (pattern, origin) = (func[insn].pattern, func[insn].origin);
     let mut emitter = Emitter::new(cx.target, func, origin);
     let code = cx.target.machine().split(&mut emitter, pattern)?;
     if matches!(&emitter.sequence[..], [Emitted::Insn(only)] if only.pattern == pattern) {
