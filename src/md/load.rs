@@ -322,12 +322,9 @@ impl Machine {
         let (name, of) =
             (form.name(translatable!("the variable's name"))?, self.plain_text(form.text(translatable!("a type"))?)?);
         let of = Compiler::new(self, &of, Interface::pure(&[], Type::Void))?.only_type()?;
+        let definition = form.text(translatable!("a value"))?.clone();
         self.symbols.insert(name.into(), Symbol::Variable(self.variables.len() as u32));
-        self.variables.push(Variable {
-            of,
-            definition: form.text(translatable!("a value"))?.clone(),
-            value: OnceLock::new(),
-        });
+        self.variables.push(Variable { of, definition, value: OnceLock::new() });
         Ok(())
     }
 

@@ -176,3 +176,10 @@ fn attributes_and_files_that_multiply_are_refused() {
 fn a_template_has_the_escapes_of_c() {
     assert_contains(&with_addition("", "", r"m\151\x6ee\t1").shell(COMPILE).succeeds(), "\tmine\t1\n");
 }
+
+#[test]
+fn a_variable_without_a_value_is_not_declared() {
+    let overlay = r#"(define_variable "MINE" "int") (include "other.md" "MINE == 1")"#;
+    let workspace = Workspace::with(&[("f.c", ""), ("o.md", overlay)]);
+    workspace.shell("rgcc -S f.c --md=o.md").fails_with("a value");
+}
