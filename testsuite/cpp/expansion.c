@@ -38,6 +38,9 @@ int main(void) {
   CHECK("[] [a] [ac] [1.e+]", [cat(,)] [cat(a,)] [cat3(a,,c)] [cat3(1.,e,+)]);
   CHECK(">>= ##", cat(>, >=) hash_hash);
   CHECK("a b", a nothing b);
+  CHECK("a b", id(a nothing)b);
+  CHECK("[ ]", [twice()]);
+  CHECK("[]", [id()]);
   CHECK("\"one + \\\"a\\\\n\\\"\"", quote(  one   +
                                           "a\n" ));
   CHECK("print(1) print(1,) print(1, 2, 3)", log(1) log(1,) log(1, 2, 3));

@@ -106,7 +106,7 @@ impl Preprocessor<'_> {
     /// Drops what is left of the current directive.
     pub(super) fn finish_directive(&mut self) {
         self.pending.clear();
-        self.active.drain(..).for_each(|(id, _)| self.macros[id].is_being_expanded = false);
+        self.active.drain(..).for_each(|active| self.macros[active.id].is_being_expanded = false);
         self.file.lexer.skip_line(self.diagnostics);
         self.file.lexer.in_directive = false;
         if let Some((guard, id)) = self.file.closed_guard.take().zip(self.file.id)

@@ -29,6 +29,23 @@ const PLACEMARKER: TokenKind = TokenKind::Eof;
 struct Argument {
     written: Range<usize>,
     expanded: Option<Range<usize>>,
+    /// The spacing of any macros at its end that expanded to nothing.
+    trailing: TokenFlags,
+}
+
+impl Argument {
+    fn new(written: Range<usize>) -> Self {
+        Self { written, expanded: None, trailing: TokenFlags::empty() }
+    }
+}
+
+/// A macro whose tokens are still pending.
+pub(super) struct Active {
+    pub id: MacroId,
+    /// How many other tokens lie below them.
+    floor: usize,
+    /// The spacing of whatever came to nothing at their end, which goes to the token after them.
+    trailing: TokenFlags,
 }
 
 /// One use of a macro.
@@ -53,8 +70,9 @@ impl Invocation {
 
 impl Preprocessor<'_> {
     fn end_finished_expansions(&mut self) {
-        while let Some((id, _)) = self.active.pop_if(|&mut (_, floor)| floor >= self.pending.len()) {
+        while let Some(Active { id, trailing, .. }) = self.active.pop_if(|it| it.floor >= self.pending.len()) {
             self.macros[id].is_being_expanded = false;
+            self.carried_flags |= trailing;
         }
     }
 
@@ -90,17 +108,18 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// The expanded tokens up to the next `Eof`, which is consumed.
-    fn expand_to_end(&mut self, tokens: &mut Vec<Token>) {
+    /// Adds the expanded tokens up to the next `Eof`, which is consumed. Gives the spacing before that.
+    fn expand_to_end(&mut self, tokens: &mut Vec<Token>) -> TokenFlags {
         self.open_arguments += 1;
-        loop {
+        let end = loop {
             match self.next_expanded() {
-                token if token.kind == TokenKind::Eof => break,
+                token if token.kind == TokenKind::Eof => break token,
                 _ if self.stopped => {}
                 token => tokens.push(token),
             }
-        }
+        };
         self.open_arguments -= 1;
+        end.flags & TokenFlags::SPACE_BEFORE
     }
 
     /// Runs `work`, which expands macros in the middle of an expansion, unless that would nest too deeply.
@@ -179,12 +198,12 @@ impl Preprocessor<'_> {
             let here = self.sources.add_expansion(first, last.offset_from(first) as u32 + 1, name.location);
             invocation.body = here.map(|here| (first, here));
         }
-        let floor = self.pending.len();
+        let (floor, mut trailing) = (self.pending.len(), TokenFlags::empty());
         if self.macros[id].is_plain {
             self.pending.extend(self.bodies[body].iter().rev().map(|item| invocation.place(item.token)));
         } else {
             let mut result = self.spare_buffers.pop().unwrap_or_default();
-            self.substitute(body, &mut invocation, &mut result);
+            trailing = self.substitute(body, &mut invocation, &mut result);
             if !self.stopped {
                 self.pending.extend(result.drain(..).rev().filter(|token| token.kind != PLACEMARKER));
             }
@@ -199,7 +218,7 @@ impl Preprocessor<'_> {
         self.carried_flags = name.flags & SPACING;
         self.macros[id].is_being_expanded = true;
         self.mark_used(id);
-        self.active.push((id, floor));
+        self.active.push(Active { id, floor, trailing });
         self.count_work(self.pending.len() - floor + 1);
         true
     }
@@ -228,7 +247,7 @@ impl Preprocessor<'_> {
             let in_last = invocation.is_variadic && invocation.arguments.len() + 1 == wanted;
             let closes = depth == 0 && token.is(Punct::RightParen);
             if closes || (depth == 0 && !in_last && token.is(Punct::Comma)) {
-                invocation.arguments.push(Argument { written: start..invocation.tokens.len(), expanded: None });
+                invocation.arguments.push(Argument::new(start..invocation.tokens.len()));
                 start = invocation.tokens.len();
                 if closes {
                     if self.last_directive != earlier_directive {
@@ -268,7 +287,7 @@ impl Preprocessor<'_> {
             if !self.since(Standard::C23) && !self.sources.is_system(definition.location) {
                 self.pedantic(close, msg!("ISO C99 requires at least one argument for the '...' in a variadic macro"));
             }
-            invocation.arguments.push(Argument { written: 0..0, expanded: None });
+            invocation.arguments.push(Argument::new(0..0));
             invocation.drops_comma = true;
             return true;
         }
@@ -285,7 +304,7 @@ impl Preprocessor<'_> {
 
     /// The range of `invocation.tokens` that holds an argument with its macros expanded.
     fn expanded_argument(&mut self, index: usize, invocation: &mut Invocation) -> Range<usize> {
-        let Argument { written, expanded } = invocation.arguments[index].clone();
+        let Argument { written, expanded, .. } = invocation.arguments[index].clone();
         if let Some(expanded) = expanded {
             return expanded;
         }
@@ -299,7 +318,7 @@ impl Preprocessor<'_> {
             }
             self.nested(|this| {
                 this.push_isolated(&invocation.tokens[written], invocation.used_at);
-                this.expand_to_end(&mut invocation.tokens);
+                invocation.arguments[index].trailing = this.expand_to_end(&mut invocation.tokens);
             });
             expanded.end = invocation.tokens.len();
         }
@@ -307,8 +326,8 @@ impl Preprocessor<'_> {
         expanded
     }
 
-    /// Appends `body` to `result`, with arguments put in and `#` and `##` carried out.
-    fn substitute(&mut self, body: Range<usize>, invocation: &mut Invocation, result: &mut Vec<Token>) {
+    /// Appends `body` to `result`, with arguments put in and `#` and `##` carried out. Gives the spacing left at its end.
+    fn substitute(&mut self, body: Range<usize>, invocation: &mut Invocation, result: &mut Vec<Token>) -> TokenFlags {
         let (mut index, mut after_paste, mut spacing) = (body.start, false, TokenFlags::empty());
         while index < body.end && !self.stopped {
             let BodyToken { token, role } = self.bodies[index];
@@ -336,6 +355,9 @@ impl Preprocessor<'_> {
                     first.flags = (first.flags - SPACING) | std::mem::take(&mut spacing);
                 }
             }
+            if let (Role::Parameter(parameter), false) = (role, is_pasted) {
+                spacing |= invocation.arguments[usize::from(parameter)].trailing;
+            }
             if std::mem::take(&mut after_paste)
                 && let Some(pasted) = self.paste(result[start - 1], result[start], invocation.used_at)
             {
@@ -347,6 +369,7 @@ impl Preprocessor<'_> {
             }
             index = end;
         }
+        spacing & TokenFlags::SPACE_BEFORE
     }
 
     /// How many tokens of a body, from `index` on, are replaced as one.

@@ -141,7 +141,7 @@ struct Preprocessor<'a> {
     /// Tokens to be scanned again; the next is last.
     pending: Vec<Token>,
     /// The macros being expanded, each with the length that `pending` has when its tokens are used up.
-    active: Vec<(MacroId, usize)>,
+    active: Vec<expand::Active>,
     /// The spacing of the macro names that have vanished since the last token.
     carried_flags: TokenFlags,
     /// How many arguments and queries are being expanded, and how many `Eof`s on `pending` end them.
