@@ -106,6 +106,8 @@ pub struct DiagnosticOptions {
     pub warnings: WarningOptions,
     /// `-fmax-errors`; 0 is no limit.
     pub max_errors: usize,
+    /// `-Wfatal-errors`
+    pub fatal_errors: bool,
     /// `-fdiagnostics-color`
     pub color: bool,
     /// `-fno-diagnostics-show-caret`
@@ -197,7 +199,8 @@ impl Diagnostics {
 
     /// What is to be shown of all that has been reported, which is then forgotten.
     pub fn take_reports(&mut self, sources: &SourceMap) -> Vec<Report> {
-        let (limit, mut reports) = (self.options.max_errors, Vec::new());
+        let (is_fatal, mut reports) = (self.options.fatal_errors, Vec::new());
+        let limit = if is_fatal { 1 } else { self.options.max_errors };
         for (diagnostic, function) in std::mem::take(&mut self.queue) {
             let disposition = self.disposition(&diagnostic, sources);
             if disposition == Disposition::Ignored || (limit != 0 && self.errors_shown >= limit) {
@@ -209,7 +212,10 @@ impl Diagnostics {
             self.failed |= is_error;
             self.errors_shown += usize::from(is_error);
             if limit != 0 && self.errors_shown == limit {
-                report.ending.get_or_insert(msg!("compilation terminated due to -fmax-errors={0}.", limit));
+                report.ending.get_or_insert(match is_fatal {
+                    true => msg!("compilation terminated due to -Wfatal-errors."),
+                    false => msg!("compilation terminated due to -fmax-errors={0}.", limit),
+                });
             }
             reports.push(report);
         }

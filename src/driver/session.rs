@@ -45,6 +45,7 @@ impl<'a> Session<'a> {
         self.log.options = DiagnosticOptions {
             warnings: options.warnings.clone(),
             max_errors: options.max_errors,
+            fatal_errors: options.fatal_errors,
             color: options.color == ColorChoice::Always || (options.color == ColorChoice::Auto && is_terminal),
             hide_caret: !options.flags.diagnostics_show_caret,
             parseable_fix_its: options.flags.diagnostics_parseable_fixits,

@@ -72,6 +72,8 @@ pub struct Options {
     debug_prefix_maps: Vec<(String, String)>,
     /// `-fmax-errors=`; 0 is no limit.
     pub max_errors: usize,
+    /// `-Wfatal-errors`
+    pub fatal_errors: bool,
     pub color: ColorChoice,
     pub diagnostic_format: Format,
     pub warnings: WarningOptions,

@@ -169,7 +169,7 @@ flags! {
         "-Wno-error" "Leave warnings as warnings" => o.warnings.all_errors = false;
         "-Werror=" [Joined "NAME"] "Make the warning NAME an error" => o.warnings.apply(&format!("error={value}"));
         "-Wno-error=" [Joined "NAME"] "Leave the warning NAME a warning" => o.warnings.apply(&format!("no-error={value}"));
-        "-Wfatal-errors" "Stop at the first error" => o.max_errors = 1;
+        "-Wfatal-errors" "Stop at the first error" => o.fatal_errors = true;
         "-Wsystem-headers" "Warn in system headers too" => o.warnings.system_headers = true;
         "-pedantic" "Same as -Wpedantic" => o.warnings.apply("pedantic");
         "-pedantic-errors" "Reject whatever ISO C requires a message for" => {

@@ -27,6 +27,9 @@ fn text_has_context_ranges_and_fix_its() {
     assert_contains(&shown, "fix-it:\"a.c\":{2:23-2:23}:\";\"\n");
     assert_contains(&workspace.shell("rgcc -S -fdiagnostics-color=always a.c").stderr, "\x1b[01;31m\x1b[Kerror: ");
     assert_eq!(workspace.shell("rgcc -S -fmax-errors=1 a.c").stderr.matches("error: ").count(), 1);
+    let fatal = workspace.shell("rgcc -S -Wfatal-errors -fmax-errors=9 a.c").stderr;
+    assert_eq!(fatal.matches("error: ").count(), 1);
+    assert_contains(&fatal, "terminated due to -Wfatal-errors.");
     workspace.shell("echo '#include <stdarf.h>' | rgcc -E -").fails_with("did you mean 'stdarg.h'?");
 }
 
