@@ -62,8 +62,9 @@ bitflags::bitflags! {
         const REG = 1;
         const MEM = 2;
         const SIDE_EFFECT = 4;
-        const SCALABLE = 128;
         const SUBREG = 8;
+        const PSEUDO = 16;
+        const SCALABLE = 32;
     }
 }
 
@@ -129,8 +130,8 @@ pub struct Pool {
     contents: Vec<Contents>,
     /// What each `set` does with registers. Passes ask that dozens of times, so it is worked out once.
     mentions: Vec<Mention>,
-    /// For each expression, where its part of `mentions` starts and ends.
-    mention_spans: Vec<[u32; 2]>,
+    /// For each expression, where its part of `mentions` starts. That ends where the next one's starts.
+    mention_starts: Vec<u32>,
     links: Vec<Links>,
     small_ints: Vec<PackedOption<Rtx>>,
     reg_chains: SecondaryMap<Reg, PackedOption<Rtx>>,
@@ -157,7 +158,7 @@ impl Pool {
         self.nodes.reserve(count);
         self.links.reserve(count);
         self.contents.reserve(count);
-        self.mention_spans.reserve(count);
+        self.mention_starts.reserve(count);
         self.mentions.reserve(count);
     }
 
@@ -229,6 +230,10 @@ impl Pool {
 
     pub fn mentions_reg(&self, x: Rtx) -> bool {
         self.contents[x.0 as usize].contains(Contents::REG)
+    }
+
+    pub fn mentions_pseudo(&self, x: Rtx) -> bool {
+        self.contents[x.0 as usize].contains(Contents::PSEUDO)
     }
 
     pub fn mentions_mem(&self, x: Rtx) -> bool {
@@ -413,25 +418,25 @@ impl Pool {
             (contents, self.has_scalable) = (contents | Contents::SCALABLE, true);
         }
         self.contents.push(contents);
-        let start = self.mentions.len() as u32;
+        self.mention_starts.push(self.mentions.len() as u32);
         if node.code == Code::Set {
             let mut mentions = std::mem::take(&mut self.mentions);
             self.walk_regs(x, &mut |reg, x, role| mentions.push((reg, x, role)));
             self.mentions = mentions;
         }
-        self.mention_spans.push([start, self.mentions.len() as u32]);
         x
     }
 
     /// The registers of a `set`, in the order of `visit_regs`. Other expressions have none here.
     #[inline]
     pub(super) fn mentions(&self, x: Rtx) -> &[Mention] {
-        let [start, end] = self.mention_spans[x.0 as usize];
-        &self.mentions[start as usize..end as usize]
+        let end = self.mention_starts.get(x.0 as usize + 1).map_or(self.mentions.len(), |&next| next as usize);
+        &self.mentions[self.mention_starts[x.0 as usize] as usize..end]
     }
 
     fn own_contents(&self, x: Rtx) -> Contents {
         match self.code(x) {
+            Code::Reg if self.as_reg(x).is_some_and(Reg::is_pseudo) => Contents::REG | Contents::PSEUDO,
             Code::Reg => Contents::REG,
             Code::Subreg => Contents::SUBREG,
             Code::Mem if self.as_mem(x).is_some_and(|(_, attrs)| attrs.is_volatile) => {

@@ -252,6 +252,14 @@ impl Function {
         }
     }
 
+    /// Makes room for about this many insns and expressions. Growing the tables step by step would cost as much as filling them.
+    pub fn reserve(&mut self, insns: usize, expressions: usize) {
+        self.insns.reserve(insns);
+        self.pseudos.reserve(insns);
+        self.pool.reserve(expressions);
+        self.memo = crate::md::Memo::with_capacity(expressions);
+    }
+
     /// One more than the highest register number, for sizing side tables.
     pub fn reg_count(&self) -> usize {
         Reg::FIRST_PSEUDO as usize + self.pseudos.len()

@@ -77,6 +77,7 @@ impl Emitter<'_> {
     /// Returns the block in which control leaves the sequence's end, if it does.
     pub fn append_to(&mut self, block: Block) -> Option<Block> {
         let mut sequence = std::mem::take(&mut self.sequence);
+        self.func[block].insns.reserve(sequence.len());
         let mut items = sequence.drain(..).peekable();
         let mut current = Some(block);
         while let Some(item) = items.next() {

@@ -62,10 +62,9 @@ pub fn expand(cx: &mut PassContext, source: &gimple::Function) -> Function {
     let symbol = &module.symbols[source.symbol];
     let mut func = Function::new(source.symbol);
     func.pool.big_endian = target.layout().big_endian;
-    // Growing these tables step by step would cost as much as filling them.
-    let expressions = (if options.optimize() { 12 } else { 6 }) * source.all_stmts().count() + 64;
-    func.pool.reserve(expressions);
-    func.memo = crate::md::Memo::with_capacity(expressions);
+    let statements =
+        source.cfg.blocks().map(|block| source[block].phis.len() + source[block].stmts.len()).sum::<usize>();
+    func.reserve(statements * 3 / 2 + 16, statements * if options.optimize() { 12 } else { 6 } + 64);
     func.ignores_overlays = symbol.ignores_overlays();
     func.inline_sites = source.inline_sites.clone();
     func.labels = source.labels.keys().map(|label| label_name(source.symbol, label)).collect();

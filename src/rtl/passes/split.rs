@@ -5,7 +5,7 @@ use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::emit::{Emitted, Emitter};
 use crate::rtl::{Function, Insn, InsnCode, InsnKind};
 use crate::support::cfg::Block;
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, EntitySet};
 
 /// One insn becomes no more than this many, so that a split that undoes itself is an error and not a hang.
 const MOST_SPLITS: u32 = 1000;
@@ -27,6 +27,8 @@ impl FunctionPass<Function> for Split {
         let first_new = func.insn_count();
         let mut pending = Vec::from_iter(func.cfg.blocks());
         let (mut splits, mut set_aside) = (0, Vec::new());
+        // Whether an insn splits depends only on its pattern, and after allocation many are alike.
+        let mut unsplit = EntitySet::with_capacity(func.pool.count());
         while let Some(block) = pending.pop() {
             let (mut position, blocks) = (0, func.cfg.block_count());
             loop {
@@ -35,13 +37,16 @@ impl FunctionPass<Function> for Split {
                 }
                 let Some(&insn) = func[block].insns.get(position) else { break };
                 splits = if insn.index() < first_new { 0 } else { splits };
-                let Some(code) = split(cx, func, block, position, &mut set_aside) else {
+                let pattern = func[insn].pattern;
+                let is_new = is_instruction(&func[insn].kind) && !unsplit.contains(pattern);
+                let Some(code) = is_new.then(|| split(cx, func, block, position, &mut set_aside)).flatten() else {
+                    unsplit.extend(is_new.then_some(pattern));
                     position += 1;
                     continue;
                 };
                 splits += 1;
                 if splits > MOST_SPLITS {
-                    let pattern = crate::rtl::text::expression(cx.target.machine(), &func.pool, func[insn].pattern);
+                    let pattern = crate::rtl::text::expression(cx.target.machine(), &func.pool, pattern);
                     cx.target.machine().blame(code, msg!("splitting {0} never ends", pattern));
                 }
             }
@@ -49,6 +54,10 @@ impl FunctionPass<Function> for Split {
         }
         Todo::NONE
     }
+}
+
+fn is_instruction(kind: &InsnKind) -> bool {
+    matches!(kind, InsnKind::Plain | InsnKind::Jump | InsnKind::Call(_))
 }
 
 /// The rest of the block goes to `set_aside`, last first, so that the next split need not move it again.
@@ -61,8 +70,7 @@ fn split(
 ) -> Option<InsnCode> {
     let insn = func[block].insns[position];
     let (pattern, origin) = (func[insn].pattern, func[insn].origin);
-    let is_instruction = matches!(func[insn].kind, InsnKind::Plain | InsnKind::Jump | InsnKind::Call(_));
-    if !is_instruction || !cx.target.machine().may_split(&func.pool, pattern) {
+    if !cx.target.machine().may_split(&func.pool, pattern) {
         return None;
     }
     let mut emitter = Emitter::new(cx.target, func, origin);

@@ -92,8 +92,8 @@ pub fn run(
         file,
         func,
         steps,
+        pieces: PrimaryMap::with_capacity(webs.pseudos().count()),
         webs,
-        pieces: PrimaryMap::new(),
         network: Network::default(),
         taken: fixed.clone(),
         wanted: MaskTree::new(points),
@@ -245,14 +245,10 @@ impl Assigner<'_> {
         Ok(())
     }
 
-    /// Where the piece may start if nothing is in the way. Some ABIs save only a part of a register across calls.
+    /// Where the piece may start if nothing is in the way.
     pub fn candidates(&self, piece: &Piece) -> RegSet {
-        let (home, registers) = (self.webs[piece.web].home, self.file.machine.registers());
-        if piece.calls == 0.0 {
-            return home.starts;
-        }
-        let saved = (home.starts & registers.call_saved).iter();
-        home.starts - saved.filter(|&reg| registers.saved_bytes(reg) * home.width < home.mode.bytes()).collect()
+        let home = self.webs[piece.web].home;
+        if piece.calls == 0.0 { home.starts } else { home.wholly_saved(self.file, home.starts) }
     }
 
     /// What a call-saved register saves a piece over a clobbered one that is stored and loaded around each call.

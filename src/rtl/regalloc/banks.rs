@@ -51,6 +51,13 @@ impl Home {
         self.width == 1 || access.mode.bytes() == self.mode.bytes()
     }
 
+    /// Those of `starts` at which a call keeps all of the value, if it keeps any. Some ABIs save only a part of a register.
+    pub fn wholly_saved(self, file: &RegisterFile, starts: RegSet) -> RegSet {
+        let registers = file.machine.registers();
+        let saved = (starts & registers.call_saved).iter();
+        starts - saved.filter(|&reg| registers.saved_bytes(reg) * self.width < self.mode.bytes()).collect()
+    }
+
     /// Whether registers alone can be named for the access. The low bits of a floating-point register are no narrower value.
     fn can_name(self, file: &RegisterFile, pool: &Pool, access: Access) -> bool {
         let (unit, bytes) = (self.bytes_per_register(), access.mode.bytes());

@@ -11,12 +11,23 @@ use crate::diagnostics::Diagnostic;
 use crate::gimple::AsmData;
 use crate::md::{Access as Direction, Alternative, Constraints, Machine, OperandConstraint, Operands};
 use crate::rtl::emit::{Emitted, Emitter};
-use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Reg, RegSet, Rtx, reject_insn};
+use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Reg, RegSet, Role, Rtx, reject_insn};
 use crate::support::mode::Mode;
 use hashbrown::HashSet;
 
-/// The registers that an insn writes before it has read all of its inputs.
-pub type EarlyClobbers = HashSet<(Insn, Reg)>;
+/// The registers that insns write before they have read all of their inputs.
+#[derive(Default)]
+pub struct EarlyClobbers(HashSet<(Insn, Reg)>);
+
+impl EarlyClobbers {
+    /// The `clobber` of a hard register counts too, unless it stands alone or belongs to a call.
+    #[inline]
+    pub fn contains(&self, func: &Function, insn: Insn, reg: Reg, role: Role) -> bool {
+        let is_part_of_work = || func.pool.code(func[insn].pattern) != Code::Clobber && func[insn].call().is_none();
+        (role == Role::Clobber && reg.is_hard() && is_part_of_work())
+            || (role != Role::Use && !self.0.is_empty() && self.0.contains(&(insn, reg)))
+    }
+}
 
 /// Loading an operand may need an operand loaded in turn, but not for ever.
 const DEEPEST_RELOAD: u32 = 4;
@@ -38,7 +49,7 @@ enum Fit {
 }
 
 pub fn run(file: &RegisterFile, func: &mut Function, homes: &mut Homes) -> Result<EarlyClobbers, Box<Diagnostic>> {
-    let mut this = Constrainer { file, func, homes, early_clobbers: HashSet::new(), insns: Vec::new() };
+    let mut this = Constrainer { file, func, homes, early_clobbers: EarlyClobbers::default(), insns: Vec::new() };
     for &block in this.func.cfg.reverse_postorder().iter() {
         let old = std::mem::take(&mut this.func[block].insns);
         this.insns.reserve(old.len());
@@ -117,9 +128,14 @@ impl Constrainer<'_> {
             let Some(code) = machine.recognize_insn(self.func, insn) else { reject_insn(machine, self.func, insn) };
             (machine.constraints(code), machine.operands(&self.func.pool, code, self.func[insn].pattern))
         };
+        let is_met = constraints.alternatives.iter().any(|it| self.is_plainly_met(it, &operands));
+        if is_met && operands.iter().all(|&x| self.doubtful_address(x).is_none()) {
+            self.insns.push(insn);
+            return Ok(Vec::new());
+        }
         let mut reloads =
             Reloads { insn, operands: Operands::from_slice(&operands), before: Vec::new(), after: Vec::new() };
-        let fitted = if constraints.alternatives.iter().any(|it| self.is_plainly_met(it, &operands)) {
+        let fitted = if is_met {
             (0..operands.len()).try_for_each(|number| self.constrain_address(number, &mut reloads))
         } else {
             let alternative = self.choose(constraints, &mut reloads).filter(|_| depth <= DEEPEST_RELOAD);
@@ -298,7 +314,7 @@ impl Constrainer<'_> {
             }
             let written = Access::of(&self.func.pool, reloads.operands[number]);
             if let Some(written) = written.filter(|_| constraint.early_clobber) {
-                self.early_clobbers.insert((reloads.insn, written.reg));
+                self.early_clobbers.0.insert((reloads.insn, written.reg));
             }
         }
         Some(())
@@ -399,18 +415,22 @@ impl Constrainer<'_> {
         Some(())
     }
 
-    /// Brings the registers of a memory operand's address into the classes that the addressing mode asks for.
-    fn constrain_address(&mut self, number: usize, reloads: &mut Reloads) -> Option<()> {
-        let (file, memory) = (self.file, reloads.operands[number]);
-        let Some([address]) = self.func.pool.unpack(memory, Code::Mem) else { return Some(()) };
+    /// The address of `x`, if that is memory, and the address has pseudos other than one in a base register.
+    #[inline]
+    fn doubtful_address(&self, x: Rtx) -> Option<Rtx> {
+        let [address] = self.func.pool.unpack(x, Code::Mem)?;
         let (mut count, mut are_bases) = (0, true);
         Access::visit(&self.func.pool, address, &mut |access| {
             count += 1;
-            are_bases &= (self.homes[access.reg].starts - file.base).is_empty();
+            are_bases &= (self.homes[access.reg].starts - self.file.base).is_empty();
         });
-        if count <= 1 && are_bases {
-            return Some(());
-        }
+        (count > 1 || !are_bases).then_some(address)
+    }
+
+    /// Brings the registers of a memory operand's address into the classes that the addressing mode asks for.
+    fn constrain_address(&mut self, number: usize, reloads: &mut Reloads) -> Option<()> {
+        let (file, memory) = (self.file, reloads.operands[number]);
+        let Some(address) = self.doubtful_address(memory) else { return Some(()) };
         let mode = self.func.pool.mode(memory);
         for (x, class) in file.machine.address_registers(self.func, mode, address).unwrap_or_default() {
             let Some(access) = Access::of(&self.func.pool, x).filter(|it| it.reg.is_pseudo()) else { continue };

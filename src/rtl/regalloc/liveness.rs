@@ -13,6 +13,9 @@ use crate::support::cfg::{Block, Cfg};
 use crate::support::side_table;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+/// Where a register is in more than one block of this many, picking those from all blocks is quicker than sorting them.
+const DENSE: usize = 8;
+
 /// Returns a web for each pseudo, and the points at which the insns themselves occupy hard registers.
 pub fn compute(
     file: &RegisterFile,
@@ -77,9 +80,7 @@ impl Collector<'_> {
                 _ if is_bare_clobber && writes => Need::Nothing,
                 _ => Need::Register,
             };
-            let is_early_clobber =
-                (role == Role::Clobber && reg.is_hard() && !is_bare_clobber && data.call().is_none())
-                    || (writes && !self.early_clobbers.is_empty() && self.early_clobbers.contains(&(insn, reg)));
+            let is_early_clobber = self.early_clobbers.contains(self.func, insn, reg, role);
             let partner = partners.map(|[to, from]| if writes { from.reg } else { to.reg }).into();
             let new = Use { step, reads, writes, is_early_clobber, need, partner };
             if reg.is_pseudo() {
@@ -170,6 +171,11 @@ impl Walker<'_> {
                 }
             }
         }
-        self.blocks.sort_unstable_by_key(|&block| self.steps.start(block));
+        if self.blocks.len().saturating_sub(1) * DENSE > self.steps.order.len() {
+            self.blocks.clear();
+            self.blocks.extend(self.steps.order.iter().filter(|&&block| self.marks[block].listed == mark));
+        } else {
+            self.blocks.sort_unstable_by_key(|&block| self.steps.start(block));
+        }
     }
 }

@@ -8,6 +8,8 @@
 //!    Wherever no piece holds a web, it is in its stack slot, or is computed again when wanted.
 //! 5. `stores` places the spills, and `rewrite` puts in the registers and the moves between pieces.
 //!
+//! Without optimization, `scan` first tries to do all that follows `phis` in one go.
+//!
 //! Insns stay as they are during 2 to 4, so a decision costs nothing to undo. Costs count executed instructions.
 //! Checked by: `checker`, under `-fchecking`.
 
@@ -28,6 +30,7 @@ mod occupancy;
 mod phis;
 mod rewrite;
 mod saves;
+mod scan;
 mod split;
 mod steps;
 mod stores;
@@ -39,6 +42,7 @@ use crate::pipeline::{FunctionPass, PassContext, PassInfo, Properties, Todo};
 use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Pool, Reg, RegSet, Role, Rtx};
 use crate::support::mode::Mode;
 use crate::target::{FrameRegisters, Target};
+use dump::Dumper;
 
 pub struct RegisterAllocation;
 
@@ -70,23 +74,43 @@ fn allocate(cx: &mut PassContext, func: &mut Function) -> Result<(), Box<Diagnos
     let original = cx.options.flags.checking.then(|| func.clone());
 
     phis::lower(func, &mut homes);
-    let steps = steps::Steps::new(&file, func);
-    let (mut webs, fixed) = liveness::compute(&file, func, &steps, homes, &early_clobbers);
-    coalesce::run(&file, func, &steps, &mut webs);
-    webs.weigh(&file, func, &steps);
-
-    let taken = assign::run(&file, func, &steps, &mut webs, fixed).map_err(|insn| impossible(&file, func, insn))?;
-    rewrite::share_stack_slots(&file, func, &mut webs);
-    if cx.wants_details() {
-        cx.detail(format_args!("{}", dump::locations(&file, func, cx.sources, &steps, &webs)));
+    if !cx.options.optimize()
+        && let Some(intervals) = scan::assign(&file, func, &homes, &early_clobbers)
+    {
+        if cx.wants_details() {
+            cx.detail(format_args!("{}", Dumper { file: &file, func, sources: cx.sources }.intervals(&intervals)));
+        }
+        scan::apply(&file, func, &homes, &intervals);
+    } else {
+        allocate_webs(cx, &file, func, homes, &early_clobbers)?;
     }
-    rewrite::run(&file, func, &steps, &webs, &taken);
     if let Some(original) = original
         && let Err(fault) = checker::check(file.target, &original, func)
     {
         file.machine.reject_rtl(format_args!("the allocation is wrong: {fault}"));
     }
     func.bypass_empty_blocks();
+    Ok(())
+}
+
+fn allocate_webs(
+    cx: &mut PassContext,
+    file: &RegisterFile,
+    func: &mut Function,
+    homes: banks::Homes,
+    early_clobbers: &constrain::EarlyClobbers,
+) -> Result<(), Box<Diagnostic>> {
+    let steps = steps::Steps::new(file, func);
+    let (mut webs, fixed) = liveness::compute(file, func, &steps, homes, early_clobbers);
+    coalesce::run(file, func, &steps, &mut webs);
+    webs.weigh(file, func, &steps);
+
+    let taken = assign::run(file, func, &steps, &mut webs, fixed).map_err(|insn| impossible(file, func, insn))?;
+    rewrite::share_stack_slots(file, func, &mut webs);
+    if cx.wants_details() {
+        cx.detail(format_args!("{}", Dumper { file, func, sources: cx.sources }.webs(&steps, &webs)));
+    }
+    rewrite::run(file, func, &steps, &webs, &taken);
     Ok(())
 }
 
@@ -191,10 +215,11 @@ impl Access {
 
     /// Calls `visit` with each access to a pseudo in `x`.
     fn visit(pool: &Pool, x: Rtx, visit: &mut impl FnMut(Self)) {
-        match Self::of(pool, x) {
-            Some(access) if access.reg.is_pseudo() => visit(access),
-            None if pool.mentions_reg(x) => pool.operands(x).iter().for_each(|&it| Self::visit(pool, it, visit)),
-            _ => {}
+        if pool.mentions_pseudo(x) {
+            match Self::of(pool, x) {
+                Some(access) => visit(access),
+                None => pool.operands(x).iter().for_each(|&it| Self::visit(pool, it, visit)),
+            }
         }
     }
 

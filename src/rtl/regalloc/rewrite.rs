@@ -2,6 +2,7 @@
 //!
 //! A copy is deleted and made anew from wherever its two ends turned out to be.
 
+use super::banks::Home;
 use super::cut::Network;
 use super::moves::{Move, Mover, Place, Site, allocate_slot};
 use super::occupancy::MaskTree;
@@ -137,48 +138,22 @@ impl Rewriter<'_> {
                 func.remove(insn);
                 self.rewrite_copy(step, to, from);
             } else {
-                self.rewrite_insn(step, insn);
+                put_registers(self.file, func, insn, |reg| {
+                    let web = &self.webs[reg];
+                    (web.home, web.reg.or_else(|| web.register_at(web.use_at(step)?.start())))
+                });
             }
         }
         self.emit_moves(2 * step, 2 * step + 1);
     }
 
-    /// An insn whose result has no register is a bare `clobber`, or computes what will be computed again.
-    fn rewrite_insn(&mut self, step: u32, insn: Insn) {
-        let (file, webs, func) = (self.file, self.webs, &mut *self.mover.func);
-        let (old, mut is_needless) = (func[insn].pattern, false);
-        func[insn].pattern = func.pool.rewrite(old, &mut |pool, x| {
-            let Some(access) = Access::of(pool, x) else { return (!pool.mentions_reg(x)).then_some(x) };
-            let (first, offset) = if access.reg.is_hard() {
-                (Some(access.reg), access.byte / file.machine.registers().bank(access.reg).size)
-            } else {
-                let web = &webs[access.reg];
-                (web.reg.or_else(|| web.register_at(web.use_at(step)?.start())), web.home.register_offset(pool, access))
-            };
-            is_needless |= first.is_none();
-            Some(first.map_or(x, |first| pool.reg(access.mode, Reg::numbered(first.as_u32() + offset))))
-        });
-        if is_needless
-            || (func.pool.code(old) == Code::Clobber && old != func[insn].pattern && is_register(&func.pool, old))
-        {
-            func.remove(insn);
-        }
-    }
-
     fn rewrite_copy(&mut self, step: u32, to: Access, from: Access) {
         let webs = self.webs;
-        let is_whole = |side: Access| side.reg.is_hard() || webs[side.reg].home.is_whole(side);
-        let bank = |side: Access| {
-            let reg = if side.reg.is_hard() { Some(side.reg) } else { webs[side.reg].home.starts.iter().next() };
-            reg.map(|reg| self.file.machine.registers().bank(reg).set)
-        };
-        let are_whole = is_whole(to) && is_whole(from);
-        if are_whole && to.reg.is_pseudo() && from.reg.is_pseudo() && webs[to.reg].use_at(step).is_none() {
+        let is_inside_web = |side: Access| side.reg.is_pseudo() && webs[side.reg].home.is_whole(side);
+        if is_inside_web(to) && is_inside_web(from) && webs[to.reg].use_at(step).is_none() {
             return;
         }
-        // Within a bank whole registers are moved, so that the bits above a narrow value stay as they are.
-        let widened = (are_whole && bank(to) == bank(from))
-            .then(|| webs[if to.reg.is_pseudo() { to.reg } else { from.reg }].home.mode);
+        let widened = widened_mode(self.file, [to, from], |reg| webs[reg].home);
         let (destination, _) = self.place(to, 2 * step + 1, widened.is_some());
         let (source, own_mode) = self.place(from, 2 * step, widened.is_some());
         let mode = if let Place::Value(_) = source { own_mode } else { widened.unwrap_or(to.mode) };
@@ -222,6 +197,59 @@ impl Rewriter<'_> {
             func[block].insns.splice(..0, insns);
         }
     }
+}
+
+/// Rewrites an insn that is no copy. `place_of` gives a pseudo's home, and its first register if it has one here.
+/// An insn whose result has none is a bare `clobber`, or computes what will be computed again.
+pub fn put_registers(
+    file: &RegisterFile,
+    func: &mut Function,
+    insn: Insn,
+    place_of: impl Fn(Reg) -> (Home, Option<Reg>),
+) {
+    let (old, mut is_needless) = (func[insn].pattern, false);
+    func[insn].pattern = func.pool.rewrite(old, &mut |pool, x| {
+        if !pool.mentions_pseudo(x) && !pool.mentions_subreg(x) {
+            return Some(x);
+        }
+        let access = Access::of(pool, x)?;
+        let reg = register_of(file, pool, access, &place_of);
+        is_needless |= reg.is_none();
+        Some(reg.map_or(x, |reg| pool.reg(access.mode, reg)))
+    });
+    if is_needless
+        || (func.pool.code(old) == Code::Clobber && old != func[insn].pattern && is_register(&func.pool, old))
+    {
+        func.remove(insn);
+    }
+}
+
+/// The hard register at which an access starts.
+#[inline]
+pub fn register_of(
+    file: &RegisterFile,
+    pool: &Pool,
+    access: Access,
+    place_of: impl Fn(Reg) -> (Home, Option<Reg>),
+) -> Option<Reg> {
+    let (first, offset) = if access.reg.is_hard() {
+        (access.reg, access.byte / file.machine.registers().bank(access.reg).size)
+    } else {
+        let (home, first) = place_of(access.reg);
+        (first?, home.register_offset(pool, access))
+    };
+    Some(Reg::numbered(first.as_u32() + offset))
+}
+
+/// Within a bank a copy moves whole registers, in this mode, so that the bits above a narrow value stay as they are.
+pub fn widened_mode(file: &RegisterFile, [to, from]: [Access; 2], home_of: impl Fn(Reg) -> Home) -> Option<Mode> {
+    let is_whole = |side: Access| side.reg.is_hard() || home_of(side.reg).is_whole(side);
+    let bank = |side: Access| {
+        let reg = if side.reg.is_hard() { Some(side.reg) } else { home_of(side.reg).starts.iter().next() };
+        reg.map(|reg| file.machine.registers().bank(reg).set)
+    };
+    (is_whole(to) && is_whole(from) && bank(to) == bank(from))
+        .then(|| home_of(if to.reg.is_pseudo() { to.reg } else { from.reg }).mode)
 }
 
 fn is_register(pool: &Pool, clobber: Rtx) -> bool {

@@ -7,6 +7,7 @@ use crate::rtl::{Code, Function, Insn, InsnCode, InsnData, InsnKind, Pool, Reg, 
 use crate::support::cfg::Block;
 use crate::target::Target;
 use crate::target::frame::{FrameBase, FrameLayout};
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 /// The new form of an insn, and what has to run before it.
@@ -27,20 +28,27 @@ struct Eliminator<'a> {
     target: &'a dyn Target,
     layout: &'a dyn FrameLayout,
     bases: [(Reg, FrameBase); 2],
+    /// One for each user so far.
+    edits: Vec<Edit>,
+    /// What became of each pattern that needed no anchor. Without optimization most occur many times.
+    near: HashMap<Rtx, (Rtx, InsnCode)>,
 }
 
 /// `users` are the insns that mention a virtual register, in order. Changes nothing unless it can change them all.
 pub fn run(target: &dyn Target, func: &mut Function, layout: &dyn FrameLayout, users: &[(Block, Insn)]) -> bool {
     let registers = target.frame_registers();
     let bases = [(registers.frame, layout.locals()), (registers.arguments, layout.arguments())];
-    let eliminator = Eliminator { target, layout, bases };
+    let (edits, near) = (Vec::with_capacity(users.len()), HashMap::new());
+    let mut eliminator = Eliminator { target, layout, bases, edits, near };
     let groups = || users.chunk_by(|a, b| a.0 == b.0);
-    let Some(edits) = groups().map(|users| eliminator.plan_block(func, users)).collect::<Option<Vec<_>>>() else {
+    if groups().try_for_each(|users| eliminator.plan_block(func, users)).is_none() {
         return false;
-    };
-    for (users, edits) in groups().zip(edits) {
-        let (block, mut edits) = (users[0].0, users.iter().zip(edits).peekable());
-        for insn in std::mem::take(&mut func[block].insns) {
+    }
+    let mut edits = users.iter().zip(eliminator.edits).peekable();
+    for block in groups().map(|users| users[0].0) {
+        let insns = std::mem::take(&mut func[block].insns);
+        func[block].insns.reserve(insns.len());
+        for insn in insns {
             if let Some((_, edit)) = edits.next_if(|((_, user), _)| *user == insn) {
                 edit.before.into_iter().for_each(|data| _ = func.append(block, data));
                 (func[insn].pattern, func[insn].code) = (edit.pattern, edit.code);
@@ -60,16 +68,17 @@ fn insns_of(sequence: Vec<Emitted>) -> Vec<InsnData> {
 
 impl Eliminator<'_> {
     /// `users` are those of one block. Neighbouring far accesses share the scratch register's value.
-    fn plan_block(&self, func: &mut Function, users: &[(Block, Insn)]) -> Option<Vec<Edit>> {
-        let (mut edits, mut held) = (Vec::with_capacity(users.len()), None::<Anchor>);
-        for insn in func[users[0].0].insns.clone() {
-            let is_user = users.get(edits.len()).is_some_and(|&(_, user)| user == insn);
+    fn plan_block(&mut self, func: &mut Function, users: &[(Block, Insn)]) -> Option<()> {
+        let (block, mut users, mut held) = (users[0].0, users.iter().peekable(), None::<Anchor>);
+        for position in 0..func[block].insns.len() {
+            let insn = func[block].insns[position];
+            let is_user = users.next_if(|&&(_, user)| user == insn).is_some();
             if is_user && let Some(slot) = self.scalable_slot(func, insn) {
-                edits.push(self.through_scalable(func, insn, slot)?);
+                self.edits.push(self.through_scalable(func, insn, slot)?);
                 held = None;
             } else if is_user {
-                let near = self.rebased(func, insn, None).or_else(|| self.rebased(func, insn, Some(held?)));
-                edits.push(near.or_else(|| self.through_destination(func, insn)).or_else(|| {
+                let near = self.without_anchor(func, insn).or_else(|| self.rebased(func, insn, Some(held?)));
+                self.edits.push(near.or_else(|| self.through_destination(func, insn)).or_else(|| {
                     let (edit, anchor) = self.through(func, insn, self.layout.scratch()?)?;
                     held = Some(anchor);
                     Some(edit)
@@ -80,7 +89,17 @@ impl Eliminator<'_> {
                 !writes.contains(anchor.reg) && !writes.contains(anchor.place.reg)
             });
         }
-        Some(edits)
+        Some(())
+    }
+
+    fn without_anchor(&mut self, func: &mut Function, insn: Insn) -> Option<Edit> {
+        let old = func[insn].pattern;
+        if let Some(&(pattern, code)) = self.near.get(&old) {
+            return Some(Edit { before: Vec::new(), pattern, code: Some(code) });
+        }
+        let edit = self.rebased(func, insn, None)?;
+        self.near.extend(edit.code.map(|code| (old, (edit.pattern, code))));
+        Some(edit)
     }
 
     fn scalable_slot(&self, func: &Function, insn: Insn) -> Option<Rtx> {
