@@ -7,6 +7,7 @@ use super::{Def, Function, Op, Stmt, Type, Value};
 use crate::support::cfg::Block;
 use crate::support::dominators::Dominators;
 use crate::support::origin::Origin;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -37,8 +38,8 @@ pub struct SsaUpdater {
 impl SsaUpdater {
     pub fn new(func: &Function) -> Self {
         let dominators = func.cfg.dominators();
-        let mut preorder = SecondaryMap::new();
-        let mut frontiers = SecondaryMap::<Block, SmallVec<[Block; 2]>>::new();
+        let mut preorder = side_table(func.cfg.block_count());
+        let mut frontiers = side_table::<Block, SmallVec<[Block; 2]>>(func.cfg.block_count());
         for (number, &block) in (0..).zip(dominators.preorder()) {
             preorder[block] = number;
             for mut runner in func.cfg.predecessors(block) {

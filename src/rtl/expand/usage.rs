@@ -4,6 +4,7 @@ use crate::gimple::{Def, Function, FunctionFlags, Intrinsic, Module, Op, Slot, S
 use crate::rtl::emit::Emitter;
 use crate::support::arith::{BinaryOp, Conversion};
 use crate::support::mode::Mode;
+use crate::support::side_table;
 use crate::target::abi::{Extension, Param};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hashbrown::HashMap;
@@ -40,7 +41,7 @@ pub struct Usage {
 
 impl Usage {
     pub fn of(func: &Function, module: &Module, emitter: &Emitter) -> Self {
-        let mut usage = Self { values: SecondaryMap::with_capacity(func.value_count()), ..Self::default() };
+        let mut usage = Self { values: side_table(func.value_count()), ..Self::default() };
         usage.joins_conditions = emitter.machine().joins_conditions();
         for stmt in func.cfg.reverse_postorder().iter().flat_map(|&block| func.live_phis(block)) {
             usage.count_arguments(func, module, stmt, emitter);

@@ -197,7 +197,7 @@ fn write_orphan_labels(func: &Function, out: &mut Vec<u8>) {
 
 /// The blocks that something jumps to.
 fn named_blocks(func: &Function) -> SecondaryMap<Block, bool> {
-    let mut is_named = SecondaryMap::with_capacity(func.cfg.block_count());
+    let mut is_named = side_table(func.cfg.block_count());
     for &block in &func.layout {
         let Some(jump) = func.terminator(block) else { continue };
         let is_branch = func[jump].kind == InsnKind::Jump && func.pool.successor_in(func[jump].pattern).is_some();

@@ -9,6 +9,7 @@ use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Pool, Rtx};
 use crate::support::cfg::{Block, Cfg};
 use crate::support::mode::Mode;
 use crate::support::origin::Origin;
+use crate::support::side_table;
 use crate::target::Target;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
@@ -47,7 +48,7 @@ impl Placement for Distances {
 /// Completes the layout, and gives a jump to each block that does not fall into the next.
 pub fn follow_layout(target: &dyn Target, func: &mut Function) {
     func.remove_unreachable_blocks();
-    let mut is_placed = SecondaryMap::<Block, bool>::with_capacity(func.cfg.block_count());
+    let mut is_placed = side_table::<Block, bool>(func.cfg.block_count());
     let (chosen, rest) = (std::mem::take(&mut func.layout), func.cfg.reverse_postorder());
     let all = [Cfg::ENTRY].into_iter().chain(chosen).chain(rest.iter().copied());
     let order: Vec<Block> = all.filter(|&block| !std::mem::replace(&mut is_placed[block], true)).collect();

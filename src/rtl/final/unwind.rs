@@ -8,6 +8,7 @@ use crate::md::Registers;
 use crate::pipeline::PassContext;
 use crate::rtl::{Code, Function, Insn, MemBase, Pool, Reg, RegSet, Rtx};
 use crate::support::cfg::{Block, Cfg};
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
@@ -63,7 +64,7 @@ impl<'a> Unwinder<'a> {
         };
         let values = [(frame.stack, Value::Depth(0))].into_iter().collect();
         let state = State { cfa: (frame.stack, 0), values, saved: SmallVec::new() };
-        let mut at_starts = SecondaryMap::<Block, Option<Box<State>>>::with_capacity(func.cfg.block_count());
+        let mut at_starts = side_table::<Block, Option<Box<State>>>(func.cfg.block_count());
         at_starts[Cfg::ENTRY] = Some(Box::new(state.clone()));
         for &block in func.cfg.reverse_postorder().iter() {
             let mut state = at_starts[block].clone().expect("a predecessor came first");

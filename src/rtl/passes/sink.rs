@@ -9,7 +9,7 @@ use crate::rtl::ssa::Ssa;
 use crate::rtl::{Function, Insn, Reg, Role};
 use crate::support::cfg::{Block, Cfg, Edge};
 use crate::support::frequency::Frequencies;
-use cranelift_entity::SecondaryMap;
+use crate::support::side_table;
 
 /// The new place has to run at most this often for each time that the old one does.
 const WORTH_MOVING: f32 = 0.8;
@@ -48,7 +48,7 @@ impl FunctionPass<Function> for Sink {
         }
         let (ssa, frequencies) = (Ssa::new(func, cx.target), func.cfg.frequencies());
         // The lowest place that dominates the uses seen so far. Going backward, all come before the definition.
-        let mut wanted = SecondaryMap::<Reg, Option<Place>>::with_capacity(func.reg_count());
+        let mut wanted = side_table::<Reg, Option<Place>>(func.reg_count());
         let want = |wanted: &mut Option<Place>, cfg: &Cfg, place: Place| {
             let other = wanted.filter(|&other| other != place);
             *wanted =

@@ -26,7 +26,7 @@ pub struct Network {
     queue: Vec<Node>,
     /// For each node, the first arc by which flow may still come in this phase.
     untried: Vec<u32>,
-    /// The nodes of all the cuts so far.
+    /// The nodes of all the networks so far.
     pub work: usize,
 }
 
@@ -36,10 +36,12 @@ impl Network {
         self.first_arcs.clear();
         self.first_arcs.resize(nodes + 2, NONE);
         self.arcs.clear();
+        self.work += nodes + 2;
     }
 
     pub fn add_node(&mut self) -> Node {
         self.first_arcs.push(NONE);
+        self.work += 1;
         self.first_arcs.len() as Node - 1
     }
 
@@ -53,7 +55,6 @@ impl Network {
 
     /// For each node, whether it is on the source's side. Among equal cuts, that side is the smallest.
     pub fn cut(&mut self) -> Vec<bool> {
-        self.work += self.first_arcs.len();
         for phase in 0.. {
             self.search(if phase < MOST_PHASES { 0.0 } else { f32::MAX });
             if self.distances[SINK as usize] == NONE {

@@ -69,8 +69,9 @@ impl Assigner<'_> {
         let mut lowest = 0.999 * outline.sites.iter().map(|site| site.cost_in_memory).sum::<f32>();
         let mut best = None;
         for (reg, saving) in self.promising_registers(&self.pieces[id], &outline) {
-            let (cost, inside) = self.cut_for(&outline, reg);
-            if cost + saving < lowest {
+            if let Some((cost, inside)) = self.cut_for(&outline, reg, lowest - saving)
+                && cost + saving < lowest
+            {
                 (lowest, best) = (cost + saving, Some((reg, inside)));
             }
         }
@@ -180,8 +181,8 @@ impl Assigner<'_> {
         chosen
     }
 
-    /// The cost of the best use of `reg`, and which sites are then in it.
-    fn cut_for(&mut self, outline: &Outline, reg: Reg) -> (f32, Vec<bool>) {
+    /// The cost of the best use of `reg`, and which sites are then in it, unless that plainly costs more than `limit`.
+    fn cut_for(&mut self, outline: &Outline, reg: Reg, limit: f32) -> Option<(f32, Vec<bool>)> {
         let node = |site: usize| site as Node + 2;
         let mut costs = Vec::from_iter(outline.sites.iter().map(|site| match site.copy {
             _ if site.blocked.contains(reg) => f32::INFINITY,
@@ -192,13 +193,15 @@ impl Assigner<'_> {
         // What has to be in memory needs no arcs: its neighbours pay for being in the register.
         let is_barred = Vec::from_iter(costs.iter().map(|cost| cost.is_infinite()));
         let is_broken = |link: &Link| is_barred[link.from] || is_barred[link.to] || link.blocked.contains(reg);
-        for link in &outline.links {
-            if is_broken(link) {
-                costs[link.from] += link.store;
-                costs[link.to] += link.load;
-            } else {
-                self.network.connect(node(link.from), node(link.to), link.store, link.load);
-            }
+        for link in outline.links.iter().filter(|link| is_broken(link)) {
+            costs[link.from] += link.store;
+            costs[link.to] += link.load;
+        }
+        if outline.sites.iter().zip(&costs).map(|(site, &cost)| site.cost_in_memory.min(cost)).sum::<f32>() > limit {
+            return None;
+        }
+        for link in outline.links.iter().filter(|link| !is_broken(link)) {
+            self.network.connect(node(link.from), node(link.to), link.store, link.load);
         }
         for (index, (site, &cost)) in outline.sites.iter().zip(&costs).enumerate() {
             if site.cost_in_memory > cost {
@@ -221,7 +224,7 @@ impl Assigner<'_> {
                 _ => 0.0,
             }
         });
-        (at_sites.chain(on_links).sum(), inside)
+        Some((at_sites.chain(on_links).sum(), inside))
     }
 
     /// Keeps the value in a register from one use to the next for as long as any register stays free.

@@ -2,6 +2,7 @@
 
 use crate::md::Machine;
 use crate::rtl::{Code, Function, Insn, InsnKind, MemAttrs, MemBase, Pool, Reg, Role, Rtx, Stage};
+use crate::support::side_table;
 use crate::target::Target;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
@@ -65,13 +66,7 @@ impl<'a> Dependences<'a> {
                 successor_of[whole] = successor_of[whole].or(successor_of[part]);
             }
         }
-        Self {
-            machine: target.machine(),
-            target,
-            regs: SecondaryMap::with_capacity(func.reg_count()),
-            region: 0,
-            successor_of,
-        }
+        Self { machine: target.machine(), target, regs: side_table(func.reg_count()), region: 0, successor_of }
     }
 
     pub fn can_move(&self, func: &Function, insn: Insn) -> bool {

@@ -11,6 +11,7 @@ use crate::rtl::select::Selector;
 use crate::rtl::{Code, Function, Insn, InsnKind, Reg, RegSet, Rtx};
 use crate::support::cfg::{Block, Cfg};
 use crate::support::mode::Mode;
+use crate::support::side_table;
 use cranelift_entity::SecondaryMap;
 
 pub struct DeleteSignExtensions;
@@ -45,7 +46,7 @@ impl FunctionPass<Function> for DeleteSignExtensions {
         if !insns.iter().any(|&insn| as_extension(func, insn).is_some()) {
             return Todo::NONE;
         }
-        let mut effects = SecondaryMap::<Insn, Effect>::with_capacity(func.insn_count());
+        let mut effects = side_table::<Insn, Effect>(func.insn_count());
         for &insn in &insns {
             effects[insn] = effect(cx, func, insn);
         }
