@@ -347,7 +347,14 @@ impl<'a> Instance<'a> {
     ) -> Checked<Option<(Cow<'a, str>, usize)>> {
         let Some((owner, name, length)) = reference_at(text) else { return Ok(None) };
         if nesting.depth == MAX_ATTRIBUTE_DEPTH {
-            return Err(fault(at, msg!("the attribute '{0}' refers to itself", name)));
+            return Err(fault(
+                at,
+                msg!(
+                    "the attribute '{0}' refers to itself, or is nested more than {1} deep",
+                    name,
+                    MAX_ATTRIBUTE_DEPTH
+                ),
+            ));
         }
         nesting.replacements = if nesting.depth == 0 { 0 } else { nesting.replacements + 1 };
         if nesting.replacements > MOST_REPLACEMENTS {

@@ -5,7 +5,7 @@
 
 use hashbrown::HashMap;
 use nom::bytes::complete::take_while1;
-use nom::character::complete::{char, multispace0, u8 as count};
+use nom::character::complete::{char, multispace0, u32 as count};
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};

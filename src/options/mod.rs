@@ -54,6 +54,8 @@ pub struct Options {
     pub level: OptimizationLevel,
     /// The `-fNAME` switches, with the defaults of `level` filled in.
     pub flags: Flags,
+    /// Those that the command line names, with or without `no-`, so that a target changes only defaults.
+    pub named_switches: Vec<&'static str>,
     /// `-fpic`, `-fPIE` and their like; `None` leaves it to the target.
     pub position_independence: Option<PositionIndependence>,
     /// `-ffp-contract=`; `None` is decided by the dialect. See [`Options::contracts_floating_point`].

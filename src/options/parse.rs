@@ -109,6 +109,7 @@ impl Parser {
         options.flags = Flags::defaults_for(&options);
         for (switch, on) in self.switches {
             (switch.set)(&mut options.flags, on);
+            options.named_switches.push(switch.name);
         }
         options.warnings.permissive = options.flags.permissive;
         options.preprocessor.trigraphs |= options.dialect == Dialect::Iso && options.standard < Standard::C23;

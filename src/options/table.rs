@@ -74,7 +74,7 @@ flags! {
         "-S" "Compile to assembly" => parser.stop_at(Stage::Compile);
         "-c" "Compile and assemble, but do not link" => parser.stop_at(Stage::Assemble);
         "-o" [Either "FILE"] "Write the output to FILE; - is standard output" => o.driver.output = Some(value.into());
-        "-x" [Either "LANGUAGE"] "Read later inputs as c, cpp-output, assembler, assembler-with-cpp, gimple, rtl or none"
+        "-x" [Either "LANGUAGE"] "Read later inputs as c, c-header, cuda, cpp-output, assembler, assembler-with-cpp, gimple, rtl or none"
             => parser.language = language(value)?;
         "-v" "Show the programs that are run" => o.driver.verbose = true;
         "--verbose" "Same as -v" => o.driver.verbose = true;

@@ -55,6 +55,8 @@ pub fn compile(
     log: &mut dyn Write,
 ) -> Option<Vec<u8>> {
     let targets = Targets { unit: target, options };
+    // Before the pipeline's own files join the sources.
+    unit.module.debug_info.iter_mut().for_each(|info| info.number_files(sources));
     let loaded = load(options, target, plugins, sources).and_then(|pipeline| {
         check_pass_names(options, &pipeline)?;
         let start = starting_point(options, &pipeline, !unit.expanded.is_empty())?;
@@ -62,7 +64,6 @@ pub fn compile(
     });
     let (start, pipeline) = loaded.map_err(|error| diagnostics.report(error)).ok()?;
     let Unit { mut module, expanded } = unit;
-    module.debug_info.iter_mut().for_each(|info| info.number_files(sources));
     let environment = Environment { options, target, sources, plugins };
     let mut functions = Manager::new(environment, &pipeline, start).compile(&mut module, expanded, diagnostics, log)?;
     targets.enclose(&module, &mut functions);

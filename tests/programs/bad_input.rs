@@ -165,6 +165,10 @@ fn attributes_and_files_that_multiply_are_refused() {
     });
     let definitions = format!(r#"(define_mode_attr a0 [(DI "")]) {attributes}"#);
     with_addition(&definitions, "", "<a7>").shell(COMPILE).fails_with("an attribute can stand for 1000 others");
+    let nested = chain(|number, before| format!(r#"(define_mode_attr a{number} [(DI "<a{before}>")])"#));
+    let definitions = format!(r#"(define_mode_attr a0 [(DI "mine")]) {nested}"#);
+    assert_contains(&with_addition(&definitions, "", "<a7>").shell(COMPILE).succeeds(), "\tmine\n");
+    with_addition(&definitions, "", "<a8>").shell(COMPILE).fails_with("nested more than 8 deep");
 
     let files =
         chain(|number, before| format!(r#"echo '(include "{before}.md") (include "{before}.md")' >{number}.md"#));

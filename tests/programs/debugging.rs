@@ -100,3 +100,38 @@ fn paths_can_be_mapped() {
     assert_contains(&shown, "\t.file\t0 \"/build\" \"/build/p.c\"\n");
     assert!(!shown.contains(workspace.path("").to_str().unwrap().trim_end_matches('/')));
 }
+
+#[test]
+fn every_level_of_debug_information_is_the_same_dwarf() {
+    let workspace = Workspace::with(&[("a.c", "#define UNDESCRIBED 1\nint answer(void) { return 42; }\n")]);
+    let assembly = workspace.shell("rgcc -g -S a.c -o -").succeeds();
+    assert!(!assembly.contains("UNDESCRIBED") && !assembly.contains("passes.def"));
+    for flag in ["-g1", "-g3"] {
+        assert_eq!(workspace.shell(&format!("rgcc {flag} -S a.c -o -")).succeeds(), assembly);
+    }
+    let header = workspace.shell("rgcc -g -c a.c && riscv64-linux-gnu-readelf -wi a.o | tr -s ' '").succeeds();
+    assert_contains(&header, "Version: 5\n");
+    let mapped = workspace.shell("rgcc -g -fdebug-prefix-map=\"$(pwd -P)\"=/build -S a.c -o -").succeeds();
+    assert_contains(&mapped, "\t.file\t0 \"/build\" \"a.c\"\n");
+}
+
+#[test]
+fn some_variables_have_no_place() {
+    let source = "void stop(void *p) {}
+int main(void) {
+  int count = 3, idle, shared = 5, array[count];
+  _Alignas(64) int aligned = 6;
+  int nested(void) { return shared; }
+  for (int i = 0; i < count; i++) array[i] = i + 1;
+  stop(&aligned);
+  return nested();
+}
+";
+    let commands =
+        "target remote stub\nbreak p.c:7\ncontinue\nprint *array@count\nprint idle\nprint shared\nprint aligned\n";
+    let workspace = Workspace::with(&[("p.c", source), ("commands", commands)]);
+    workspace.shell("rgcc -g -static p.c -o p").succeeds();
+    let stub = "timeout 60 qemu-riscv64 -g stub p & while [ ! -S stub ] && kill -0 $!; do sleep 0.1; done";
+    let shown = workspace.shell(&format!("{stub}; gdb-multiarch -nx -batch -x commands p 2>&1; wait")).stdout;
+    assert_contains(&shown, "$1 = {1, 2, 3}\n$2 = <optimized out>\n$3 = <optimized out>\n$4 = <optimized out>\n");
+}

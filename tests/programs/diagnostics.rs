@@ -179,3 +179,58 @@ fn preprocessed_text_is_refused_with_another_overlay() {
     workspace.write("mine.md", ";; two\n");
     workspace.shell("rgcc --md=mine.md -S a.i").fails_with("another version of 'mine.md'");
 }
+
+#[test]
+fn source_lines_and_colour_can_be_left_out() {
+    let workspace = Workspace::with(&[MISSPELLED]);
+    let plain = "bad.c: In function 'f':\nbad.c:1:27: error: 'cuont' undeclared; did you mean 'count'?\n";
+    for flags in ["-fno-diagnostics-show-caret", "-fdiagnostics-color=always -fdiagnostics-plain-output"] {
+        assert_eq!(workspace.shell(&format!("rgcc -S {flags} bad.c")).stderr, plain);
+    }
+    for (flag, is_coloured) in [("", true), ("-fdiagnostics-color=never", false)] {
+        let on_terminal =
+            format!("env -u NO_COLOR -u GCC_COLORS TERM=xterm script -qc 'rgcc -S {flag} bad.c' /dev/null");
+        let shown = workspace.shell(&on_terminal).stdout;
+        assert_contains(&shown, "undeclared");
+        assert_eq!(shown.contains("\x1b["), is_coloured, "{shown}");
+    }
+}
+
+#[test]
+fn long_lines_and_long_traces_are_cut() {
+    let workspace = Workspace::with(&[]);
+    let shown = workspace.shell(r"printf '\tint a = x;%1000s\n' '' >long.c && rgcc -S long.c").stderr;
+    assert_eq!(shown, "long.c:1:10: error: 'x' undeclared\n");
+    let chain =
+        r##"for n in $(seq 15); do echo "#define M$n M$((n - 1))"; done >deep.c && echo 'int a = M15;' >>deep.c"##;
+    assert_eq!(
+        workspace.shell(&format!("{chain}; rgcc -S deep.c 2>&1 | grep -c 'in expansion of'")).succeeds(),
+        "10\n"
+    );
+}
+
+#[test]
+fn slips_get_fix_its() {
+    let source = "#defnie x
+struct { int count; } v;
+int f(void) { return v.cuont; }
+int g(int *p) { return p[1; }
+int h(int p) { return (p; }
+";
+    let shown = Workspace::with(&[("a.c", source)]).shell("rgcc -S -fdiagnostics-parseable-fixits a.c").stderr;
+    for hint in ["{1:2-1:8}:\"define\"", "{3:24-3:29}:\"count\"", "{4:27-4:27}:\"]\"", "{5:25-5:25}:\")\""] {
+        assert_contains(&shown, hint);
+    }
+}
+
+#[test]
+fn each_format_has_its_place_and_keeps_its_keys_in_english() {
+    let workspace = Workspace::with(&[MISSPELLED]);
+    let shown = workspace.shell("LC_ALL=nl_NL rgcc -S -fdiagnostics-format=json-stderr bad.c").stderr;
+    assert_contains(&shown, r#""kind":"error""#);
+    assert_contains(&shown, r#""message":"'cuont' is niet gedeclareerd"#);
+    workspace.shell("rgcc -S -fdiagnostics-format=sarif-stderr bad.c").fails_with(r#""version":"2.1.0""#);
+    workspace.shell("rgcc -S -fdiagnostics-format=json -fwarpv bad.c").fails_with("rgcc: error: unrecognized");
+    workspace.shell("rgcc -S -fdiagnostics-format=json-file none.c").fails_with("rgcc: error: none.c");
+    workspace.shell("LC_ALL=POSIX LANGUAGE=nl rgcc").fails_with("rgcc: error: ");
+}

@@ -1,8 +1,6 @@
 //! The command line, and the files that it makes.
 
-use crate::workspace::{RGCC, Workspace, assert_contains};
-
-const ANSWER: (&str, &str) = ("a.c", "int answer(void) { return 42; }\n");
+use crate::workspace::{ANSWER, RGCC, Workspace, assert_contains};
 
 #[test]
 fn each_stage_names_its_output_after_the_source() {

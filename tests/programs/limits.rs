@@ -143,3 +143,14 @@ fn output_does_not_depend_on_the_folder() {
         .shell(&format!("(cd one && {build}) && (cd '另 一/two' && {build}) && diff -r one '另 一/two'"))
         .succeeds();
 }
+
+#[test]
+fn embedded_files_and_nested_lists_have_limits() {
+    let workspace = Workspace::with(&[("a.c", "#embed \"large\"\n"), ("empty.c", "")]);
+    workspace.shell("truncate -s 16777217 large && rgcc -E a.c -o a.i").fails_with("more than 16777216 bytes");
+    workspace.write("deep.md", "(".repeat(202));
+    workspace.write("deep.rtl", "(".repeat(202));
+    for input in ["--md=deep.md empty.c", "deep.rtl"] {
+        workspace.shell(&format!("rgcc -S {input}")).fails_with("nested more than 200 deep");
+    }
+}

@@ -1,7 +1,9 @@
 //! Dumps, graphs, other pipelines, the page of `--explore`, and internal errors.
 
-use crate::workspace::{Workspace, assert_contains};
+use crate::workspace::{ANSWER, Workspace, assert_contains};
 
+const TAIL_CALLS: (&str, &str) =
+    ("two.c", "void g(void), h(void);\nvoid one(void) { g(); }\nvoid two(void) { h(); }\n");
 const SUM: (&str, &str) = (
     "sum.c",
     "static long weight(long x) { return x << 2; }
@@ -93,4 +95,72 @@ fn an_internal_error_says_where_it_happened_and_harms_no_file() {
         assert_eq!(workspace.files(), ["sum.c", "sum.o"]);
         assert_eq!(workspace.read("sum.o"), "as it was");
     }
+}
+
+#[test]
+fn a_dump_is_written_for_each_instance_that_runs() {
+    let workspace = Workspace::with(&[ANSWER]);
+    for (flags, dumps) in [
+        ("-O2 -fdump-tree-dce2", "dce2\n"),
+        ("-O2 -fdump-tree-dce -fdisable-tree-dce2", "dce1 dce3 dce5\n"),
+        ("-O0 -fdump-tree-dce", "\n"),
+    ] {
+        let command = format!("rm -f a.c.*; rgcc -S {flags} a.c && ls | sed -n 's/^a.c.[0-9]*t.//p' | xargs");
+        assert_eq!(workspace.shell(&command).succeeds(), dumps);
+    }
+    let listing = workspace.shell("rgcc -S -fdump-ipa-all -fdump-rtl-all a.c && ls").succeeds();
+    assert!(
+        listing.contains("i.cgraph\n") && listing.contains("r.expand\n") && !listing.contains("t.ssa"),
+        "{listing}"
+    );
+}
+
+#[test]
+fn gates_are_overridden_for_the_functions_named() {
+    let workspace = Workspace::with(&[TAIL_CALLS]);
+    let assembly = workspace.shell("rgcc -O2 -S two.c -o - -fdisable-tree-tailc=one -fdbg-cnt=unknown:0").succeeds();
+    assert!(assembly.contains("\tcall\tg") && assembly.contains("\ttail\th"), "{assembly}");
+    let dump =
+        workspace.shell("rgcc -O2 -S two.c -fno-tree-dce -fenable-tree-dce2=two -fdump-tree-dce2=stdout").succeeds();
+    assert!(dump.contains("call @h") && !dump.contains("call @g"), "{dump}");
+}
+
+#[test]
+fn costs_and_times_are_reported() {
+    let workspace = Workspace::with(&[ANSWER]);
+    assert_contains(&workspace.shell("rgcc -O2 -S -dp a.c -o -").succeeds(), "\tli\ta0,42\t# [c=4 l=4] *movdi/1 ");
+    assert_contains(&workspace.shell("rgcc -O2 -S -ftime-report a.c 2>&1").succeeds(), " rtl-regalloc ");
+}
+
+#[test]
+fn words_choose_the_decisions_that_are_reported() {
+    let source = include_str!("../../testsuite/pipeline/opt-info.c");
+    let workspace = Workspace::with(&[("a.c", source), ("report", "earlier\n")]);
+    for (words, present, absent) in [
+        ("", "optimized: inlining", "missed:"),
+        ("-ipa", "inlining", "loop"),
+        ("-note", "note:", "optimized:"),
+        ("-optall-missed", "missed: loop", "optimized:"),
+    ] {
+        let shown = workspace.shell(&format!("rgcc -O2 -S -fopt-info{words} a.c")).stderr;
+        assert!(shown.contains(present) && !shown.contains(absent), "{shown}");
+    }
+    workspace.shell("rgcc -O2 -S -fopt-info=report a.c").succeeds();
+    assert_contains(&workspace.read("report"), "earlier\na.c:");
+}
+
+#[test]
+fn an_internal_error_keeps_what_the_earlier_passes_showed() {
+    let workspace = Workspace::with(&[("a.c", "int f(int x) { int y = x; return y + y; }\n")]);
+    let flags = "--crash-in=tree-fre1 -fdump-tree-ssa=before -fdump-tree-optimized=after --explore=page";
+    assert_eq!(workspace.shell(&format!("rgcc -O2 -S {flags} a.c")).status, Some(4));
+    assert_eq!(workspace.files(), ["a.c", "before", "page"]);
+    assert_contains(&workspace.read("page"), "tree-ssa");
+}
+
+#[test]
+fn the_page_is_that_of_the_last_input() {
+    let workspace = Workspace::with(&[TAIL_CALLS, ("h.h", ANSWER.1), ("a.c", "#include \"h.h\"\n")]);
+    let page = workspace.shell("rgcc -S two.c a.c --explore=page && cat page").succeeds();
+    assert!(page.contains("return 42;") && !page.contains("void two"));
 }

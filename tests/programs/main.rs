@@ -2,8 +2,10 @@
 
 mod bad_input;
 mod debugging;
+mod descriptions;
 mod diagnostics;
 mod driver;
+mod flags;
 mod library;
 mod limits;
 mod linking;
@@ -14,6 +16,7 @@ mod ptx;
 mod runner;
 mod saved_files;
 mod stability;
+mod targets;
 mod workspace;
 
 use std::process::Command;

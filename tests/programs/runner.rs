@@ -134,3 +134,52 @@ fn levels_filters_and_defaults_shape_the_summary() {
     workspace.shell("rgcc-dg suite --filter one --levels=-O0").succeeds();
     assert_eq!(workspace.shell("rgcc-dg suite --filter three").status, Some(2));
 }
+
+#[test]
+fn the_runner_takes_flags_and_keeps_folders() {
+    let workspace = Workspace::with(&[("t.c", "// { dg-require-effective-target ilp32 }\nint kept_symbol;\n")]);
+    assert_contains(&workspace.shell("rgcc-dg --verbose t.c").succeeds(), "UNSUPPORTED: t.c");
+    let results = workspace.shell("rgcc-dg --verbose --jobs 1 --flags=-march=rv32gc --keep kept t.c").succeeds();
+    assert_contains(&results, "PASS: t.c");
+    assert_contains(&workspace.shell("grep -rh kept_symbol kept").succeeds(), "kept_symbol:");
+}
+
+#[test]
+fn the_runner_follows_the_scripts_of_a_suite() {
+    let workspace = Workspace::with(&[
+        ("suite/execute.exp", ""),
+        ("suite/t.c", "#warning silenced\nint main(void) { return 0; }\n"),
+        ("suite/other/other.exp", ""),
+        ("suite/other/u.c", "#error\n"),
+    ]);
+    assert_contains(
+        &workspace.shell("rgcc-dg --verbose --levels=-O0 suite").succeeds(),
+        "PASS: suite/t.c -O0 execution test",
+    );
+}
+
+#[test]
+fn rarer_directives_decide_the_result() {
+    for (directives, source, result) in [
+        ("{ dg-message odd }", "#warning odd", "PASS: t.c (test for messages, line 1)"),
+        ("{ dg-excess-errors why }", "#error odd", "XFAIL: t.c (test for excess errors)"),
+        ("{ dg-xfail-if why { *-*-* } }", "#error odd", "XFAIL: t.c (test for excess errors)"),
+        ("{ dg-xfail-if why { *-*-* } { -O2 } }", "#error odd", "\nFAIL: t.c (test for excess errors)"),
+        (
+            "{ dg-do run } { dg-xfail-run-if why { *-*-* } }",
+            "int main(void) { return 1; }",
+            "XFAIL: t.c execution test",
+        ),
+        ("{ dg-options -DA } { dg-options -DB }", "int a[A];", "\nFAIL: t.c"),
+        ("{ dg-add-options riscv_v }", "int a[__riscv_vector];", "\nPASS: t.c"),
+        ("{ dg-require-alias {} } { dg-require-weak {} } { dg-require-visibility {} }", "int x;", "\nPASS: t.c"),
+        ("{ dg-timeout-factor 2 } { dg-require-stack-size 99999999999 }", "int x;", "\nPASS: t.c"),
+        ("{ dg-options -O2 } { dg-do compile { target { no-opts -O2 } } }", "int x;", "UNSUPPORTED: t.c"),
+        ("{ dg-final { scan-assembler-bound {\\nx:} > 0 } }", "int x;", "\nPASS: t.c scan-assembler-bound"),
+        ("{ dg-final { scan-assembler-bound {\\nx:} > 1 } }", "int x;", "\nFAIL: t.c scan-assembler-bound"),
+    ] {
+        let workspace = Workspace::with(&[("t.c", &format!("{source} // {directives}\n"))]);
+        // The first newline lets a result be told from its twin with an X.
+        assert_contains(&workspace.shell("echo; rgcc-dg --verbose t.c").stdout, result);
+    }
+}

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+pub const ANSWER: (&str, &str) = ("a.c", "int answer(void) { return 42; }\n");
+
 pub const RGCC: &str = env!("CARGO_BIN_EXE_rgcc");
 
 pub struct Workspace(TempDir);

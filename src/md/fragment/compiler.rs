@@ -367,6 +367,9 @@ impl<'a> Compiler<'a> {
                 return Err(self.fault(msg!("'{0}' has no meaning here", word)));
             }
             "goto" => return Err(self.fault(msg!("fragments have no '{0}'", "goto"))),
+            "static" if self.peek()?.spelling != "const" => {
+                return Err(self.fault(msg!("no variable of a fragment outlives a call, so 'static' needs 'const'")));
+            }
             "auto" => return self.advance().and_then(|_| self.declaration(None)),
             _ => {
                 return match self.type_name()? {

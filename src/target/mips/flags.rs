@@ -12,7 +12,7 @@ pub const FLAGS: FlagTable = FlagTable {
     valued: &[
         ("arch", "ISA", translatable!("mips32, mips32r2 or a core, then any _EXTENSION; 'help' lists the cores")),
         ("tune", "CORE", translatable!("Choose and schedule instructions for a core")),
-        ("branch-cost", "N", translatable!("Take a branch to cost N instructions")),
+        ("branch-cost", "N", translatable!("Set BRANCH_COST, which only overlays read")),
     ],
     switches: &[
         ("check-zero-division", translatable!("Trap on an integer division by zero")),

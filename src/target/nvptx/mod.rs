@@ -152,7 +152,7 @@ impl Target for Ptx {
         options.flags.math_errno = false;
         options.debug_level = 0;
         // An array stays in registers only if the loops over it are unrolled.
-        options.flags.peel_loops |= options.level.number() >= 2;
+        options.flags.peel_loops |= options.level.number() >= 2 && !options.named_switches.contains(&"peel-loops");
         options.preprocessor.add_own_library("nvptx");
     }
 

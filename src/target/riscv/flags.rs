@@ -31,7 +31,7 @@ const VALUED: &[(&str, &str, &str)] = &[
     ("tune", "CORE", translatable!("Choose and schedule instructions for a core")),
     ("cmodel", "MODEL", translatable!("medlow (addresses within 2 GiB of zero) or medany (within 2 GiB of the code)")),
     ("small-data-limit", "N", translatable!("Put variables of up to N bytes within reach of gp")),
-    ("branch-cost", "N", translatable!("Take a branch to cost N instructions")),
+    ("branch-cost", "N", translatable!("Set BRANCH_COST, which only overlays read")),
 ];
 
 /// The flags that `no-` turns off.
