@@ -2,6 +2,7 @@
 """Measures how rgcc's CPU time and peak memory grow when one dimension of its input grows tenfold.
 
 The status is 1 if either grows more than fifteenfold. Use a release build and an idle machine. Needs GNU time.
+The kernel's time is left out: it goes into clearing fresh pages, which the memory already counts.
 """
 
 import argparse
@@ -195,7 +196,7 @@ def write_input(name: str, size: int, folder: Path) -> list[str]:
 
 
 def cost_of(command: list[str], timeout: int) -> tuple[float, float]:
-    """CPU seconds and MiB. A child of this process would start with Python's peak, so `time` measures the memory."""
+    """User seconds and MiB. A child of this process would start with Python's peak, so `time` measures the memory."""
     timed = ["timeout", str(timeout), "time", "--format=%M", *command]
     with subprocess.Popen(timed, stderr=subprocess.PIPE, text=True) as child:
         assert child.stderr
@@ -203,12 +204,18 @@ def cost_of(command: list[str], timeout: int) -> tuple[float, float]:
         _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise Failure(messages.strip() or f"no result in {timeout} s")
-    return usage.ru_utime + usage.ru_stime, int(messages) / 1024
+    return usage.ru_utime, int(messages) / 1024
 
 
-def mean_cost(command: list[str], times: int, timeout: int) -> tuple[float, float]:
-    seconds, memory = zip(*(cost_of(command, timeout) for _ in range(times)), strict=True)
-    return mean(seconds), mean(memory)
+def mean_costs(small: list[str], large: list[str], rounds: int, timeout: int) -> list[tuple[float, float]]:
+    """The machine's speed may vary, so the two take turns, and get about the same time in each round."""
+    samples: tuple[list[tuple[float, float]], ...] = ([], [])
+    for _ in range(rounds):
+        for turn in range(FACTOR):
+            if turn == FACTOR // 2:
+                samples[1].append(cost_of(large, timeout))
+            samples[0].append(cost_of(small, timeout))
+    return [(mean(time for time, _ in costs), mean(memory for _, memory in costs)) for costs in samples]
 
 
 def main() -> int:
@@ -217,7 +224,7 @@ def main() -> int:
     parser.add_argument("--rgcc", default=str(BUILD / "release/rgcc"))
     parser.add_argument("--levels", default="-O0,-O2")
     parser.add_argument("--scale", type=float, default=1, help="multiplies every size")
-    parser.add_argument("--runs", type=int, default=3, help="the cheapest of these counts")
+    parser.add_argument("--runs", type=int, default=5, help="of the large input; the small one has ten times as many")
     parser.add_argument("--timeout", type=int, default=60, help="seconds for one compilation")
     parser.add_argument("--folder", type=Path, default=BUILD / "growth", help="where the inputs are left")
     options = parser.parse_args()
@@ -234,11 +241,8 @@ def main() -> int:
             command = [options.rgcc, level, "--threads=1", "-w", "-S", "-o", os.devnull]
             print(f"{name:18} {level:3} {size:6}   ", end="", flush=True)
             try:
-                # A short sample fits into a moment when the machine is fast, so both are given the same length.
-                (time, memory), (more_time, more_memory) = (
-                    min(mean_cost(command + files, times, options.timeout) for _ in range(options.runs))
-                    for files, times in zip(inputs, (FACTOR, 1), strict=True)
-                )
+                small, large = (command + files for files in inputs)
+                (time, memory), (more_time, more_memory) = mean_costs(small, large, options.runs, options.timeout)
             except Failure as failure:
                 is_within_bound = False
                 print(failure)

@@ -6,8 +6,10 @@
 use super::{Code, Function, Insn, InsnKind, RegSet, Role, Stage};
 use crate::md::Machine;
 use crate::support::cfg::Block;
+use crate::support::side_table;
 use crate::target::Target;
 use cranelift_entity::SecondaryMap;
+use std::collections::VecDeque;
 
 /// What an insn does with hard registers. One that is changed in part is both read and written.
 #[derive(Clone, Copy, Default)]
@@ -51,18 +53,24 @@ impl Liveness {
             always.insert(target.frame_registers().hard_frame);
         }
         let at_exits = if func.stage == Stage::Framed { machine.registers().call_saved } else { RegSet::EMPTY };
-        let mut this = Self { always, at_exits, at_starts: crate::support::side_table(func.cfg.block_count()) };
-        let summaries = Vec::from_iter(order.iter().map(|&block| {
-            func[block].insns.iter().rev().fold(RegEffects::default(), |later, &insn| {
-                let own = RegEffects::of(machine, func, insn);
-                RegEffects { reads: own.live_before(later.reads), writes: own.writes | later.writes }
-            })
-        }));
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (&block, summary) in order.iter().zip(&summaries).rev() {
-                let live = summary.live_before(this.at_end(func, block)) | always;
-                changed |= std::mem::replace(&mut this.at_starts[block], live) != live;
+        let mut this = Self { always, at_exits, at_starts: side_table(func.cfg.block_count()) };
+        let mut summaries = side_table::<Block, Option<RegEffects>>(func.cfg.block_count());
+        // A block's set only grows, so it returns to the queue at most once for each register of each successor.
+        let mut pending = VecDeque::from_iter(order.iter().rev().copied());
+        let mut is_pending = side_table::<Block, bool>(func.cfg.block_count());
+        while let Some(block) = pending.pop_front() {
+            is_pending[block] = false;
+            let summary = summaries[block].get_or_insert_with(|| {
+                func[block].insns.iter().rev().fold(RegEffects::default(), |later, &insn| {
+                    let own = RegEffects::of(machine, func, insn);
+                    RegEffects { reads: own.live_before(later.reads), writes: own.writes | later.writes }
+                })
+            });
+            let live = summary.live_before(this.at_end(func, block)) | always;
+            if std::mem::replace(&mut this.at_starts[block], live) != live {
+                // Those without a summary have their first turn still to come.
+                let visited = func.cfg.predecessors(block).filter(|&before| summaries[before].is_some());
+                pending.extend(visited.filter(|&before| !std::mem::replace(&mut is_pending[before], true)));
             }
         }
         this

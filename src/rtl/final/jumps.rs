@@ -200,10 +200,11 @@ fn lengthen(target: &dyn Target, func: &mut Function, block: Block, jump: Insn) 
 
 /// Lengths start at their least and only grow, so this ends.
 pub fn measure(target: &dyn Target, func: &mut Function) -> Addresses {
-    let (machine, mut lengths) = (target.machine(), SecondaryMap::<Insn, Option<i64>>::new());
+    let (machine, mut lengths) = (target.machine(), side_table::<Insn, Option<u32>>(func.insn_count()));
     let (mut known, layout) = (Addresses::default(), func.layout.clone());
     loop {
-        let (mut addresses, mut address) = (Addresses::default(), 0);
+        let (blocks, insns) = (side_table(func.cfg.block_count()), side_table(func.insn_count()));
+        let (mut addresses, mut address) = (Addresses { blocks, insns }, 0);
         for &block in &layout {
             addresses.blocks[block] = address;
             for position in 0..func[block].insns.len() {
@@ -215,10 +216,10 @@ pub fn measure(target: &dyn Target, func: &mut Function) -> Addresses {
                         let code = machine.recognize_insn(func, insn);
                         code.map_or(0, |code| machine.length(func, code, func[insn].pattern, &distances).into())
                     });
-                    lengths[insn] = lengths[insn].max(Some(length as i64));
+                    lengths[insn] = lengths[insn].max(Some(u32::try_from(length).unwrap_or(u32::MAX)));
                 }
                 addresses.insns[insn] = address;
-                address += lengths[insn].unwrap_or(0);
+                address += i64::from(lengths[insn].unwrap_or(0));
             }
         }
         if addresses == known {
