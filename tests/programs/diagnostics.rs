@@ -8,6 +8,7 @@ use crate::workspace::{Workspace, assert_contains};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The tab and the wide characters make bytes, characters and cells all differ.
+const UNDECLARED: (&str, &str) = ("bad.c", "int f(int count) { return cuont; }\n");
 const MISSPELLED: (&str, &str) = ("a b.c", "int f(int count) {\n\t/* 数目 */ return cuont;\n}\n");
 
 fn in_locale(workspace: &Workspace, settings: &str, command: &str) -> String {
@@ -182,7 +183,7 @@ fn preprocessed_text_is_refused_with_another_overlay() {
 
 #[test]
 fn source_lines_and_colour_can_be_left_out() {
-    let workspace = Workspace::with(&[MISSPELLED]);
+    let workspace = Workspace::with(&[UNDECLARED]);
     let plain = "bad.c: In function 'f':\nbad.c:1:27: error: 'cuont' undeclared; did you mean 'count'?\n";
     for flags in ["-fno-diagnostics-show-caret", "-fdiagnostics-color=always -fdiagnostics-plain-output"] {
         assert_eq!(workspace.shell(&format!("rgcc -S {flags} bad.c")).stderr, plain);
@@ -225,7 +226,7 @@ int h(int p) { return (p; }
 
 #[test]
 fn each_format_has_its_place_and_keeps_its_keys_in_english() {
-    let workspace = Workspace::with(&[MISSPELLED]);
+    let workspace = Workspace::with(&[UNDECLARED]);
     let shown = workspace.shell("LC_ALL=nl_NL rgcc -S -fdiagnostics-format=json-stderr bad.c").stderr;
     assert_contains(&shown, r#""kind":"error""#);
     assert_contains(&shown, r#""message":"'cuont' is niet gedeclareerd"#);
