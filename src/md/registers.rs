@@ -150,11 +150,13 @@ impl Machine {
         self.fit(mode, |fit| fit.starts)
     }
 
+    #[inline]
     pub fn register_count(&self, reg: Reg, mode: Mode) -> u32 {
         self.fit(mode, |fit| fit.counts[self.register_file.registers[reg.as_u32() as usize].bank].into())
     }
 
     /// The registers that a value of `mode` takes if it starts at the hard register `reg`.
+    #[inline]
     pub fn register_span(&self, reg: Reg, mode: Mode) -> RegSet {
         RegSet::span(reg, self.register_count(reg, mode))
     }
@@ -185,7 +187,7 @@ impl Machine {
         u32::try_from(worst.unwrap_or(2)).ok()
     }
 
-    #[inline]
+    #[inline(always)]
     fn fit<T>(&self, mode: Mode, part: impl FnOnce(&ModeFit) -> T) -> T {
         match self.register_file.scalar_fits.get(mode.to_bits() as usize) {
             Some(fit) => part(fit.get_or_init(|| self.compute_fit(mode))),
@@ -193,6 +195,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn vector_fit(&self, mode: Mode) -> ModeFit {
         let file = &self.register_file;
         let known = file.vector_fits.read().ok().and_then(|fits| fits.get(&mode).copied());

@@ -83,13 +83,16 @@ impl Ssa {
     }
 
     /// The pseudo and the source of an insn that does nothing but define one SSA value.
+    #[inline]
     pub fn assignment(&self, func: &Function, insn: Insn) -> Option<(Reg, Rtx)> {
         let (pool, data) = (&func.pool, &func[insn]);
-        let mut elements = pool.elements(data.pattern);
-        let [destination, source] = pool.unpack(elements.next()?, Code::Set)?;
+        let pattern = std::slice::from_ref(&data.pattern);
+        let is_parallel = pool.code(data.pattern) == Code::Parallel;
+        let (&first, others) = if is_parallel { pool.operands(data.pattern) } else { pattern }.split_first()?;
+        let [destination, source] = pool.unpack(first, Code::Set)?;
         let reg = pool.as_reg(destination).filter(|&reg| reg.is_pseudo() && self.is_value(reg))?;
         let clobbers_scratch = |x| pool.unpack(x, Code::Clobber).is_some_and(|[x]| pool.code(x) == Code::Scratch);
-        (matches!(data.kind, InsnKind::Plain) && elements.all(clobbers_scratch)).then_some((reg, source))
+        (matches!(data.kind, InsnKind::Plain) && others.iter().copied().all(clobbers_scratch)).then_some((reg, source))
     }
 
     /// The insn and the source of an `assignment` to `reg`.

@@ -105,20 +105,20 @@ impl Pool {
     }
 
     /// Calls `visit` with each `mem` in a pattern or value, and whether it is written.
+    #[inline]
     pub fn visit_mems(&self, x: Rtx, visit: &mut impl FnMut(Rtx, bool)) {
-        self.visit_mems_in(x, false, visit);
+        if self.mentions_mem(x) {
+            self.visit_mems_in(x, false, visit);
+        }
     }
 
     fn visit_mems_in(&self, x: Rtx, written: bool, visit: &mut impl FnMut(Rtx, bool)) {
-        if !self.mentions_mem(x) {
-            return;
-        }
         let code = self.code(x);
         if code == Code::Mem {
             visit(x, written);
         }
         let first_is_written = matches!(code, Code::Set | Code::Clobber) || (written && code != Code::Mem);
-        for (index, &operand) in self.operands(x).iter().enumerate() {
+        for (index, &operand) in self.operands(x).iter().enumerate().filter(|(_, it)| self.mentions_mem(**it)) {
             self.visit_mems_in(operand, first_is_written && index == 0, visit);
         }
     }

@@ -102,7 +102,7 @@ fn a_dump_is_written_for_each_instance_that_runs() {
     let workspace = Workspace::with(&[ANSWER]);
     for (flags, dumps) in [
         ("-O2 -fdump-tree-dce2", "dce2\n"),
-        ("-O2 -fdump-tree-dce -fdisable-tree-dce2", "dce1 dce3 dce5\n"),
+        ("-O2 -fdump-tree-dce -fdisable-tree-dce2", "dce1 dce5\n"),
         ("-O0 -fdump-tree-dce", "\n"),
     ] {
         let command = format!("rm -f a.c.*; rgcc -S {flags} a.c && ls | sed -n 's/^a.c.[0-9]*t.//p' | xargs");

@@ -164,7 +164,12 @@ impl Assigner<'_> {
         let (mut left, mut obstruction) = (self.candidates(piece), [0.0; Reg::FIRST_PSEUDO as usize]);
         let costly = blocked_starts(self.saves.unsaved(piece.anchor), self.webs[piece.web].home.width);
         let saving = |reg| if costly.contains(reg) { self.cost_of_saving(piece) } else { 0.0 };
-        let mut charge = |set: RegSet, cost: f32| (set & left).iter().for_each(|reg| obstruction[reg.index()] += cost);
+        // Only differences count, so where most registers are taken, the few others get a credit instead.
+        let half = left.len() / 2;
+        let mut charge = |set: RegSet, cost: f32| {
+            let (set, cost) = if (set & left).len() > half { (left - set, -cost) } else { (set & left, cost) };
+            set.iter().for_each(|reg| obstruction[reg.index()] += f64::from(cost));
+        };
         for site in outline.sites.iter().filter(|site| site.cost_in_memory > 0.0) {
             charge(site.blocked, site.cost_in_memory);
             site.copy.inspect(|&(reg, cost)| charge(RegSet::span(reg, 1), -cost));
@@ -172,8 +177,8 @@ impl Assigner<'_> {
         outline.links.iter().for_each(|link| charge(link.blocked, link.store + link.load));
         let mut chosen = SmallVec::new();
         while chosen.len() < CANDIDATES && !left.is_empty() {
-            let score = |reg: Reg| obstruction[reg.index()] + saving(reg);
-            let least = left.iter().map(score).fold(f32::INFINITY, f32::min);
+            let score = |reg: Reg| obstruction[reg.index()] + f64::from(saving(reg));
+            let least = left.iter().map(score).fold(f64::INFINITY, f64::min);
             let equals: RegSet = left.iter().filter(|&reg| score(reg) <= least).collect();
             chosen.extend(self.choose(piece, equals).map(|reg| (reg, saving(reg))));
             left = left - equals;

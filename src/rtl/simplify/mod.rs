@@ -132,7 +132,7 @@ impl Pool {
         let (code, mode) = (self.code(x), self.mode(x));
         let old = SmallVec::<[Rtx; 4]>::from_slice(self.operands(x));
         let writes_first = matches!(code, Code::Set | Code::Clobber) || code.is_auto_increment();
-        let mut new = old.clone();
+        let mut new = SmallVec::<[Rtx; 4]>::from_slice(&old);
         for (index, operand) in new.iter_mut().enumerate() {
             if index > 0 || !writes_first || self.code(*operand) == Code::Mem {
                 *operand = self.substitute(*operand, value)?;

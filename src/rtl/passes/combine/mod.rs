@@ -267,11 +267,10 @@ impl<'a> Combiner<'a> {
         }
         let spellings = spellings(&mut func.pool, source);
         let shapes = self.shapes;
-        let fitting: SmallVec<[Rtx; 8]> =
-            spellings.iter().copied().filter(|&x| shapes.misfits(&func.pool, x).is_empty()).collect();
-        for spelling in fitting {
-            if let Some(last) =
-                self.selector.choose_set(func, destination, spelling).filter(|choice| choice.cost < limit(self))
+        for &spelling in &spellings {
+            if !shapes.has_misfits(&func.pool, spelling)
+                && let Some(last) =
+                    self.selector.choose_set(func, destination, spelling).filter(|choice| choice.cost < limit(self))
             {
                 self.best = Some(Replacement { first: None, last, gain: budget - last.cost });
             }

@@ -31,7 +31,7 @@ impl Shapes<'_> {
                     Code::Mem => parent == Code::Set || is_field_code(parent) || self.0.nests(parent, child),
                     _ => self.fits(parent, child) || (is_field_code(child) && takes_fields()),
                 };
-                fits && self.could_grow(pool, operand)
+                fits && (child.arity() == Some(0) || self.could_grow(pool, operand))
             })
     }
 
@@ -39,8 +39,17 @@ impl Shapes<'_> {
         !is_operation(child) || parent == Code::Set || self.0.nests(parent, child)
     }
 
+    pub fn has_misfits(self, pool: &Pool, x: Rtx) -> bool {
+        let parent = pool.code(x);
+        let is_or_has_one = |&operand: &Rtx| {
+            let child = pool.code(operand);
+            child.arity() != Some(0) && (!self.fits(parent, child) || self.has_misfits(pool, operand))
+        };
+        !parent.is_constant() && pool.operands(x).iter().any(is_or_has_one)
+    }
+
     /// The operations in `x` that no pattern has in such a place.
-    pub fn misfits(self, pool: &Pool, x: Rtx) -> Parts {
+    fn misfits(self, pool: &Pool, x: Rtx) -> Parts {
         let mut found = Parts::new();
         visit_nestings(pool, x, &mut |parent, child| {
             if !self.fits(parent, pool.code(child)) {
@@ -70,7 +79,9 @@ impl Shapes<'_> {
 fn visit_nestings(pool: &Pool, x: Rtx, visit: &mut impl FnMut(Code, Rtx)) {
     for &operand in pool.operands(x).iter().filter(|_| !pool.code(x).is_constant()) {
         visit(pool.code(x), operand);
-        visit_nestings(pool, operand, visit);
+        if pool.code(operand).arity() != Some(0) {
+            visit_nestings(pool, operand, visit);
+        }
     }
 }
 
