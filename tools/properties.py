@@ -144,10 +144,11 @@ def require_same_text(compiler: list[str], dump: str, family: str, idle_pass: st
 
 def check_round_trip(seed: int, compiler: list[str], work: Path) -> None:
     (work / "cases.c").write_text(program(seed, EXPRESSIONS // 4))
-    # A function that a pass skips would be missing from its dump.
+    # A function that a pass skips would be missing from its dump. So no function has a level of its own, and the passes
+    # that are nested twice, such as those for loops, are left out.
     compiler = [*compiler, "-Doptimize(level)="]
     listing = subprocess.run([*compiler, "-fdump-passes", "-S", "cases.c"], cwd=work, capture_output=True, check=True)
-    passes = re.findall(r"(\S+) *: +ON", listing.stderr.decode())
+    passes = re.findall(r"^ {,6}(\S+) *: +ON", listing.stderr.decode(), re.MULTILINE)
     chance = random.Random(seed)
     late = chance.choice(passes[passes.index("tree-all_optimizations") : passes.index("tree-optimized")])
     selected = chance.choice(passes[passes.index("rtl-expand") : passes.index("rtl-split1")])
