@@ -21,6 +21,9 @@ use crate::support::source::{Location, SourceMap};
 pub use crate::translation::Message;
 pub(crate) use crate::translation::{msg, msg_plural, translatable};
 
+/// Of errors, and of warnings. A runaway macro can earn millions, and a report takes kilobytes.
+const MOST_SHOWN: usize = 10_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Note,
@@ -104,7 +107,7 @@ impl Diagnostic {
 #[derive(Clone, Debug, Default)]
 pub struct DiagnosticOptions {
     pub warnings: WarningOptions,
-    /// `-fmax-errors`; 0 is no limit.
+    /// `-fmax-errors`; 0 leaves only the compiler's own limit.
     pub max_errors: usize,
     /// `-Wfatal-errors`
     pub fatal_errors: bool,
@@ -137,17 +140,35 @@ pub struct Diagnostics {
     pushed: Vec<WarningOptions>,
     queue: Vec<(Diagnostic, Option<Arc<str>>)>,
     failed: bool,
+    /// Those that no option can turn into warnings.
+    errors_reported: usize,
     errors_shown: usize,
+    warnings_shown: usize,
 }
 
 impl Diagnostics {
     pub fn new(options: DiagnosticOptions) -> Self {
-        let (regions, pushed, queue) = Default::default();
-        Self { function: None, options, regions, pushed, queue, failed: false, errors_shown: 0 }
+        let (regions, pushed, queue, errors_reported, errors_shown, warnings_shown) = Default::default();
+        Self {
+            function: None,
+            options,
+            regions,
+            pushed,
+            queue,
+            failed: false,
+            errors_reported,
+            errors_shown,
+            warnings_shown,
+        }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.failed |= matches!(diagnostic.severity, Severity::Error | Severity::Fatal);
+        if self.is_full() {
+            return;
+        }
+        let is_error = matches!(diagnostic.severity, Severity::Error | Severity::Fatal);
+        self.failed |= is_error;
+        self.errors_reported += usize::from(is_error);
         if diagnostic.flag.is_none_or(|flag| self.is_enabled(flag)) {
             self.queue.push((diagnostic, self.function.clone()));
         }
@@ -175,6 +196,19 @@ impl Diagnostics {
         self.failed
     }
 
+    /// Whether nothing more would be shown, so that there is no point in reading on.
+    pub fn is_full(&self) -> bool {
+        self.errors_reported >= self.error_limit()
+    }
+
+    fn error_limit(&self) -> usize {
+        match self.options.max_errors {
+            _ if self.options.fatal_errors => 1,
+            0 => MOST_SHOWN,
+            limit => limit.min(MOST_SHOWN),
+        }
+    }
+
     /// Records a pragma. Calls come in reading order.
     pub fn add_pragma(&mut self, location: Location, pragma: DiagnosticPragma) {
         let mut options = self.regions.last().map_or(&self.options.warnings, |last| &last.1).clone();
@@ -199,27 +233,39 @@ impl Diagnostics {
 
     /// What is to be shown of all that has been reported, which is then forgotten.
     pub fn take_reports(&mut self, sources: &SourceMap) -> Vec<Report> {
-        let (is_fatal, mut reports) = (self.options.fatal_errors, Vec::new());
-        let limit = if is_fatal { 1 } else { self.options.max_errors };
+        let mut reports = Vec::new();
         for (diagnostic, function) in std::mem::take(&mut self.queue) {
             let disposition = self.disposition(&diagnostic, sources);
-            if disposition == Disposition::Ignored || (limit != 0 && self.errors_shown >= limit) {
+            let is_error = disposition == Disposition::Error;
+            let is_past_limit =
+                self.errors_shown == self.error_limit() || (!is_error && self.warnings_shown == MOST_SHOWN);
+            if disposition == Disposition::Ignored || is_past_limit {
                 continue;
             }
-            let is_error = disposition == Disposition::Error;
             let flag = self.responsible_flag(&diagnostic, is_error);
             let mut report = Report { flag, function, ..Report::new(&diagnostic, is_error, sources) };
             self.failed |= is_error;
-            self.errors_shown += usize::from(is_error);
-            if limit != 0 && self.errors_shown == limit {
-                report.ending.get_or_insert(match is_fatal {
-                    true => msg!("compilation terminated due to -Wfatal-errors."),
-                    false => msg!("compilation terminated due to -fmax-errors={0}.", limit),
-                });
-            }
+            let limit_reached = self.count_shown(is_error);
+            report.ending = report.ending.or(limit_reached);
             reports.push(report);
         }
         reports
+    }
+
+    /// If this one is the last of its kind, gives the reason.
+    fn count_shown(&mut self, is_error: bool) -> Option<Message> {
+        if !is_error {
+            self.warnings_shown += 1;
+            return (self.warnings_shown == MOST_SHOWN)
+                .then(|| msg!("only the first {0} warnings are shown.", MOST_SHOWN));
+        }
+        self.errors_shown += 1;
+        let limit = self.error_limit();
+        (self.errors_shown == limit).then(|| match self.options.max_errors == limit {
+            _ if self.options.fatal_errors => msg!("compilation terminated due to -Wfatal-errors."),
+            true => msg!("compilation terminated due to -fmax-errors={0}.", limit),
+            false => msg!("compilation terminated after {0} errors.", limit),
+        })
     }
 
     fn responsible_flag(&self, diagnostic: &Diagnostic, is_error: bool) -> Option<String> {

@@ -34,7 +34,7 @@ pub struct Report {
     pub place: Option<Place>,
     pub edit: Option<Edit>,
     pub notes: Vec<Report>,
-    /// Why nothing more will be reported.
+    /// Why no more of its kind will be reported.
     pub ending: Option<Message>,
 }
 

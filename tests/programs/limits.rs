@@ -52,6 +52,31 @@ fn exponential_macros_are_refused() {
     }
 }
 
+/// Defines `M0` as `body`, and each of `M1` to `M8` as eight of the one before.
+fn eightfold_macros(body: &str) -> String {
+    format!("#define M0 {body}\n") + &each(8, |n| format!("#define M{}{}", n + 1, format!(" M{n}").repeat(8)))
+}
+
+#[test]
+fn errors_are_limited() {
+    for (body, uses) in [("@", "M8 M8 M8"), ("int int;", "M5"), ("int 1;", "M5")] {
+        let workspace = Workspace::with(&[("a.c", &(eightfold_macros(body) + uses))]);
+        let messages = workspace.shell(&format!("{CAP}; ! rgcc -w -S a.c 2>&1")).succeeds();
+        assert_eq!(messages.matches(" error: ").count(), 10_000);
+        assert!(messages.ends_with("compilation terminated after 10000 errors.\n"));
+    }
+}
+
+#[test]
+fn warnings_past_their_limit_are_not_shown_but_can_fail() {
+    let source = eightfold_macros("1;") + "void f(void) { M5 }\nvoid g(void) { int unused; }\n";
+    let workspace = Workspace::with(&[("a.c", &source)]);
+    let messages = workspace.shell(&format!("{CAP}; rgcc -Wall -S a.c 2>&1")).succeeds();
+    assert_eq!(messages.matches(" warning: ").count(), 10_000);
+    assert!(messages.ends_with("only the first 10000 warnings are shown.\n"));
+    workspace.shell("rgcc -Wall -Werror=unused-variable -S a.c").fails_with("unused variable 'unused'");
+}
+
 #[test]
 fn exponential_inclusion_is_refused() {
     let source = "#if __INCLUDE_LEVEL__ < 50\n#include \"a.c\"\n#include \"a.c\"\n#endif\n";

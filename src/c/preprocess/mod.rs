@@ -342,6 +342,7 @@ impl<'a> Preprocessor<'a> {
     fn error(&mut self, location: Location, message: Message) {
         if !self.stopped {
             self.diagnostics.error(location, message);
+            self.stopped = self.diagnostics.is_full();
         }
     }
 
