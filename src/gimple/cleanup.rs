@@ -18,18 +18,20 @@ pub fn clean_cfg(cx: FoldContext, func: &mut Function) {
         let order = func.cfg.reverse_postorder();
         let mut headers = loop_headers(&func.cfg);
         let (mut lost_edges, mut lost_phis) = (false, false);
+        let mut jumping = Vec::with_capacity(order.len());
         for &block in order.iter() {
             lost_phis |= remove_trivial_phis(func, block);
             lost_edges |= simplify_terminator(cx, func, block);
+            jumping.extend(ends_in_goto(func, block).then_some(block));
         }
         func.remove_unreachable_blocks();
         let mut bypassed = false;
-        for &block in order.iter() {
+        for &block in &jumping {
             if !func.cfg.is_removed(block) {
                 absorb_successors(func, block);
             }
         }
-        for &block in order.iter().rev() {
+        for &block in jumping.iter().rev() {
             bypassed |= !func.cfg.is_removed(block) && bypass(func, block, &mut headers);
         }
         func.sweep();
@@ -162,12 +164,15 @@ fn branch_on_case(cx: FoldContext, func: &mut Function, block: Block, case: Case
     func[terminator].args[0] = misses;
 }
 
+fn ends_in_goto(func: &Function, block: Block) -> bool {
+    matches!(func[func.terminator(block)].op, Op::Goto)
+}
+
 /// Moves in each following block that has no other way in.
 fn absorb_successors(func: &mut Function, block: Block) {
-    while matches!(func[func.terminator(block)].op, Op::Goto) {
-        let edge = func.cfg.out_edges(block)[0];
+    while let &[edge] = func.cfg.out_edges(block) {
         let next = func.cfg.target(edge);
-        if func.cfg.in_edges(next).len() > 1 || func[next].label.is_some() {
+        if func.cfg.in_edges(next).len() > 1 || func[next].label.is_some() || !ends_in_goto(func, block) {
             return;
         }
         for phi in func.live_phis(next).collect::<Vec<_>>() {
@@ -186,6 +191,9 @@ fn absorb_successors(func: &mut Function, block: Block) {
 
 /// Removes a block that only jumps, by leading its predecessors past it. Returns whether it did.
 fn bypass(func: &mut Function, block: Block, headers: &mut EntitySet<Block>) -> bool {
+    if func.is_swept() && func[block].stmts.len() > 1 {
+        return false;
+    }
     let first = func[block].stmts.iter().map(|&stmt| func[stmt].op).find(|op| !matches!(op, Op::Nop));
     if !matches!(first, Some(Op::Goto)) || block == Cfg::ENTRY || func[block].label.is_some() {
         return false;

@@ -13,7 +13,8 @@ use crate::support::memory::Align;
 use crate::support::origin::{InlineSite, InlinedCall, Origin};
 use crate::target::abi::Signature;
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
-use hashbrown::HashMap;
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -55,6 +56,17 @@ pub enum Def {
     /// Forwarded by `replace_value`.
     Replaced(Value),
 }
+
+/// A `Def` as it is stored. Every pass reads these, so an invariant's wide fields are kept apart.
+#[derive(Clone, Copy)]
+enum Source {
+    Stmt(Stmt),
+    Param(u32),
+    /// A position in `Function::invariants`.
+    Invariant(u32),
+    Replaced(Value),
+}
+const _: () = assert!(size_of::<(Source, Type)>() == 12);
 
 #[derive(Clone)]
 pub struct StmtData {
@@ -108,8 +120,8 @@ pub struct Function {
     pub inline_sites: PrimaryMap<InlineSite, InlinedCall>,
     blocks: PrimaryMap<Block, BlockData>,
     stmts: PrimaryMap<Stmt, StmtData>,
-    values: PrimaryMap<Value, (Def, Type)>,
-    invariants: HashMap<(Def, Type), Value>,
+    values: PrimaryMap<Value, (Source, Type)>,
+    invariants: IndexMap<(Def, Type), Value, DefaultHashBuilder>,
     needs_sweep: bool,
 }
 
@@ -130,7 +142,7 @@ impl Function {
     pub fn new(symbol: Symbol, signature: Arc<Signature>) -> Self {
         let mut values = PrimaryMap::new();
         let params =
-            (0..).zip(&signature.params).map(|(index, param)| values.push((Def::Param(index), param.ty))).collect();
+            (0..).zip(&signature.params).map(|(index, param)| values.push((Source::Param(index), param.ty))).collect();
         Self {
             symbol,
             signature,
@@ -147,7 +159,7 @@ impl Function {
             blocks: [BlockData::default()].into_iter().collect(),
             stmts: PrimaryMap::new(),
             values,
-            invariants: HashMap::new(),
+            invariants: IndexMap::default(),
             needs_sweep: false,
         }
     }
@@ -160,7 +172,7 @@ impl Function {
             self.replace_value(param, undefined);
         }
         for (index, &param) in (0..).zip(&self.params) {
-            self.values[param].0 = Def::Param(index);
+            self.values[param].0 = Source::Param(index);
         }
         self.signature = signature;
     }
@@ -175,12 +187,18 @@ impl Function {
         self.values[value].1
     }
 
+    #[inline]
     pub fn def(&self, value: Value) -> Def {
-        self.values[value].0
+        match self.values[value].0 {
+            Source::Stmt(stmt) => Def::Stmt(stmt),
+            Source::Param(index) => Def::Param(index),
+            Source::Invariant(position) => self.invariants.get_index(position as usize).expect("none is removed").0.0,
+            Source::Replaced(by) => Def::Replaced(by),
+        }
     }
 
     pub fn defining_stmt(&self, value: Value) -> Option<Stmt> {
-        if let Def::Stmt(stmt) = self.def(value) { Some(stmt) } else { None }
+        if let Source::Stmt(stmt) = self.values[value].0 { Some(stmt) } else { None }
     }
 
     /// The bits of a constant, zero-extended.
@@ -198,11 +216,13 @@ impl Function {
 
     /// A constant, an address or an undefined value: one that no statement computes and no caller passes.
     pub fn is_invariant(&self, value: Value) -> bool {
-        !matches!(self.def(value), Def::Stmt(_) | Def::Param(_) | Def::Replaced(_))
+        matches!(self.values[value].0, Source::Invariant(_))
     }
 
     pub fn invariant(&mut self, def: Def, ty: Type) -> Value {
-        *self.invariants.entry((def, ty)).or_insert_with(|| self.values.push((def, ty)))
+        debug_assert!(!matches!(def, Def::Stmt(_) | Def::Param(_) | Def::Replaced(_)));
+        let source = Source::Invariant(self.invariants.len() as u32);
+        *self.invariants.entry((def, ty)).or_insert_with(|| self.values.push((source, ty)))
     }
 
     /// The constant with the low bits of `bits`.
@@ -215,12 +235,12 @@ impl Function {
     pub fn replace_value(&mut self, old: Value, new: Value) {
         let new = self.resolve(new);
         debug_assert!(old != new && self.ty(old) == self.ty(new) && !self.is_invariant(old));
-        self.values[old].0 = Def::Replaced(new);
+        self.values[old].0 = Source::Replaced(new);
         self.needs_sweep = true;
     }
 
     pub fn resolve(&self, mut value: Value) -> Value {
-        while let Def::Replaced(by) = self.def(value) {
+        while let Source::Replaced(by) = self.values[value].0 {
             value = by;
         }
         value
@@ -262,7 +282,7 @@ impl Function {
             result_count,
         });
         for &ty in results {
-            self.values.push((Def::Stmt(stmt), ty));
+            self.values.push((Source::Stmt(stmt), ty));
         }
         stmt
     }
@@ -303,9 +323,9 @@ impl Function {
         for list in blocks.values_mut().flat_map(|block| [&mut block.phis, &mut block.stmts]) {
             list.retain(|&stmt| {
                 for arg in &mut stmts[stmt].args {
-                    while let Def::Replaced(by) = values[*arg].0 {
+                    while let Source::Replaced(by) = values[*arg].0 {
                         // Halving the path keeps a long chain of replacements cheap.
-                        if let further @ Def::Replaced(_) = values[by].0 {
+                        if let further @ Source::Replaced(_) = values[by].0 {
                             values[*arg].0 = further;
                         }
                         *arg = by;
@@ -314,6 +334,11 @@ impl Function {
                 !matches!(stmts[stmt].op, Op::Nop)
             });
         }
+    }
+
+    /// Whether no block holds a deleted statement, and no argument has been replaced.
+    pub fn is_swept(&self) -> bool {
+        !self.needs_sweep
     }
 
     /// A block's phis, then its other statements.

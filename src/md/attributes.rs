@@ -102,6 +102,14 @@ impl Machine {
         interpreter.with_insn(code, pattern, Interpreter::length)
     }
 
+    /// The length, if every instruction of this pattern has the same.
+    pub fn fixed_length(&self, code: InsnCode) -> Option<u32> {
+        let Some(id) = self.length_attribute else { return Some(DEFAULT_LENGTH) };
+        let of = |alternative| self.compiled_attribute(id, code, alternative, 0).ok()?.constant();
+        let (first, count) = (of(0)?, self.constraints(code).alternatives.len());
+        (1..count).all(|alternative| of(alternative) == Some(first)).then(|| as_measure(first))
+    }
+
     /// In units of which a simple instruction is `SIMPLE_COST`; in bytes if `for_size`.
     pub fn cost(&self, func: &mut Function, code: InsnCode, pattern: Rtx, for_size: bool) -> u32 {
         Interpreter::new(self, func).cost(code, pattern, for_size)

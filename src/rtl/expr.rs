@@ -22,8 +22,7 @@ use std::hash::BuildHasher;
 const LONGEST_CHAIN: usize = 4;
 /// Registers below this have a chain for their modes. The highest numbers serve as placeholders.
 const CHAINED_REGS: u32 = 1 << 22;
-/// Integers from zero up to this have a chain each.
-const CHAINED_INTS: u32 = 256;
+const FEWEST_INT_CHAINS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rtx(u32);
@@ -133,7 +132,8 @@ pub struct Pool {
     /// For each expression, where its part of `mentions` starts. That ends where the next one's starts.
     mention_starts: Vec<u32>,
     links: Vec<Links>,
-    small_ints: Vec<PackedOption<Rtx>>,
+    /// A power of two of them, fixed before the first integer is made. Near values have near chains.
+    int_chains: Vec<PackedOption<Rtx>>,
     reg_chains: SecondaryMap<Reg, PackedOption<Rtx>>,
     /// The expressions that are in no chain.
     table: HashTable<Rtx>,
@@ -155,11 +155,19 @@ impl Pool {
     pub fn reserve(&mut self, count: usize) {
         let Self { nodes, table, hasher, .. } = self;
         table.reserve(count / 12, |x| hasher.hash_one(nodes[x.0 as usize].key()));
+        self.make_int_chains(count / 8);
         self.nodes.reserve(count);
         self.links.reserve(count);
         self.contents.reserve(count);
         self.mention_starts.reserve(count);
         self.mentions.reserve(count);
+    }
+
+    #[inline]
+    fn make_int_chains(&mut self, count: usize) {
+        if self.int_chains.is_empty() {
+            self.int_chains = vec![None.into(); count.max(FEWEST_INT_CHAINS).next_power_of_two()];
+        }
     }
 
     pub fn code(&self, x: Rtx) -> Code {
@@ -290,6 +298,7 @@ impl Pool {
     }
 
     pub fn int(&mut self, value: i64) -> Rtx {
+        self.make_int_chains(0);
         self.leaf(Code::ConstInt, Mode::VOID, value as u32, (value >> 32) as u32)
     }
 
@@ -371,13 +380,13 @@ impl Pool {
     /// The id that `node` has, or else `new`, under which it will be found from now on.
     #[inline]
     fn find_or_enter(&mut self, node: Node, new: Rtx) -> Rtx {
-        let (Self { nodes, links, small_ints, reg_chains, table, hasher, .. }, key) = (self, node.key());
+        let (Self { nodes, links, int_chains, reg_chains, table, hasher, .. }, key) = (self, node.key());
         let [a, b, c] = node.fields;
         let start = match node.code.arity() {
             Some(0) if node.code == Code::Reg && a.0 < CHAINED_REGS => Some(&mut reg_chains[Reg::numbered(a.0)]),
-            Some(0) if node.code == Code::ConstInt && a.0 < CHAINED_INTS => {
-                small_ints.resize(CHAINED_INTS as usize, None.into());
-                Some(&mut small_ints[a.0 as usize])
+            Some(0) if node.code == Code::ConstInt => {
+                let (low, count) = (a.0 as usize, int_chains.len());
+                Some(&mut int_chains[(low ^ low >> count.ilog2()) & (count - 1)])
             }
             Some(0) | None => None,
             Some(1) => Some(&mut links[a.0 as usize].first_user),

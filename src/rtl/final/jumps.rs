@@ -3,7 +3,7 @@
 //! A jump's `reach` attribute says how far its label may be. A branch that cannot reach goes round a `jump`, and a
 //! `jump` that cannot becomes a `far_jump`. A pattern may instead cope by itself, with a `length` that depends on the distance.
 
-use crate::md::{Machine, Placement};
+use crate::md::{AttributeId, Machine, Placement};
 use crate::rtl::emit::{Emitted, Emitter};
 use crate::rtl::{Code, Function, Insn, InsnData, InsnKind, Pool, Rtx};
 use crate::support::cfg::{Block, Cfg};
@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 const LONGEST_INSN: u64 = 64;
 
 /// Upper bounds on offsets from the start of the function.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub struct Addresses {
     blocks: SecondaryMap<Block, i64>,
     insns: SecondaryMap<Insn, i64>,
@@ -122,9 +122,9 @@ fn jump_pattern(target: &dyn Target, func: &mut Function, name: &str) -> Rtx {
     }
 }
 
-fn reach(machine: &Machine, func: &mut Function, pattern: Rtx) -> i64 {
-    let found = machine.attribute_id("reach").zip(machine.recognize(func, pattern));
-    found.map_or(i64::MAX, |(reach, found)| machine.attribute(func, reach, found.code, found.pattern))
+fn reach(machine: &Machine, func: &mut Function, id: AttributeId, jump: Insn) -> i64 {
+    let code = machine.recognize_insn(func, jump);
+    code.map_or(i64::MAX, |code| machine.attribute(func, id, code, func[jump].pattern))
 }
 
 /// The block's last insn, if it is a jump that names a label.
@@ -146,37 +146,35 @@ fn rough_length(target: &dyn Target, func: &Function) -> i64 {
 
 /// Whether the function is so long that it has to have the scratch register that a `far_jump` may use.
 pub fn may_need_far_jumps(target: &dyn Target, func: &mut Function) -> bool {
-    let jump = jump_pattern(target, func, "jump");
-    rough_length(target, func) > reach(target.machine(), func, jump)
+    let (machine, jump) = (target.machine(), jump_pattern(target, func, "jump"));
+    let found = machine.attribute_id("reach").zip(machine.recognize(func, jump));
+    found.is_some_and(|(id, jump)| rough_length(target, func) > machine.attribute(func, id, jump.code, jump.pattern))
 }
 
-pub fn may_be_out_of_reach(target: &dyn Target, func: &mut Function) -> bool {
-    let (machine, length) = (target.machine(), rough_length(target, func));
-    let Some(reach) = machine.attribute_id("reach") else { return false };
-    let jumps: Vec<Insn> = func.layout.iter().filter_map(|&block| direct_jump(func, block)).collect();
-    jumps.into_iter().any(|jump| {
-        machine
-            .recognize_insn(func, jump)
-            .is_some_and(|code| machine.attribute(func, reach, code, func[jump].pattern) < length)
+fn may_be_out_of_reach(target: &dyn Target, func: &mut Function, id: AttributeId) -> bool {
+    let length = rough_length(target, func);
+    (0..func.layout.len()).any(|position| {
+        direct_jump(func, func.layout[position]).is_some_and(|jump| reach(target.machine(), func, id, jump) < length)
     })
 }
 
-/// Brings every label within reach of its jump.
-pub fn relax(target: &dyn Target, func: &mut Function) -> Addresses {
+/// Brings every label within reach of its jump. Gives the addresses, if that took measuring.
+pub fn relax(target: &dyn Target, func: &mut Function) -> Option<Addresses> {
     let machine = target.machine();
+    let id = machine.attribute_id("reach").filter(|&id| may_be_out_of_reach(target, func, id))?;
     loop {
         let (addresses, mut changed) = (measure(target, func), false);
         for block in std::mem::take(&mut func.layout) {
             func.layout.push(block);
             let Some(jump) = direct_jump(func, block) else { continue };
             let distance = addresses.distance(jump, func.cfg.target(func.cfg.out_edges(block)[0]));
-            if distance.abs() > reach(machine, func, func[jump].pattern) {
+            if distance.abs() > reach(machine, func, id, jump) {
                 lengthen(target, func, block, jump);
                 changed = true;
             }
         }
         if !changed {
-            return addresses;
+            return Some(addresses);
         }
     }
 }
@@ -200,31 +198,46 @@ fn lengthen(target: &dyn Target, func: &mut Function, block: Block, jump: Insn) 
 
 /// Lengths start at their least and only grow, so this ends.
 pub fn measure(target: &dyn Target, func: &mut Function) -> Addresses {
-    let (machine, mut lengths) = (target.machine(), side_table::<Insn, Option<u32>>(func.insn_count()));
+    let (machine, mut lengths) = (target.machine(), side_table::<Insn, u32>(func.insn_count()));
     let (mut known, layout) = (Addresses::default(), func.layout.clone());
-    loop {
-        let (blocks, insns) = (side_table(func.cfg.block_count()), side_table(func.insn_count()));
-        let (mut addresses, mut address) = (Addresses { blocks, insns }, 0);
-        for &block in &layout {
-            addresses.blocks[block] = address;
-            for position in 0..func[block].insns.len() {
-                let insn = func[block].insns[position];
-                if lengths[insn].is_none() || func[insn].kind == InsnKind::Jump {
-                    let successors = func.cfg.successors(block).take(2);
-                    let distances = Distances(successors.map(|next| known.distance(insn, next)).collect());
-                    let length = asm_length(target, &func[insn]).unwrap_or_else(|| {
-                        let code = machine.recognize_insn(func, insn);
-                        code.map_or(0, |code| machine.length(func, code, func[insn].pattern, &distances).into())
-                    });
-                    lengths[insn] = lengths[insn].max(Some(u32::try_from(length).unwrap_or(u32::MAX)));
-                }
-                addresses.insns[insn] = address;
-                address += i64::from(lengths[insn].unwrap_or(0));
+    // The jumps whose length may depend on a distance. Only they are measured again.
+    let mut elastic = Vec::new();
+    for &block in &layout {
+        for position in 0..func[block].insns.len() {
+            let insn = func[block].insns[position];
+            let fixed = machine.recognize_insn(func, insn).and_then(|code| machine.fixed_length(code));
+            lengths[insn] = fixed.unwrap_or_else(|| length(target, func, block, insn, &known));
+            if fixed.is_none() && matches!(func[insn].kind, InsnKind::Jump) {
+                elastic.push((block, insn));
             }
         }
-        if addresses == known {
-            return addresses;
-        }
-        known = addresses;
     }
+    (known.blocks, known.insns) = (side_table(func.cfg.block_count()), side_table(func.insn_count()));
+    loop {
+        let mut address = 0;
+        for &block in &layout {
+            known.blocks[block] = address;
+            for &insn in &func[block].insns {
+                known.insns[insn] = address;
+                address += i64::from(lengths[insn]);
+            }
+        }
+        let mut has_grown = false;
+        for &(block, jump) in &elastic {
+            let needed = length(target, func, block, jump, &known);
+            has_grown |= needed > lengths[jump];
+            lengths[jump] = lengths[jump].max(needed);
+        }
+        if !has_grown {
+            return known;
+        }
+    }
+}
+
+fn length(target: &dyn Target, func: &mut Function, block: Block, insn: Insn, known: &Addresses) -> u32 {
+    if let Some(length) = asm_length(target, &func[insn]) {
+        return u32::try_from(length).unwrap_or(u32::MAX);
+    }
+    let distances = Distances(func.cfg.successors(block).take(2).map(|next| known.distance(insn, next)).collect());
+    func[insn].code.map_or(0, |code| target.machine().length(func, code, func[insn].pattern, &distances))
 }

@@ -40,8 +40,8 @@ impl FunctionPass<Function> for Final {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         jumps::follow_layout(cx.target, func);
-        // Measuring costs as much as printing, so it is put off until a jump may be out of reach or a template asks.
-        let mut addresses = jumps::may_be_out_of_reach(cx.target, func).then(|| jumps::relax(cx.target, func));
+        // Measuring is put off until a jump may be out of reach or a template asks.
+        let mut addresses = jumps::relax(cx.target, func);
         let delayed = delay::fill_slots(cx, func);
         while !function::write(cx, func, &delayed, addresses.as_ref()) {
             addresses = Some(jumps::measure(cx.target, func));

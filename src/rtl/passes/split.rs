@@ -25,7 +25,7 @@ impl FunctionPass<Function> for Split {
 
     fn execute(&self, cx: &mut PassContext, func: &mut Function) -> Todo {
         let first_new = func.insn_count();
-        let mut pending = Vec::from_iter(func.cfg.blocks());
+        let mut pending = Vec::from_iter(func.cfg.blocks().rev());
         let (mut splits, mut set_aside) = (0, Vec::new());
         // Whether an insn splits depends only on its pattern, and after allocation many are alike.
         let mut unsplit = EntitySet::with_capacity(func.pool.count());
