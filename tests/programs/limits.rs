@@ -69,12 +69,12 @@ fn errors_are_limited() {
 
 #[test]
 fn warnings_past_their_limit_are_not_shown_but_can_fail() {
-    let source = eightfold_macros("1;") + "void f(void) { M5 }\nvoid g(void) { int unused; }\n";
+    let source = eightfold_macros("{ int unused; }") + "void f(void) { M5 }\nvoid g(void) { late:; }\n";
     let workspace = Workspace::with(&[("a.c", &source)]);
     let messages = workspace.shell(&format!("{CAP}; rgcc -Wall -S a.c 2>&1")).succeeds();
     assert_eq!(messages.matches(" warning: ").count(), 10_000);
     assert!(messages.ends_with("only the first 10000 warnings are shown.\n"));
-    workspace.shell("rgcc -Wall -Werror=unused-variable -S a.c").fails_with("unused variable 'unused'");
+    workspace.shell("rgcc -Wall -Werror=unused-label -S a.c").fails_with("label 'late'");
 }
 
 #[test]
