@@ -75,6 +75,10 @@ impl Machine {
                 .filter_map(|word| self.encodings.get_index_of(word))
                 .for_each(|index| is_used[index] = true);
             let used = || self.encodings.values().zip(&is_used).filter(|it| *it.1).map(|it| it.0);
+            if let Some(encoding) = used().next().filter(|_| !self.has_encoding_formats()) {
+                let message = msg!("this target's assembler cannot be taught '{0}'", encoding.mnemonic);
+                self.raise(fault(encoding.location, message));
+            }
             if used().any(|encoding| encoding.parameters.iter().any(|name| encoding.takes_number_of(name))) {
                 for (name, number) in self.registers().general_names() {
                     _ = writeln!(macros, "\t.set\t{REGISTER_NUMBER}{name},{number}");
@@ -83,5 +87,10 @@ impl Machine {
             used().for_each(|encoding| encoding.write_macro(&mut macros));
         }
         macros
+    }
+
+    /// Whether the assembler has `.insn` at all.
+    fn has_encoding_formats(&self) -> bool {
+        self.description.forms.iter().any(|form| matches!(form.node.form(), Some(("define_encoding_format", _))))
     }
 }

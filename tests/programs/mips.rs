@@ -47,3 +47,14 @@ fn an_annulled_delay_slot_is_refused() {
     let workspace = Workspace::with(&[("o.md", overlay)]);
     workspace.shell("rgcc-md check --target=mipsel-linux-gnu o.md").fails_with("never annulled");
 }
+
+#[test]
+fn using_an_encoding_is_an_error() {
+    let workspace = Workspace::with(&[
+        ("a.md", r#"(define_encoding "acme rd" "r 0x0b, 0, 1, rd, x0, x0")"#),
+        ("unused.c", "int a;"),
+        ("used.c", r#"void f(void) { __asm__("acme $2"); }"#),
+    ]);
+    workspace.shell("rgcc --target=mips-linux-gnu --md=a.md -S unused.c").succeeds();
+    workspace.shell("rgcc --target=mips-linux-gnu --md=a.md -S used.c").fails_with("cannot be taught 'acme'");
+}
