@@ -1,16 +1,22 @@
-/* dsext deletes the extension of a 32-bit sum, but not that of a value which is an argument on one path.  */
-/* { dg-options "-O2 -fno-ree" } */
+/* Where ree has not, dsext deletes the extension of what is extended on every path, and only that.  */
+/* { dg-options "-O2 -fno-ree -fdump-rtl-dsext-details" } */
+/* { dg-final { scan-rtl-dump "is redundant" "dsext" } } */
 /* { dg-final { scan-assembler-times {sext\.w} 1 } } */
 
-void other (void);
+int next (void);
 
-long sum (int a, int b) { return a + b; }
+long sum (int *p, int n)
+{
+  int total = 0;
+  while (n--)
+    total += *p++;
+  return total;
+}
 
-long either (long x, int c)
+long truncated_on_one_path (long x, int c)
 {
   int value = x;
   if (c)
-    other (), value *= c;
-  __asm__ volatile ("");
+    value = next ();
   return value;
 }
