@@ -14,7 +14,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from random_programs import BUILD, LINUX_FLAGS, MACHINES, RUNTIME, Failure, run, use_test_tools
+from random_programs import BUILD, LINUX_FLAGS, MACHINES, RUNTIME_BUILD, Failure, run, use_test_tools
 
 AGNOSTIC = "v=true,rvv_ta_all_1s=true,rvv_ma_all_1s=true"
 
@@ -322,7 +322,7 @@ def main() -> int:
     vectorized = failed = 0
     with tempfile.TemporaryDirectory() as folder:
         work, gcc = Path(folder), MACHINES[variant.machine].gcc
-        run([*gcc, "-O1", "-ffreestanding", "-c", RUNTIME / "linux.c", "-o", "runtime.o"], work)
+        run([*gcc, *RUNTIME_BUILD, "-o", "runtime.o"], work)
         for seed in range(arguments.first, arguments.first + arguments.count):
             try:
                 vectorized += check_seed(arguments, seed, work)

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Compiles random programs with rgcc and with GCC, runs them under QEMU, and compares their checksums.
+"""Compiles random programs with rgcc and with GCC, runs them, and compares their checksums.
 
-The programs are csmith's, or for what it misses those of tools/generators. rgcc runs with its verifiers on. A program that GCC's build does not finish in time is skipped, and the next seed takes
-its place. The programs and GCC's checksums are kept, so a second run over the same seeds only pays for rgcc.
+The programs are csmith's, or for what it misses those of tools/generators. rgcc runs with its verifiers on. A program
+that GCC's build does not finish in time is skipped, and the next seed takes its place. The programs and GCC's checksums
+are kept, so a second run over the same seeds only pays for rgcc.
 """
 
 import argparse
@@ -28,6 +29,7 @@ KINDS = "arithmetic borders calls chains control floats memory pressure repeats 
 GENERATORS: dict[str, Callable[[int], str]] = {it: import_module(f"generators.{it}").generate for it in KINDS.split()}
 COMMON_FLAGS = ["-w", "-ffp-contract=off", f"-I{RUNTIME}", "-I/usr/include/csmith"]
 LINUX_FLAGS = ["-static", "-nostdlib"]
+RUNTIME_BUILD = ["-O1", "-ffreestanding", "-nostdlib", "-r", str(RUNTIME / "library.c"), str(RUNTIME / "linux.c")]
 THEAD = "".join(
     f",xthead{name}=true" for name in ("ba", "bb", "bs", "condmov", "fmemidx", "fmv", "mac", "memidx", "mempair")
 )
@@ -47,11 +49,12 @@ class Machine:
 
 @dataclass(frozen=True)
 class Board:
-    """A machine that has no GCC. Its programs must print what they do on the host."""
+    """A machine that has no GCC. Its programs must print what they do on the host, with the same sizes of types."""
 
     rgcc_flags: Sequence[str]
-    linker: Path
-    emulator: Path
+    host_flags: Sequence[str]
+    linker: Path | None  # Without one, the emulator takes the assembly text.
+    emulator: Sequence[str | Path]
 
 
 MACHINES = {
@@ -64,10 +67,13 @@ MACHINES = {
     "mipsel": Machine(["--target=mipsel-linux-gnu"], ["mipsel-linux-gnu-gcc"], ["qemu-mipsel"]),
     "mips": Machine(["--target=mips-linux-gnu"], ["mips-linux-gnu-gcc"], ["qemu-mips"]),
 }
-# With the sizes of types that the boards have.
-HOST = Machine([], ["gcc", "-m32", "-msse2", "-mfpmath=sse", "-fno-pie", "-no-pie"], [])
+HOST_GCC = ["gcc", "-msse2", "-mfpmath=sse", "-fno-pie", "-no-pie"]
+TRICORE_FLAGS = ["--target=tricore-elf", "-Wa,--no-reloc"]
+PTX_FLAGS = ["--target=nvptx64-nvidia-cuda", "-include", str(RUNTIME / "ptx.c")]
 BOARDS = {
-    "tricore": Board(["--target=tricore-elf", "-Wa,--no-reloc"], TOOLS / "tricore_link.py", TOOLS / "tricore-run")
+    "tricore": Board(TRICORE_FLAGS, ["-m32"], TOOLS / "tricore_link.py", [TOOLS / "tricore-run"]),
+    "ptx": Board(PTX_FLAGS, ["-m64"], None, [TOOLS / "run_ptx.py"]),
+    "gpu": Board(PTX_FLAGS, ["-m64"], None, [TOOLS / "run_ptx.py", "--gpu"]),
 }
 
 
@@ -144,7 +150,8 @@ class Comparison:
 
     def agrees(self, source: Path, level: str, expected: str, work: Path) -> bool:
         flags = [*(self.board or self.machine).rgcc_flags, *level.split(), *shlex.split(self.arguments.flags)]
-        command = [str(self.arguments.rgcc.resolve()), "-fchecking", *COMMON_FLAGS, *flags, "-c", str(source)]
+        stage = "-S" if self.board and not self.board.linker else "-c"
+        command = [str(self.arguments.rgcc.resolve()), "-fchecking", *COMMON_FLAGS, *flags, stage, str(source)]
         try:
             run([*command, "-o", "subject.o"], work)
             printed = self.link_and_run(work)
@@ -160,9 +167,11 @@ class Comparison:
 
     def link_and_run(self, work: Path) -> str:
         if self.board:
+            if not self.board.linker:
+                return run([*self.board.emulator, "subject.o"], work)
             link: list[str | Path] = [self.board.linker, "subject.o", RUNTIME / "checksum.c", "-o", "subject"]
             run(["env", f"RGCC={self.arguments.rgcc.resolve()}", *link], work)
-            return run([self.board.emulator, "subject"], work)
+            return run([*self.board.emulator, "subject"], work)
         run([*self.machine.gcc, *LINUX_FLAGS, "subject.o", self.runtime, "-o", "subject"], work)
         limit = 20 * REFERENCE_SECONDS
         return run([*self.machine.emulator, "subject"], work, lambda: signal.setitimer(signal.ITIMER_PROF, limit))
@@ -171,15 +180,14 @@ class Comparison:
 def prepare(arguments: argparse.Namespace) -> Comparison:
     """Finds the folder for programs of this kind, and builds the runtime in it."""
     board = BOARDS.get(arguments.machine)
-    machine = HOST if board else MACHINES[arguments.machine]
+    machine = Machine([], [*HOST_GCC, *board.host_flags], []) if board else MACHINES[arguments.machine]
     recipe = [arguments.csmith, *((RUNTIME / name).read_text() for name in ("csmith.h", "checksum.c"))]
     if arguments.kind in GENERATORS:
         recipe += [(TOOLS / "generators" / f"{name}.py").read_text() for name in (arguments.kind, "program")]
     corpus = arguments.keep.resolve() / hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
     corpus.mkdir(parents=True, exist_ok=True)
     runtime = corpus / f"runtime-{arguments.machine}-{os.getpid()}.o"
-    sources = [RUNTIME / "checksum.c", RUNTIME / "linux.c"]
-    run([*machine.gcc, "-O1", "-ffreestanding", "-nostdlib", "-r", *sources, "-o", runtime], corpus)
+    run([*machine.gcc, *RUNTIME_BUILD, RUNTIME / "checksum.c", "-o", runtime], corpus)
     return Comparison(arguments, machine, board, corpus, runtime)
 
 
