@@ -106,6 +106,7 @@ class Generator:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.header, self.callees, self.calls = [HEADER], ['#include "shared.h"'], list[str]()
+        self.empty_unions_and_arrays = 0
 
     def scalar(self) -> Value:
         if self.random.random() < 0.5:
@@ -125,7 +126,9 @@ class Generator:
             base = self.random.choice(["unsigned", "unsigned long long"])
             return f"{base} {name} : {width};", Value(base, f"{self.random.getrandbits(width)}u", [(f".{name}", True)])
         value = self.record(depth + 1) if kind < 0.3 and depth < 2 else self.scalar()
-        if self.random.random() < 0.15:
+        is_array = self.random.random() < 0.15
+        self.empty_unions_and_arrays += not value.leaves and (is_array or value.type.startswith("union"))
+        if is_array:
             count = self.random.randint(1, 3)
             leaves = [
                 (f".{name}[{index}]{path}", is_integer) for index in range(count) for path, is_integer in value.leaves
@@ -153,10 +156,13 @@ class Generator:
         )
 
     def constant(self, name: str, is_unnamed: bool = False) -> Value:
-        start = len(self.header)
+        start, empties = len(self.header), self.empty_unions_and_arrays
         value = self.record(0) if self.random.random() < 0.5 else self.scalar()
         # GCC's callers align an empty record among variable arguments, and its own va_arg does not.
         is_disputed = is_unnamed and not value.leaves and any("aligned" in line for line in self.header[start:])
+        # GCC 14 does not always ignore such a member when it looks for floats, as the psABI says to.
+        may_flatten = len(value.leaves) <= 2 and not all(is_integer for _, is_integer in value.leaves)
+        is_disputed |= may_flatten and self.empty_unions_and_arrays > empties
         if is_disputed or (is_unnamed and value.type in PROMOTED):
             return self.constant(name, is_unnamed)
         self.header.append(f"static const {value.type} {name} = {value.initializer};")
