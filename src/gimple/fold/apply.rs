@@ -1,7 +1,7 @@
 //! Matches an operation against the rules, and builds the result of the first that applies.
 
 use super::rules::{self, MOST_VARIABLES, Operation, Query, Term};
-use super::{FoldContext, constants};
+use super::{FoldContext, constants, counts};
 use crate::gimple::{Builder, Function, NoWrap, Op, Type, Value};
 use crate::support::arith::{BinaryOp, Conversion, UnaryOp};
 use crate::support::float;
@@ -187,7 +187,7 @@ impl Match<'_> {
             Some(constant) => Some([constant; 2]),
             None => facts().map(|facts| [facts.smin.into(), facts.smax.into()]),
         };
-        let other = func.ty(other).mode;
+        let other_mode = func.ty(other).mode;
         let has = |op| self.cx.machine.is_some_and(|machine| has_operation(machine, op, mode));
         u128::from(match query {
             Query::Width => return mode.bits().into(),
@@ -202,10 +202,11 @@ impl Match<'_> {
                 .into_iter()
                 .any(|op| has(Op::Binary(op, NoWrap::empty()))),
             Query::Pointer => func.ty(value).is_pointer,
-            Query::FitsUnsigned => highest() <= other.mask(),
+            Query::FitsUnsigned => highest() <= other_mode.mask(),
             Query::FitsSigned => {
-                signed_bounds().is_some_and(|ends| ends.iter().all(|&it| other.signed(it as u128) == it))
+                signed_bounds().is_some_and(|ends| ends.iter().all(|&it| other_mode.signed(it as u128) == it))
             }
+            Query::Opposes => counts::opposes(func, value, other),
             Query::Invertible => func.constant(value).is_some_and(|bits| {
                 let inverse = float::binary(BinaryOp::Div, mode, float::from_signed(mode, 1).value, bits);
                 inverse.is_some_and(|it| it.status.is_empty()) || self.cx.options.flags.reciprocal_math

@@ -7,6 +7,7 @@
 
 mod apply;
 mod constants;
+mod counts;
 mod intervals;
 pub mod rules;
 

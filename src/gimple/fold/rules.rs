@@ -178,6 +178,7 @@ named_enum! {
         Pointer = "pointer",
         FitsSigned = "fits_signed",
         FitsUnsigned = "fits_unsigned",
+        Opposes = "opposes",
         Invertible = "invertible",
         HasAbs = "has_abs",
         Saturates = "saturates",

@@ -221,6 +221,10 @@ impl Case<'_> {
             Query::PowerOfTwo => format!("(= {yes} (and {} (= (bvand {x} (bvsub {x} {one})) {zero})))", x.is_true()),
             Query::FitsSigned => fits(true),
             Query::FitsUnsigned => fits(false),
+            Query::Opposes => {
+                let low = Bits::constant((other.bits - 1).into(), x.bits);
+                format!("(=> {yes} (= (bvand (bvadd {x} {}) {low}) {zero}))", other.resized(x.bits, false))
+            }
             Query::Width | Query::Small | Query::Pointer | Query::Invertible | Query::HasAbs | Query::Saturates => {
                 "true".into()
             }
