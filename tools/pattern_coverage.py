@@ -64,6 +64,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("tests", nargs="*", help="files and folders for rgcc-dg (default: testsuite/DESCRIPTION)")
     parser.add_argument("--programs", type=Path, default=ROOT / "target/debug", help="the folder that has rgcc-dg")
     parser.add_argument("--files", default="*", help="report only on the description's files that match this glob")
+    parser.add_argument("--skip", action="append", default=[], help="and not on those that match this one")
     parser.add_argument("--instances", action="store_true", help="count each value of a pattern's iterators apart")
     parser.add_argument("--jobs", default=str(os.cpu_count()))
     return parser.parse_intermixed_args()
@@ -126,6 +127,12 @@ def read_excuses(description: str) -> list[Excuse]:
     return [Excuse(Reach[reach.upper()], glob) for reach, *globs in rows for glob in globs]
 
 
+def is_reported(entry: Entry, arguments: argparse.Namespace) -> bool:
+    file = entry.file.removeprefix(f"machine-descriptions/{arguments.description}/")
+    is_chosen = file != entry.file and fnmatchcase(file, arguments.files)
+    return is_chosen and not any(fnmatchcase(file, glob) for glob in arguments.skip)
+
+
 def report(reached: dict[Entry, Reach], excuses: list[Excuse]) -> bool:
     """Prints what is missing and a row for each file, and says whether nothing is."""
     columns = ["patterns", "used", "insn alternatives", "executed", "excused", "missing"]
@@ -150,8 +157,7 @@ def main() -> None:
         run_tests(arguments, Path(kept))
         reached = gather(Path(kept))
     reached |= dict.fromkeys(never_enabled(arguments.description, reached), Reach.UNUSED)
-    files = f"machine-descriptions/{arguments.description}/{arguments.files}"
-    reached = {entry: reach for entry, reach in reached.items() if fnmatchcase(entry.file, files)}
+    reached = {entry: reach for entry, reach in reached.items() if is_reported(entry, arguments)}
     sys.exit(not report(reached if arguments.instances else as_written(reached), read_excuses(arguments.description)))
 
 
