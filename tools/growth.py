@@ -196,7 +196,7 @@ def write_input(name: str, size: int, folder: Path) -> list[str]:
 
 
 def cost_of(command: list[str], timeout: int) -> tuple[float, float]:
-    """User seconds and MiB. A child of this process would start with Python's peak, so `time` measures the memory."""
+    """CPU seconds and MiB. A child of this process would start with Python's peak, so `time` measures the memory."""
     timed = ["timeout", str(timeout), "time", "--format=%M", *command]
     with subprocess.Popen(timed, stderr=subprocess.PIPE, text=True) as child:
         assert child.stderr
@@ -204,7 +204,7 @@ def cost_of(command: list[str], timeout: int) -> tuple[float, float]:
         _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise Failure(messages.strip() or f"no result in {timeout} s")
-    return usage.ru_utime, int(messages) / 1024
+    return usage.ru_utime + usage.ru_stime, int(messages) / 1024
 
 
 def mean_costs(small: list[str], large: list[str], rounds: int, timeout: int) -> list[tuple[float, float]]:
